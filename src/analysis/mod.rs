@@ -1,0 +1,1 @@
+//! Analysis of files, and opening books.

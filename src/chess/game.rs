@@ -1,0 +1,130 @@
+//! A game: a start position and the moves played from it.
+
+use super::{Move, Outcome, Position, Variant};
+
+/// A game so far. Moves may go on after a drawn [`outcome`](Self::outcome), as a draw must be claimed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    variant: Variant,
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    /// The key of the position before each move. Whole positions would make a long game large.
+    earlier_keys: Vec<u64>,
+}
+
+impl Game {
+    /// The plies without a capture or pawn move that draw the game.
+    pub const FIFTY_MOVE_PLIES: u32 = 100;
+
+    pub fn new(variant: Variant) -> Self {
+        Self::from_position(variant, variant.start_position())
+    }
+
+    /// A game from `start`, which must be on the variant's board; [`Variant::parse_fen`] sees to that.
+    pub fn from_position(variant: Variant, start: Position) -> Self {
+        assert_eq!(start.board(), variant.board());
+        Self { variant, start, position: start, moves: Vec::new(), earlier_keys: Vec::new() }
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Each move with the position in which it was played.
+    pub fn replay(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.moves.iter().scan(self.start, |position, &played| {
+            let before = *position;
+            *position = before.after(played);
+            Some((before, played))
+        })
+    }
+
+    /// Plays a legal move.
+    pub fn play(&mut self, legal: Move) {
+        debug_assert!(self.position.legal_moves().contains(&legal));
+        self.earlier_keys.push(self.position.key());
+        self.moves.push(legal);
+        self.position = self.position.after(legal);
+    }
+
+    /// Takes back the last move, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        (self.position, _) = self.replay().last()?;
+        self.earlier_keys.pop();
+        self.moves.pop()
+    }
+
+    /// The keys of the positions since the last capture or pawn move, oldest first and without the
+    /// present one. Only these can come again.
+    pub fn repeatable_keys(&self) -> &[u64] {
+        &self.earlier_keys[self.earlier_keys.len().saturating_sub(self.position.halfmove_clock() as usize)..]
+    }
+
+    /// How the rules end the game here, if they do. Mate outranks every draw.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = &self.position;
+        if position.legal_moves().is_empty() {
+            let mate = Outcome::Checkmate { winner: !position.side_to_move() };
+            Some(if position.in_check() { mate } else { Outcome::Stalemate })
+        } else if position.has_insufficient_material() {
+            Some(Outcome::InsufficientMaterial)
+        } else if position.halfmove_clock() >= Self::FIFTY_MOVE_PLIES {
+            Some(Outcome::FiftyMoves)
+        } else {
+            let earlier_visits = self.repeatable_keys().iter().filter(|&&key| key == position.key()).count();
+            (earlier_visits >= 2).then_some(Outcome::Repetition)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Color;
+    use crate::chess::testing::game_after;
+
+    const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w - - 0 1";
+    const CYCLE: &str = "e1d1 a5b5 d1e1 b5a5";
+
+    #[test]
+    fn each_ending_is_recognised() {
+        let white_mates = Some(Outcome::Checkmate { winner: Color::White });
+        for (fen, moves, outcome) in [
+            (MATE_IN_ONE, "e1e5", white_mates),
+            (MATE_IN_ONE, CYCLE, None),
+            (MATE_IN_ONE, &format!("{CYCLE} {CYCLE}"), Some(Outcome::Repetition)),
+            ("k4/5/1K3/5/4R w - - 99 80", "e1e5", white_mates),
+            ("k4/5/1K3/5/4R w - - 99 80", "e1e2", Some(Outcome::FiftyMoves)),
+            ("k4/5/1K3/5/4R w - - 98 80", "e1e2", None),
+            ("k4/2Q2/1K3/5/5 b", "", Some(Outcome::Stalemate)),
+            ("k4/5/5/5/3NK w", "", Some(Outcome::InsufficientMaterial)),
+            ("kb3/5/5/5/3BK w", "", Some(Outcome::InsufficientMaterial)),
+            ("kb3/5/5/5/2B1K w", "", None),
+            ("k4/5/5/5/2NNK w", "", None),
+        ] {
+            assert_eq!(game_after(fen, moves).outcome(), outcome, "{fen} {moves}");
+        }
+    }
+
+    #[test]
+    fn undo_restores_the_game() {
+        let mut game = game_after(MATE_IN_ONE, "e1d1 a5b5");
+        assert_eq!(game.undo().unwrap().to_string(), "a5b5");
+        assert_eq!(game, game_after(MATE_IN_ONE, "e1d1"));
+        game.undo();
+        assert_eq!(game.undo(), None);
+    }
+}

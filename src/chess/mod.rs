@@ -1,0 +1,45 @@
+//! The rules: squares, moves, positions, notation and games. No I/O.
+//!
+//! [`Position`] serves every board and is what front ends use. Hot loops wrap it in
+//! [`PositionOn`], which fixes the board at compile time.
+
+pub mod attacks;
+mod bitboard;
+mod castling;
+mod coordinates;
+mod fen;
+mod game;
+mod legality;
+mod magic;
+mod make_move;
+mod movegen;
+mod moves;
+mod outcome;
+mod perft;
+pub mod pgn;
+mod piece;
+mod position;
+mod rules;
+mod san;
+mod setup;
+mod square;
+#[cfg(test)]
+pub mod testing;
+mod variant;
+mod zobrist;
+
+pub use bitboard::Bitboard;
+pub use coordinates::{MoveError, MoveText};
+pub use fen::FenError;
+pub use game::Game;
+pub use movegen::MoveSink;
+pub use moves::{MAX_MOVES, Move, MoveList};
+pub use outcome::Outcome;
+pub use perft::perft;
+pub use piece::{Color, Piece, PieceKind};
+pub use position::{Position, PositionOn};
+pub(crate) use rules::with_rules;
+pub use rules::{Board, EightByEight, FiveByFive, Rules, SixBySix};
+pub use setup::{Setup, SetupError};
+pub use square::Square;
+pub use variant::Variant;

@@ -1,0 +1,214 @@
+//! Legal move generation, as sets of destinations handed to a sink.
+
+use super::PieceKind::{Knight, Pawn};
+use super::{Bitboard, Move, MoveList, PositionOn, Rules, Square, attacks};
+
+/// Receives legal moves. A sink that only counts can take each set whole.
+pub trait MoveSink {
+    fn accept(&mut self, legal: Move);
+
+    /// One piece's moves to each of `targets`.
+    #[inline(always)]
+    fn accept_piece(&mut self, from: Square, targets: Bitboard) {
+        for to in targets {
+            self.accept(Move::new(from, to));
+        }
+    }
+
+    /// The pawn moves that reach each of `targets` by `step`, with every promotion.
+    #[inline(always)]
+    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, step: i8) {
+        for to in targets {
+            let from = to.offset(-step);
+            if R::END_RANKS.contains(to) {
+                for &kind in R::PROMOTIONS {
+                    self.accept(Move::promoting(from, to, kind));
+                }
+            } else {
+                self.accept(Move::new(from, to));
+            }
+        }
+    }
+}
+
+impl MoveSink for MoveList {
+    #[inline(always)]
+    fn accept(&mut self, legal: Move) {
+        self.push(legal);
+    }
+}
+
+struct Counter(u32);
+
+impl MoveSink for Counter {
+    #[inline(always)]
+    fn accept(&mut self, _: Move) {
+        self.0 += 1;
+    }
+
+    #[inline(always)]
+    fn accept_piece(&mut self, _: Square, targets: Bitboard) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, _: i8) {
+        self.0 += targets.len() + (targets & R::END_RANKS).len() * (R::PROMOTIONS.len() as u32 - 1);
+    }
+}
+
+impl<R: Rules> PositionOn<R> {
+    pub fn legal_moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.generate_all(&mut moves);
+        moves
+    }
+
+    #[inline(always)]
+    pub fn legal_move_count(&self) -> u32 {
+        let mut counter = Counter(0);
+        self.generate_all(&mut counter);
+        counter.0
+    }
+
+    #[inline(always)]
+    pub fn generate_all(&self, sink: &mut impl MoveSink) {
+        self.generate::<true, true>(self.threats(), sink);
+    }
+
+    /// Generates the `NOISY` moves (captures and promotions), the `QUIET` ones (the rest), or both.
+    /// `threats` is [`Self::threats`], which the caller often has already.
+    #[inline(always)]
+    pub fn generate<const NOISY: bool, const QUIET: bool>(&self, threats: Bitboard, sink: &mut impl MoveSink) {
+        let us = self.side_to_move;
+        let (king, ours, occupied) = (self.king(us), self.of_color(us), self.occupied());
+        let wanted = select::<NOISY>(self.of_color(!us)) | select::<QUIET>(!occupied);
+        let pinned = self.pinned();
+        let answers = self.answers_to_check(king);
+
+        self.generate_pawn_moves::<NOISY, QUIET>(self.pieces(us, Pawn) & !pinned, answers, sink);
+        for from in self.pieces(us, Pawn) & pinned {
+            self.generate_pawn_moves::<NOISY, QUIET>(from.bit(), answers & attacks::line(king, from), sink);
+        }
+        let targets = wanted & answers;
+        let allowed = |from| if pinned.contains(from) { targets & attacks::line(king, from) } else { targets };
+        for from in self.pieces(us, Knight) & !pinned {
+            sink.accept_piece(from, attacks::knight::<R>(from) & targets);
+        }
+        for from in self.diagonal_sliders() & ours {
+            sink.accept_piece(from, attacks::bishop::<R>(from, occupied) & allowed(from));
+        }
+        for from in self.straight_sliders() & ours {
+            sink.accept_piece(from, attacks::rook::<R>(from, occupied) & allowed(from));
+        }
+        sink.accept_piece(king, attacks::king::<R>(king) & wanted & !threats);
+
+        if R::CASTLING && QUIET {
+            self.generate_castling(threats, sink);
+        }
+        if R::DOUBLE_STEP && NOISY {
+            self.generate_en_passant(sink);
+        }
+    }
+
+    /// Where a piece other than the king must land: anywhere, unless there is a check to answer.
+    #[inline(always)]
+    fn answers_to_check(&self, king: Square) -> Bitboard {
+        if self.checkers.is_empty() {
+            R::SQUARES
+        } else if self.checkers.has_many() {
+            Bitboard::EMPTY
+        } else {
+            self.checkers | attacks::between(king, self.checkers.lowest())
+        }
+    }
+
+    /// The squares that `pawns` reach by one step, and by two.
+    #[inline(always)]
+    pub(super) fn pawn_pushes(&self, pawns: Bitboard) -> [Bitboard; 2] {
+        let us = self.side_to_move;
+        let single = attacks::forward(us, pawns) & !self.occupied();
+        if !R::DOUBLE_STEP {
+            return [single, Bitboard::EMPTY];
+        }
+        let third_rank = Bitboard::rank(R::BOARD.relative_rank(us, 2));
+        [single, attacks::forward(us, single & third_rank) & !self.occupied()]
+    }
+
+    #[inline(always)]
+    fn generate_pawn_moves<const NOISY: bool, const QUIET: bool>(
+        &self,
+        pawns: Bitboard,
+        allowed: Bitboard,
+        sink: &mut impl MoveSink,
+    ) {
+        let us = self.side_to_move;
+        let step = us.pawn_step();
+        if NOISY {
+            let victims = self.of_color(!us) & allowed;
+            let [left, right] = attacks::pawn_captures::<R>(us, pawns);
+            sink.accept_pawns::<R>(left & victims, step - 1);
+            sink.accept_pawns::<R>(right & victims, step + 1);
+        }
+        let wanted = select::<NOISY>(R::END_RANKS) | select::<QUIET>(!R::END_RANKS);
+        let [single, double] = self.pawn_pushes(pawns);
+        sink.accept_pawns::<R>(single & wanted & allowed, step);
+        sink.accept_pawns::<R>(double & wanted & allowed, 2 * step);
+    }
+
+    fn generate_castling(&self, threats: Bitboard, sink: &mut impl MoveSink) {
+        for way in self.castling.iter().filter(|way| way.color == self.side_to_move) {
+            let must_be_empty = attacks::between(way.king_from, way.rook_from);
+            let must_be_safe = way.king_from.bit() | way.rook_to.bit() | way.king_to.bit();
+            if (must_be_empty & self.occupied() | must_be_safe & threats).is_empty() {
+                sink.accept(Move::castling(way.king_from, way.king_to));
+            }
+        }
+    }
+
+    fn generate_en_passant(&self, sink: &mut impl MoveSink) {
+        if let Some(target) = self.en_passant {
+            for from in self.en_passant_takers(target) {
+                sink.accept(Move::en_passant(from, target));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn select<const WANTED: bool>(squares: Bitboard) -> Bitboard {
+    if WANTED { squares } else { Bitboard::EMPTY }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::chess::testing::random_positions;
+    use crate::chess::{Move, MoveList, Position, Rules, Variant, with_rules};
+
+    fn check_halves<R: Rules>(position: &Position) {
+        let position = position.on::<R>();
+        let (mut noisy, mut quiet) = (MoveList::new(), MoveList::new());
+        position.generate::<true, false>(position.threats(), &mut noisy);
+        position.generate::<false, true>(position.threats(), &mut quiet);
+        let is_noisy = |legal: &Move| position.captured(*legal).is_some() || legal.promotion().is_some();
+        let (expected_noisy, expected_quiet): (MoveList, MoveList) =
+            position.legal_moves().into_iter().partition(is_noisy);
+        assert_eq!(position.legal_move_count() as usize, noisy.len() + quiet.len());
+        assert_eq!((noisy, quiet), (expected_noisy, expected_quiet), "{}", position.fen());
+    }
+
+    #[test]
+    fn noisy_and_quiet_moves_together_are_all_moves() {
+        for variant in Variant::ALL {
+            for position in random_positions(variant, 1000, 3) {
+                with_rules!(variant.board(), R => check_halves::<R>(&position));
+            }
+        }
+    }
+
+    #[test]
+    fn a_ring_of_queens_fits_the_move_list() {
+        let fen = "knQQQQQQ/nnQ4Q/QQ5Q/Q6Q/Q6Q/Q6Q/Q6Q/QQQQQQQK w - -";
+        assert!(Position::from_fen(fen).unwrap().legal_moves().len() > 256);
+    }
+}

@@ -1,0 +1,114 @@
+//! The three boards and the rules that differ between them.
+
+use std::fmt;
+
+use super::PieceKind::{self, Bishop, Knight, Queen, Rook};
+use super::{Bitboard, Color};
+
+/// A board with its rules, as constants, so that 5x5 code pays nothing for castling or en passant.
+pub trait Rules: Copy + Send + Sync + 'static {
+    const BOARD: Board;
+    const CASTLING: bool = false;
+    /// Whether pawns may open with two steps, and so be taken en passant.
+    const DOUBLE_STEP: bool = false;
+
+    /// Squares to a side.
+    const SIZE: u8 = Self::BOARD.size();
+    const SQUARE_COUNT: usize = (Self::SIZE * Self::SIZE) as usize;
+    const SQUARES: Bitboard = Self::BOARD.squares();
+    const END_RANKS: Bitboard = Self::BOARD.end_ranks();
+    const PROMOTIONS: &'static [PieceKind] = Self::BOARD.promotions();
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FiveByFive;
+
+#[derive(Clone, Copy, Debug)]
+pub struct SixBySix;
+
+#[derive(Clone, Copy, Debug)]
+pub struct EightByEight;
+
+impl Rules for FiveByFive {
+    const BOARD: Board = Board::Five;
+}
+
+impl Rules for SixBySix {
+    const BOARD: Board = Board::Six;
+}
+
+impl Rules for EightByEight {
+    const BOARD: Board = Board::Eight;
+    const CASTLING: bool = true;
+    const DOUBLE_STEP: bool = true;
+}
+
+/// The run-time name of a [`Rules`] type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Board {
+    Five = 5,
+    Six = 6,
+    Eight = 8,
+}
+
+impl Board {
+    pub const ALL: [Self; 3] = [Self::Five, Self::Six, Self::Eight];
+
+    /// Squares to a side.
+    pub const fn size(self) -> u8 {
+        self as u8
+    }
+
+    pub const fn squares(self) -> Bitboard {
+        Bitboard::board(self.size())
+    }
+
+    /// The first and last ranks, where no pawn can stand.
+    pub const fn end_ranks(self) -> Bitboard {
+        Bitboard((Bitboard::rank(0).0 | Bitboard::rank(self.size() - 1).0) & self.squares().0)
+    }
+
+    /// The rank that is number `rank`, from 0, as `color` counts them.
+    pub const fn relative_rank(self, color: Color, rank: u8) -> u8 {
+        match color {
+            Color::White => rank,
+            Color::Black => self.size() - 1 - rank,
+        }
+    }
+
+    /// What a pawn may become, queen first.
+    pub const fn promotions(self) -> &'static [PieceKind] {
+        match self {
+            Self::Five | Self::Eight => &[Queen, Rook, Bishop, Knight],
+            Self::Six => &[Queen, Rook, Knight],
+        }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{0}x{0}", self.size())
+    }
+}
+
+/// Evaluates an expression with a type name bound to the [`Rules`] of a [`Board`]:
+/// `with_rules!(board, R => R::SIZE)`.
+macro_rules! with_rules {
+    ($board:expr, $rules:ident => $body:expr) => {
+        match $board {
+            $crate::chess::Board::Five => {
+                type $rules = $crate::chess::FiveByFive;
+                $body
+            }
+            $crate::chess::Board::Six => {
+                type $rules = $crate::chess::SixBySix;
+                $body
+            }
+            $crate::chess::Board::Eight => {
+                type $rules = $crate::chess::EightByEight;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_rules;

@@ -1,0 +1,30 @@
+//! Positions and games for unit tests.
+
+use super::{Game, Position, Variant};
+
+/// `count` positions from seeded random games, each with at least one legal move.
+pub fn random_positions(variant: Variant, count: usize, seed: u64) -> Vec<Position> {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut game = Game::new(variant);
+    let mut positions = Vec::with_capacity(count);
+    while positions.len() < count {
+        if game.outcome().is_some() {
+            game = Game::new(variant);
+        }
+        if random.u8(..4) == 0 {
+            positions.push(*game.position());
+        }
+        game.play(random.choice(game.position().legal_moves()).unwrap());
+    }
+    positions
+}
+
+/// The game from `fen` after `moves`, in the usual variant of its board.
+pub fn game_after(fen: &str, moves: &str) -> Game {
+    let start = Position::from_fen(fen).unwrap();
+    let mut game = Game::from_position(Variant::played_on(start.board()).next().unwrap(), start);
+    for text in moves.split_whitespace() {
+        game.play(game.position().parse_move(text).unwrap());
+    }
+    game
+}

@@ -1,0 +1,6 @@
+//! Reading and writing users' files.
+
+mod atomic;
+pub mod text;
+
+pub use atomic::write_atomically;

@@ -1,0 +1,15 @@
+//! A UCI engine for 5x5 chess, which also plays Los Alamos and standard chess.
+#![allow(dead_code, unused_imports)]
+
+mod analysis;
+mod arena;
+mod chess;
+mod classics;
+mod cli;
+mod files;
+mod mate;
+mod play;
+mod player;
+mod tablebase;
+
+pub use cli::run_command_line;

@@ -1,0 +1,5 @@
+//! The `pentachess` program.
+
+fn main() -> std::process::ExitCode {
+    pentachess::run_command_line()
+}
