@@ -6,6 +6,7 @@ mod arena;
 mod chess;
 mod classics;
 mod cli;
+mod exact;
 mod files;
 mod mate;
 mod play;

@@ -1,0 +1,1 @@
+//! Perfect play from the endgame tables.
