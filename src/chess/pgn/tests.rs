@@ -1,0 +1,164 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::chess::Variant;
+use crate::chess::testing::{game_after, random_positions};
+
+fn read(text: &str, expected: Option<Variant>) -> Vec<Result<ReadGame, PgnError>> {
+    let mut reader = PgnReader::new(expected);
+    text.lines().zip(1..).for_each(|(text, line)| reader.push_line(line, text));
+    reader.finish();
+    std::iter::from_fn(|| reader.next_game()).collect()
+}
+
+fn read_one(text: &str) -> PgnGame {
+    let [game] = read(text, None).try_into().unwrap();
+    game.unwrap().pgn
+}
+
+/// Each game as its variant, moves and result, or its error.
+fn summaries(text: &str, expected: Option<Variant>) -> Vec<String> {
+    let summary = |ReadGame { pgn, .. }| format!("{} {:?} {}", pgn.game.variant(), pgn.game.moves(), pgn.result);
+    read(text, expected).into_iter().map(|game| game.map_or_else(|error| error.to_string(), summary)).collect()
+}
+
+#[test]
+fn a_game_is_written_in_export_format() {
+    let mut pgn = PgnGame::new(game_after("k4/5/1K3/5/4R b - - 0 7", "Kb5 Rd1 Ka5 Rd5"));
+    pgn.set_tag("White", "A \"B\" \\ C");
+    pgn.set_tag("Termination", "normal");
+    pgn.comments = vec![String::new(), "+M2/3 0.1s".to_owned()];
+    let expected = r#"[Event "?"]
+[Site "?"]
+[Date "????.??.??"]
+[Round "?"]
+[White "A \"B\" \\ C"]
+[Black "?"]
+[Result "1-0"]
+[Variant "hpmini"]
+[SetUp "1"]
+[FEN "k4/5/1K3/5/4R b - - 0 7"]
+[Termination "normal"]
+
+7... Kb5 8. Rd1 {+M2/3 0.1s} 8... Ka5 9. Rd5# 1-0
+
+"#;
+    assert_eq!(pgn.to_string(), expected);
+}
+
+#[test]
+fn random_games_are_read_back_and_their_lines_are_short() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for variant in Variant::ALL {
+        for start in random_positions(variant, 20, 3).into_iter().chain([variant.start_position()]) {
+            let mut game = Game::from_position(variant, start);
+            while game.outcome().is_none() {
+                game.play(random.choice(game.position().legal_moves()).unwrap());
+            }
+            let mut pgn = PgnGame::new(game);
+            pgn.comments = pgn.game.moves().iter().map(|played| format!("was {played}")).collect();
+            let text = pgn.to_string();
+            assert!(text.lines().all(|line| line.len() < 80 || line.starts_with("[FEN")), "{text}");
+            assert_eq!(PgnGame { tags: Vec::new(), ..read_one(&text) }, pgn);
+        }
+    }
+}
+
+#[test]
+fn loose_movetext_reads_like_the_clean_one() {
+    for text in [
+        "1. d3 cxd3 2. cxd3 e3 1-0",
+        "1.d3 cxd3 2.cxd3 e3 1–0",
+        "1 d3 1... cxd3 2 c2xd3 2…e4-e3 1:0",
+        "d2d3, c4d3, 4334, 25-35 1-0",
+        "1. d3!? $14 cxd3+/- 2. ♙cxd3?? (2. exd3 {a ) b} (2. Qd3 1/2-1/2) e3) 2. ... e3 ± 1-0",
+        "{before} 1. d3 ; e4 { \n%escaped\ncxd3 {two\n[%clk 0:01]\n1. lines} 2. cxd3 e3{end}1-0 {after}",
+        "[event \"a \"b\" c\"][Site \"C:\\\"]\n\n[ Result “1-0” ]\n\n[Round 3]\n\n1. d3 cxd3\n\n2. cxd3 e3",
+    ] {
+        assert_eq!(summaries(text, None), ["hpmini [d2d3, c4d3, c2d3, e4e3] 1-0"], "{text}");
+    }
+    for promotion in ["cxd5(N)", "23-14(3.03)", "cxd5=♘"] {
+        let text = format!("[FEN \"k2n1/2P2/5/5/K4 w\"] 1. {promotion} *");
+        assert_eq!(summaries(&text, None), ["hpmini [c4d5n] *"]);
+    }
+}
+
+#[test]
+fn comments_belong_to_the_main_line_move_before_them() {
+    let pgn = read_one("{file} [Event \"x\"] {start} 1. d3 {one\n two} (1. c3 {no}) {three} cxd3 ; four");
+    assert_eq!((pgn.preface.as_str(), pgn.comments), ("start", vec!["one two three".to_owned(), "four".to_owned()]));
+}
+
+#[test]
+fn the_variant_comes_from_the_tag_the_fen_the_caller_or_the_moves() {
+    let gardner_fen = format!("[FEN \"{}\"]", Variant::Gardner.start_fen());
+    for (text, expected, variant) in [
+        ("[Variant \"Los Alamos\"] *", Some(Variant::Gardner), Variant::LosAlamos),
+        ("[Variant \"5x5+0_fairy\"] *", None, Variant::Gardner),
+        ("[Variant \"5x5+0_hpmini\"] *", None, Variant::HpMini),
+        ("[Variant \"normal\"] *", None, Variant::Chess),
+        (&format!("[Variant \"fairy\"] {gardner_fen} *"), None, Variant::Gardner),
+        ("[FEN \"k4/5/1K3/5/4R w\"] *", Some(Variant::Gardner), Variant::Gardner),
+        ("[FEN \"k4/5/1K3/5/4R w\"] *", Some(Variant::Chess), Variant::HpMini),
+        ("1. d3 *", Some(Variant::Chess), Variant::Chess),
+        ("1. Nc3 *", None, Variant::HpMini),
+        ("1. Na3 *", None, Variant::Gardner),
+        ("1. e4 e5 *", None, Variant::Chess),
+    ] {
+        assert_eq!(read(text, expected)[0].as_ref().unwrap().pgn.game.variant(), variant, "{text}");
+    }
+}
+
+#[test]
+fn a_bad_game_gives_one_error_and_the_next_is_read() {
+    let endless = "{ long }\n".repeat(240_000);
+    for (bad, error) in [
+        ("1. d3 cxd3\n2. Qe5 e3 1-0", "line 3: 'Qe5' is illegal (White's move 2, hpmini)"),
+        ("1. e4 e5 2. hello", "line 2: 'hello' is not a move (White's move 2, chess)"),
+        ("1. d3 -- 2. e3 *", "line 2: '--' is not a move"),
+        ("1. d3 {open\ncxd3 *", "line 2: the comment that starts here"),
+        ("1. d3\n(1. c3 *", "line 3: the variation that starts here"),
+        ("1. d3 ) cxd3 *", "line 2: ')' closes no variation"),
+        ("[White \"cut\n1. d3 *", "line 2: a tag must have the form"),
+        ("[Variant \"atomic\"]\n1. d3 *", "line 2: unknown variant 'atomic'"),
+        ("[FEN \"5/5/5/5/4K w\"]\n*", "line 2: Black has no king"),
+        ("[Variant \"chess\"]\n[FEN \"k4/5/5/5/4K w\"]\n*", "line 3: the FEN is for the 5x5 board"),
+        (&format!("1. d3 {endless}"), "longer than 2 MiB"),
+        (&format!("{}*", "[A \"b\"]".repeat(300)), "more than 256 tags"),
+    ] {
+        let found = summaries(&format!("[Event \"bad\"]\n{bad}\n\n[Event \"good\"]\n1. d3 0-1"), None);
+        assert!(found[0].contains(error), "{found:?}");
+        assert_eq!(found[1..], ["hpmini [d2d3] 0-1"]);
+    }
+}
+
+#[test]
+fn games_without_results_or_tags_are_told_apart() {
+    let text = "1. d3\n1... cxd3\n1. c3\n[Event \"a\"]\n\n[Event \"b\"]\n1. b3 *";
+    let found: Vec<_> = read(text, None).into_iter().map(Result::unwrap).collect();
+    let found: Vec<_> = found.iter().map(|game| (game.line, game.pgn.game.moves().len(), game.is_closed)).collect();
+    assert_eq!(found, [(1, 2, false), (3, 1, false), (4, 0, false), (6, 1, true)]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn users_text_stays_text(text in r#"(\[Event "x"\]|1-0|[ \n\r"\\\[\]{}();%*a”é]){0,120}"#) {
+        let mut pgn = PgnGame::new(game_after("k4/5/1K3/5/4R w", "Rd1 Kb5"));
+        pgn.set_tag("White", &text);
+        pgn.comments = vec![text.clone(), "last".to_owned()];
+        let back = read_one(&pgn.to_string());
+        prop_assert_eq!(back.tag("White").unwrap(), text.replace(['\n', '\r'], " "));
+        let words: Vec<_> = text.split_whitespace().collect();
+        prop_assert_eq!(&back.comments, &[&words.join(" ").replace('{', "(").replace('}', ")"), "last"]);
+        prop_assert_eq!((back.game, back.result), (pgn.game, pgn.result));
+    }
+
+    #[test]
+    fn no_text_spoils_the_game_after_it(junk in r#"(1\.|d3|1-0|\(3\.03\)|[ \n"\\\[\]{}();%*$aé♘½.-]){0,60}"#) {
+        let found = summaries(&format!("{junk}\n*\n\n[Event \"good\"]\n1. c3 0-1"), None);
+        prop_assert_eq!(found.last().unwrap(), "hpmini [c2c3] 0-1");
+    }
+}
