@@ -1,0 +1,102 @@
+//! The prover against a search that tries every move and knows only what `Game` tells it.
+
+use super::*;
+use crate::chess::testing::random_positions;
+use crate::chess::{Move, with_rules};
+use crate::mate::last_move::has_mate_in_one;
+
+/// Whether `attack` forces mate within `moves`, itself included.
+fn forces_mate(game: &Game, attack: Move, moves: u32) -> bool {
+    if moves == 1 {
+        let next = game.position().after(attack);
+        return next.in_check() && next.legal_moves().is_empty();
+    }
+    let game = after(game, attack);
+    if let Some(outcome) = game.outcome() {
+        return outcome.winner().is_some();
+    }
+    game.position().legal_moves().into_iter().all(|defence| {
+        let game = after(&game, defence);
+        game.outcome().is_none()
+            && game.position().legal_moves().iter().any(|&next| forces_mate(&game, next, moves - 1))
+    })
+}
+
+fn after(game: &Game, legal: Move) -> Game {
+    let mut next = game.clone();
+    next.play(legal);
+    next
+}
+
+/// Checks the distance of every move that mates within `moves`, and says how many there are.
+fn compare(prover: &mut MateProver, game: &Game, moves: u32) -> usize {
+    let distance = |attack| Some(((1..=moves).find(|&n| forces_mate(game, attack, n))?, attack.to_string()));
+    let mut expected: Vec<_> = game.position().legal_moves().into_iter().filter_map(distance).collect();
+    let lines = solve(prover, game, moves, usize::MAX).lines;
+    let mut found: Vec<_> = lines.iter().map(|line| (distance_of(line), line.moves[0].to_string())).collect();
+    assert!(found.is_sorted_by_key(|(distance, _)| distance));
+    expected.sort();
+    found.sort();
+    let context = format!("{} {:?}", game.start().fen(), game.moves());
+    assert_eq!(found, expected, "{context}");
+    assert_eq!(solve(prover, game, moves, 1).distance(), expected.first().map(|mate| mate.0), "{context}");
+    found.len()
+}
+
+#[test]
+fn scattered_men_on_every_board() {
+    let (mut prover, mut random) = (MateProver::new(), fastrand::Rng::with_seed(1));
+    for (board, count, moves) in [(Board::Five, 150, 4), (Board::Six, 150, 3), (Board::Eight, 60, 3)] {
+        let with_mate = (0..count).filter(|_| {
+            let position = scattered(board, random.usize(1..=4), random.usize(0..=3), 0, &mut random);
+            compare(&mut prover, &game_from(position), moves) > 0
+        });
+        assert!((count / 10..count).contains(&with_mate.count()), "{board}");
+    }
+}
+
+#[test]
+fn near_the_fifty_move_rule() {
+    let (mut prover, mut random) = (MateProver::new(), fastrand::Rng::with_seed(2));
+    let with_mate = (0..300).filter(|_| {
+        let position = scattered(Board::Five, 2, random.usize(0..=2), random.u32(93..=101), &mut random);
+        compare(&mut prover, &game_from(position), 4) > 0
+    });
+    assert!((50..250).contains(&with_mate.count()));
+}
+
+#[test]
+fn after_moves_played_to_and_fro() {
+    let (mut prover, mut random) = (MateProver::new(), fastrand::Rng::with_seed(3));
+    let mut changed_by_history = 0;
+    for _ in 0..200 {
+        let mut game = game_from(scattered(Board::Five, 2, 0, 0, &mut random));
+        let fresh = solve(&mut prover, &game, 3, usize::MAX).lines;
+        let Some(line) = random.choice(&fresh).filter(|line| line.moves.len() > 1) else { continue };
+        let back = |ply: usize| Move::new(line.moves[ply].to(), line.moves[ply].from());
+        for next in [line.moves[0], line.moves[1], back(0), back(1)].repeat(random.usize(1..=2)) {
+            if game.position().legal_moves().contains(&next) {
+                game.play(next);
+            }
+        }
+        if game.position().key() == game.start().key() {
+            changed_by_history += usize::from(compare(&mut prover, &game, 3) != fresh.len());
+        }
+    }
+    assert!(changed_by_history >= 10, "{changed_by_history}");
+}
+
+#[test]
+fn mate_in_one_is_seen_exactly() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for variant in Variant::ALL {
+        let mut positions = random_positions(variant, 5000, 5);
+        positions.extend((0..20_000).map(|n| scattered(variant.board(), 1 + n % 9, n % 7, 0, &mut random)));
+        for position in positions {
+            let game = game_from(position);
+            let expected = position.legal_moves().iter().any(|&legal| forces_mate(&game, legal, 1));
+            let found = with_rules!(variant.board(), R => has_mate_in_one(&position.on::<R>(), &mut 0));
+            assert_eq!(found, expected, "{}", position.fen());
+        }
+    }
+}
