@@ -1,1 +1,41 @@
-//! The historical players.
+//! The historical players, and the two ways to hold a player back: levels and skill.
+
+mod hp67;
+mod level;
+mod mchess;
+mod sc3;
+mod skill;
+mod style;
+#[cfg(test)]
+mod testing;
+
+pub use hp67::ARMY_FEN;
+pub use level::{Level, play_at_level};
+pub use skill::{Skill, Weakened};
+pub use style::Style;
+
+use crate::chess::{Move, PieceKind};
+use crate::player::{Line, Progress, Request, Score};
+
+/// The textbook value of a piece in hundredths of a pawn. MCHESS can take a king, so it has one too.
+const fn value(kind: PieceKind) -> i32 {
+    [100, 300, 300, 500, 900, 5000][kind.index()]
+}
+
+/// The best line of a player that looks equally far along every line.
+fn best_line(request: &Request, depth: u32, nodes: u64, score: Score, moves: Vec<Move>) -> Line {
+    let progress = Progress { nodes, time: request.control.elapsed(), ..Progress::default() };
+    Line { rank: 1, depth, selective_depth: depth, score, moves, progress }
+}
+
+/// More centipawns than any position is worth.
+const MATE_WORTH: i32 = 1_000_000;
+
+/// A score as one number, so that scores can be compared.
+fn worth(score: Score) -> i32 {
+    match score {
+        Score::Centipawns(centipawns) => centipawns,
+        Score::Mate(moves) if moves > 0 => MATE_WORTH - 100 * moves,
+        Score::Mate(moves) => -MATE_WORTH - 100 * moves,
+    }
+}
