@@ -1,0 +1,33 @@
+//! The `tables` command of the real program.
+
+mod built_in;
+mod five_men;
+
+use std::path::Path;
+use std::process::Command;
+
+struct Run {
+    succeeded: bool,
+    out: String,
+    errors: String,
+}
+
+/// The command with `folder` for its tables, so that no test sees the user's own.
+fn command(folder: &Path, args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
+    command.arg("tables").args(args).arg("--path").arg(folder).env_remove("RUST_LOG");
+    command
+}
+
+fn tables(folder: &Path, args: &[&str]) -> Run {
+    let output = command(folder, args).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { succeeded: output.status.success(), out: text(output.stdout), errors: text(output.stderr) }
+}
+
+/// The output of a command that must succeed.
+fn output(folder: &Path, args: &[&str]) -> String {
+    let run = tables(folder, args);
+    assert!(run.succeeded, "{args:?}: {}{}", run.out, run.errors);
+    run.out
+}
