@@ -4,6 +4,8 @@
 //! in the attacker's moves.
 
 mod last_move;
+mod line;
+mod memory;
 mod ordering;
 mod root;
 mod search;
@@ -33,7 +35,6 @@ impl MateProver {
     /// note says whether there is none or a limit came first. No limit hides a mate in one.
     pub fn prove(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         let table = self.table.get_or_insert_with(Table::new);
-        table.forget();
         with_rules!(request.game.position().board(), R => Root::<R>::new(request, table, report).prove())
     }
 }

@@ -1,56 +1,85 @@
 //! Asks for ever longer mates until one is found, and reports the answer.
 
+use std::cmp::Reverse;
+
+use super::line::best_play;
+use super::ordering::attack_promise;
 use super::search::{Aborted, Search};
-use super::table::{MAX_DISTANCE, Table, Verdict};
+use super::table::Table;
 use crate::chess::{Move, PositionOn, Rules};
 use crate::player::{Choice, Line, Report, Request, Score};
 
-/// A search that has visited fewer nodes is over too soon to need word of its progress.
-const NODES_BEFORE_PROGRESS: u64 = 1_000_000;
+/// A search of fewer nodes is over too soon to need word of its progress, or a first guess.
+const LONG_SEARCH_NODES: u64 = 200_000;
+/// The search for a mate by checks alone gets one node for every so many of the whole.
+const NODES_PER_CHECKING_NODE: u64 = 8;
+
+/// A root move that may yet mate.
+#[derive(Clone, Copy)]
+struct Candidate {
+    attack: Move,
+    /// How many defences have lost in its searches: the more, the nearer it has come to mating.
+    failed_defences: u64,
+}
 
 pub struct Root<'a, R> {
     request: &'a Request<'a>,
     report: &'a mut dyn FnMut(Report),
     search: Search<'a>,
     position: PositionOn<R>,
-    /// The root moves that may yet mate.
-    open: Vec<Move>,
-    /// The mates found, shortest first.
+    candidates: Vec<Candidate>,
+    /// The mates whose length is exact, shortest first.
     mates: Vec<Line>,
+    /// A mate by checks alone, which need not be the shortest.
+    checking_mate: Option<Line>,
     /// Every mate of up to so many moves has been looked for.
     searched: u8,
 }
 
 impl<'a, R: Rules> Root<'a, R> {
     pub fn new(request: &'a Request<'a>, table: &'a mut Table, report: &'a mut dyn FnMut(Report)) -> Self {
+        let position = request.game.position().on();
+        let mut attacks = request.root_moves();
+        attacks.sort_by_cached_key(|&attack| Reverse(attack_promise(&position, attack, &position.after(attack))));
         Self {
             request,
             report,
             search: Search::new::<R>(request, table),
-            position: request.game.position().on(),
-            open: request.root_moves().to_vec(),
+            position,
+            candidates: attacks.into_iter().map(|attack| Candidate { attack, failed_defences: 0 }).collect(),
             mates: Vec::new(),
+            checking_mate: None,
             searched: 0,
         }
     }
 
     pub fn prove(mut self) -> Option<Choice> {
         let limits = self.request.limits;
-        let asked = limits.mate.unwrap_or(u32::MAX).min(MAX_DISTANCE.into());
-        let within_depth = limits.depth.map_or(asked, |plies| plies.div_ceil(2).max(1).min(asked));
-        let cut_short = self.deepen(within_depth as u8).is_err() || within_depth < asked;
-        if self.mates.is_empty() {
-            (self.report)(Report::Note(if cut_short {
-                format!("mate search cut short: no mate in {}, but mate in {asked} is not ruled out", self.searched)
-            } else {
-                format!("there is no mate in {asked}")
-            }));
+        let asked = limits.mate.and_then(|moves| u8::try_from(moves).ok()).unwrap_or(u8::MAX);
+        let within_depth = limits.depth.map_or(asked, |plies| plies.div_ceil(2).max(1).min(asked.into()) as u8);
+        let finished = self.deepen(within_depth).is_ok() && within_depth == asked;
+        if !self.has_enough() {
+            self.note(if finished { self.nothing_more(asked) } else { self.cut_short() });
         }
-        self.mates.first().map(Line::choice)
+        self.mates.first().or(self.checking_mate.as_ref()).map(Line::choice)
+    }
+
+    fn nothing_more(&self, asked: u8) -> String {
+        let other = if self.mates.is_empty() { "" } else { " other" };
+        let is_restricted = self.request.root_moves().len() < self.position.legal_moves().len();
+        format!("there is no{other} mate in {asked}{}", if is_restricted { " by the moves given" } else { "" })
+    }
+
+    fn cut_short(&self) -> String {
+        let doubt = match self.checking_mate {
+            Some(_) if self.mates.is_empty() => "; the mate shown may not be the shortest",
+            _ => "",
+        };
+        format!("the mate search was cut short, complete as far as mate in {}{doubt}", self.searched)
     }
 
     fn deepen(&mut self, longest: u8) -> Result<(), Aborted> {
-        let mut next_progress = NODES_BEFORE_PROGRESS;
+        let mut next_progress = LONG_SEARCH_NODES;
         for moves in 1..=longest {
             self.find_mates_in(moves)?;
             self.searched = moves;
@@ -59,7 +88,8 @@ impl<'a, R: Rules> Root<'a, R> {
             }
             let nodes = self.search.progress().nodes;
             if self.mates.is_empty() && moves < longest && nodes >= next_progress {
-                (self.report)(Report::Note(format!("searched to mate in {moves}, {nodes} nodes")));
+                self.note(format!("ruled out mate in {moves} after {nodes} nodes"));
+                self.look_for_checking_mate(longest, nodes / NODES_PER_CHECKING_NODE);
                 next_progress = nodes + nodes / 2;
             }
         }
@@ -70,57 +100,66 @@ impl<'a, R: Rules> Root<'a, R> {
         self.mates.len() >= self.request.multi_pv
     }
 
+    /// Reports the candidates that mate in `moves`, none of which mates sooner.
     fn find_mates_in(&mut self, moves: u8) -> Result<(), Aborted> {
-        for first in self.open.clone() {
-            if !self.has_enough() && self.search.defend(&self.position.after(first), moves - 1)?.is_mate() {
-                self.open.retain(|&other| other != first);
-                let mut line = vec![first];
-                let followed = self.follow(&mut line, moves - 1);
-                self.announce(line, moves);
-                followed?;
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.failed_defences));
+        for mut candidate in std::mem::take(&mut self.candidates) {
+            if self.has_enough() {
+                break;
+            }
+            let failed_before = self.search.failed_defences;
+            if self.search.defend(&self.position.after(candidate.attack), moves - 1)?.is_mate() {
+                let line = best_play(&mut self.search, &self.position, candidate.attack, moves);
+                let line = self.announce(line, moves, moves);
+                self.mates.push(line);
+            } else {
+                candidate.failed_defences += self.search.failed_defences - failed_before;
+                self.candidates.push(candidate);
             }
         }
         Ok(())
     }
 
-    /// Adds best play to a line of one move, after which mate takes exactly `moves` more.
-    fn follow(&mut self, line: &mut Vec<Move>, moves: u8) -> Result<(), Aborted> {
-        let mut position = self.position.after(line[0]);
-        for left in (0..moves).rev() {
-            let holds_longest = |search: &mut Search, next: &_| Ok(left == 0 || !search.attack(next, left)?.is_mate());
-            line.push(self.play_first(&mut position, holds_longest)?);
-            line.push(self.play_first(&mut position, |search, next| Ok(search.defend(next, left)?.is_mate()))?);
+    /// Checks leave so few replies that this sees mates which the full search would need years to reach.
+    fn look_for_checking_mate(&mut self, longest: u8, nodes: u64) {
+        if self.checking_mate.is_some() {
+            return;
         }
-        Ok(())
-    }
-
-    /// Plays the first move that leads to a position that `fits`.
-    fn play_first(
-        &mut self,
-        position: &mut PositionOn<R>,
-        fits: impl Fn(&mut Search, &PositionOn<R>) -> Result<bool, Aborted>,
-    ) -> Result<Move, Aborted> {
-        for legal in position.legal_moves() {
-            let next = position.after(legal);
-            if fits(&mut self.search, &next)? {
-                *position = next;
-                return Ok(legal);
+        let lengths = self.searched + 1..=longest;
+        let found = self.search.with_checks_only(nodes, |search| {
+            for moves in lengths {
+                for &Candidate { attack, .. } in &self.candidates {
+                    if search.defend(&self.position.after(attack), moves - 1).ok()?.is_mate() {
+                        return Some((attack, moves));
+                    }
+                }
             }
+            None
+        });
+        if let Some((attack, moves)) = found {
+            let line =
+                self.search.with_checks_only(u64::MAX, |search| best_play(search, &self.position, attack, moves));
+            self.checking_mate = Some(self.announce(line, moves, self.searched));
+            self.note(format!("found a mate in {moves} by checks; looking for a shorter one"));
         }
-        Err(Aborted)
     }
 
-    fn announce(&mut self, moves: Vec<Move>, distance: u8) {
-        let depth = 2 * u32::from(distance) - 1;
+    /// Reports a mate in `distance`, found with every move tried as far as mate in `searched`.
+    fn announce(&mut self, moves: Vec<Move>, distance: u8, searched: u8) -> Line {
+        let plies = |moves: u8| 2 * u32::from(moves) - 1;
         let line = Line {
             rank: self.mates.len() + 1,
-            depth,
-            selective_depth: depth,
+            depth: plies(searched),
+            selective_depth: plies(distance),
             score: Score::Mate(distance.into()),
             moves,
             progress: self.search.progress(),
         };
         (self.report)(Report::Line(line.clone()));
-        self.mates.push(line);
+        line
+    }
+
+    fn note(&mut self, text: String) {
+        (self.report)(Report::Note(text));
     }
 }

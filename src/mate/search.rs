@@ -1,15 +1,17 @@
 //! The search that decides whether the attacker mates within a number of moves.
 
 use super::last_move::{has_mate_in_one, is_checkmate};
-use super::ordering::{attack_promise, defence_promise};
+use super::memory::Verdict::{MateWithin, SafeFor};
+use super::memory::{Memory, Verdict};
+use super::ordering::{Agenda, DefenceJudge, attack_promise};
 use super::symmetry::SymmetricKeys;
-use super::table::Verdict::{MateWithin, SafeFor};
-use super::table::{MAX_DISTANCE, Table, Verdict};
+use super::table::Table;
 use crate::chess::{Color, Game, Move, Position, PositionOn, Rules};
 use crate::player::{Progress, Request};
 
-const NODES_BETWEEN_POLLS: u64 = 256;
-const NEVER: Verdict = SafeFor(MAX_DISTANCE);
+const NODES_BETWEEN_POLLS: u64 = 64;
+/// From this many moves before the mate, it pays to look up every successor before searching any.
+const LOOK_AHEAD_FROM: u8 = 3;
 
 /// A limit was reached before the answer.
 #[derive(Debug)]
@@ -17,17 +19,18 @@ pub struct Aborted;
 
 pub struct Search<'a> {
     request: &'a Request<'a>,
-    table: &'a mut Table,
+    pub memory: Memory<'a>,
     attacker: Color,
     /// The positions that the game has had twice, which draw if they come again. Repetitions within the
     /// search need no watching: a shortest mate never passes through a position twice.
     seen_twice: Vec<u64>,
-    symmetric_keys: Option<SymmetricKeys>,
-    /// The moves yet to try at every node of the current line, off the call stack to keep that small.
-    pending: Vec<(i32, Move)>,
-    /// How often the fifty-move rule has saved the defender.
-    clock_draws: u64,
+    agenda: Agenda,
+    /// The defence that last averted a mate in one, by the square of the defender's king.
+    last_escapes: [Option<Move>; 64],
+    /// How many defences have been shown to lose.
+    pub failed_defences: u64,
     nodes: u64,
+    node_limit: u64,
     next_poll: u64,
 }
 
@@ -37,30 +40,42 @@ impl<'a> Search<'a> {
         let mut keys = [request.game.repeatable_keys(), &[position.key()]].concat();
         keys.sort_unstable();
         let seen_twice: Vec<u64> = keys.chunk_by(u64::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect();
+        // The mirror image of a repeated position is not repeated.
+        let symmetric_keys = seen_twice.is_empty().then(SymmetricKeys::new::<R>);
         Self {
             request,
-            table,
+            memory: Memory::new(table, position.side_to_move(), symmetric_keys),
             attacker: position.side_to_move(),
-            // The mirror image of a repeated position is not repeated.
-            symmetric_keys: seen_twice.is_empty().then(SymmetricKeys::new::<R>),
             seen_twice,
-            pending: Vec::new(),
-            clock_draws: 0,
+            agenda: Agenda::default(),
+            last_escapes: [None; 64],
+            failed_defences: 0,
             nodes: 0,
+            node_limit: request.limits.nodes.unwrap_or(u64::MAX),
             next_poll: 0,
         }
     }
 
     pub fn progress(&self) -> Progress {
-        let (time, hash_full) = (self.request.control.elapsed(), self.table.thousandths_used());
+        let (time, hash_full) = (self.request.control.elapsed(), self.memory.thousandths_used());
         Progress { nodes: self.nodes, time, hash_full, table_hits: 0 }
     }
 
+    /// Runs `work` with an attacker who may only give check, and aborts it after so many `nodes`.
+    pub fn with_checks_only<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let node_limit = self.node_limit;
+        (self.memory.checks_only, self.node_limit) = (true, node_limit.min(self.nodes.saturating_add(nodes)));
+        let result = work(self);
+        (self.memory.checks_only, self.node_limit) = (false, node_limit);
+        result
+    }
+
     /// Whether the attacker, to move, mates within `moves`, which is at least 1.
+    #[inline(always)]
     pub fn attack<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
         self.nodes += 1;
         if self.is_drawn(position) {
-            return Ok(NEVER);
+            return Ok(Verdict::NEVER);
         }
         if moves == 1 {
             return Ok(if has_mate_in_one(position, &mut self.nodes) { MateWithin(1) } else { SafeFor(1) });
@@ -69,103 +84,151 @@ impl<'a> Search<'a> {
     }
 
     /// Whether the defender, to move, is mated within `moves` more of the attacker's.
+    #[inline(always)]
     pub fn defend<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
         self.nodes += 1;
+        if self.memory.checks_only && !position.in_check() {
+            return Ok(Verdict::NEVER);
+        }
         if is_checkmate(position) {
             return Ok(MateWithin(0));
         }
         if moves == 0 {
             return Ok(SafeFor(0));
         }
+        self.poll()?;
         if self.is_drawn(position) {
-            return Ok(NEVER);
+            return Ok(Verdict::NEVER);
         }
-        self.remembering(position, moves, Self::try_defences)
+        if moves == 1 { self.try_escapes(position) } else { self.remembering(position, moves, Self::try_defences) }
     }
 
-    fn try_attacks<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
-        if has_mate_in_one(position, &mut self.nodes) {
-            return Ok(MateWithin(1));
-        }
-        let first = self.queue_moves(position, attack_promise);
-        let mut safe_for = MAX_DISTANCE;
-        while let Some(attack) = self.next_move(first) {
-            match self.defend(&position.after(attack), moves - 1)? {
-                MateWithin(rest) => return Ok(MateWithin(rest + 1)),
-                SafeFor(rest) => safe_for = safe_for.min(rest.saturating_add(1)),
-            }
-        }
-        Ok(SafeFor(safe_for))
-    }
-
-    fn try_defences<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
-        let first = self.queue_moves(position, defence_promise);
-        let mut longest = None;
-        while let Some(defence) = self.next_move(first) {
-            match self.attack(&position.after(defence), moves)? {
-                MateWithin(distance) => longest = longest.max(Some(distance)),
-                safe => return Ok(safe),
-            }
-        }
-        Ok(longest.map_or(NEVER, MateWithin))
-    }
-
-    /// Answers from the table if it can, and otherwise by `search`, whose verdict it stores.
-    #[inline(always)]
+    /// Answers from memory if it can, and otherwise by `search`, whose verdict it keeps.
     fn remembering<R: Rules>(
         &mut self,
         position: &PositionOn<R>,
         moves: u8,
         search: impl FnOnce(&mut Self, &PositionOn<R>, u8) -> Result<Verdict, Aborted>,
     ) -> Result<Verdict, Aborted> {
-        self.poll()?;
-        let key = self.symmetric_keys.as_ref().map_or(position.key(), |keys| keys.key(position));
-        if let Some(verdict) = self.recall(position, key, moves) {
+        let slot = self.memory.slot(position);
+        if let Some(verdict) = self.memory.recall(slot, position, moves) {
             return Ok(verdict);
         }
-        let (clock_draws, pending) = (self.clock_draws, self.pending.len());
+        let mark = self.agenda.mark();
         let verdict = search(self, position, moves);
-        self.pending.truncate(pending);
-        let verdict = verdict?;
-        let depends_on_clock = match verdict {
-            MateWithin(distance) => !self.beats_the_clock(position, distance),
-            SafeFor(_) => self.clock_draws != clock_draws,
+        self.agenda.drop_since(mark);
+        verdict.inspect(|&verdict| self.memory.keep(slot, position, moves, verdict))
+    }
+
+    fn try_attacks<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
+        if has_mate_in_one(position, &mut self.nodes) {
+            return Ok(MateWithin(1));
+        }
+        if moves < LOOK_AHEAD_FROM {
+            return self.try_attacks_unsorted(position, moves);
+        }
+        let mark = self.agenda.mark();
+        let mut safe_for = match self.plan_attacks(position, moves) {
+            SafeFor(planned) => planned,
+            mate => return Ok(mate),
         };
-        self.table.store(if depends_on_clock { with_clock(key, position) } else { key }, verdict);
-        Ok(verdict)
+        while let Some(attack) = self.agenda.take_best(mark) {
+            match one_move_earlier(self.defend(&position.after(attack), moves - 1)?) {
+                SafeFor(held) => safe_for = safe_for.min(held),
+                mate => return Ok(mate),
+            }
+        }
+        Ok(SafeFor(safe_for))
     }
 
-    #[inline(always)]
-    fn recall(&mut self, position: &Position, key: u64, moves: u8) -> Option<Verdict> {
-        let bounds = self.table.probe(key);
-        if bounds.safe_for >= moves {
-            return Some(SafeFor(bounds.safe_for));
+    /// Near the leaves nearly every attack fails, so their order is not worth finding.
+    #[inline(never)]
+    fn try_attacks_unsorted<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
+        let mut safe_for = u8::MAX;
+        for &attack in &position.legal_moves() {
+            match one_move_earlier(self.defend(&position.after(attack), moves - 1)?) {
+                SafeFor(held) => safe_for = safe_for.min(held),
+                mate => return Ok(mate),
+            }
         }
-        if (1..=moves).contains(&bounds.mate_within) && self.beats_the_clock(position, bounds.mate_within) {
-            return Some(MateWithin(bounds.mate_within));
-        }
-        if self.beats_the_clock(position, moves) {
-            return None;
-        }
-        let bounds = self.table.probe(with_clock(key, position));
-        if bounds.safe_for >= moves {
-            self.clock_draws += 1;
-            return Some(SafeFor(bounds.safe_for));
-        }
-        (1..=moves).contains(&bounds.mate_within).then_some(MateWithin(bounds.mate_within))
+        Ok(SafeFor(safe_for))
     }
 
-    /// Whether a mate in `moves` comes before the fifty-move rule, even with no capture or pawn move.
-    fn beats_the_clock(&self, position: &Position, moves: u8) -> bool {
-        let plies = 2 * u32::from(moves) - u32::from(position.side_to_move() == self.attacker);
-        position.halfmove_clock() + plies <= Game::FIFTY_MOVE_PLIES
+    /// Puts the attacks that need a search on the agenda, and gives the verdict on the rest.
+    #[inline(never)]
+    fn plan_attacks<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Verdict {
+        let mut safe_for = u8::MAX;
+        for &attack in &position.legal_moves() {
+            let next = position.after(attack);
+            if self.memory.checks_only && !next.in_check() {
+                continue;
+            }
+            match self.memory.recall(self.memory.slot(&next), &next, moves - 1).map(one_move_earlier) {
+                None => self.agenda.add(attack, attack_promise(position, attack, &next)),
+                Some(SafeFor(held)) => safe_for = safe_for.min(held),
+                Some(mate) => return mate,
+            }
+        }
+        SafeFor(safe_for)
+    }
+
+    /// Looks for a move that averts mate in one. The one that did so last time usually does again.
+    #[inline(never)]
+    fn try_escapes<R: Rules>(&mut self, position: &PositionOn<R>) -> Result<Verdict, Aborted> {
+        let last = self.last_escapes[position.king(!self.attacker).index()];
+        if let Some(escape) = last.filter(|&escape| position.is_legal(escape))
+            && let safe @ SafeFor(_) = self.attack(&position.after(escape), 1)?
+        {
+            return Ok(safe);
+        }
+        let mark = self.agenda.mark();
+        let verdict = self.try_defences(position, 1);
+        self.agenda.drop_since(mark);
+        verdict
+    }
+
+    fn try_defences<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Verdict, Aborted> {
+        let mark = self.agenda.mark();
+        if let Some(safe) = self.plan_defences(position, moves) {
+            return Ok(safe);
+        }
+        let mut longest = None;
+        while let Some(defence) = self.agenda.take_best(mark) {
+            let verdict = self.attack(&position.after(defence), moves)?;
+            let MateWithin(distance) = verdict else {
+                if moves == 1 {
+                    self.last_escapes[position.king(!self.attacker).index()] = Some(defence);
+                }
+                return Ok(verdict);
+            };
+            longest = longest.max(Some(distance));
+            self.failed_defences += 1;
+        }
+        // With no move to try, this is stalemate: `defend` has seen to checkmate.
+        Ok(longest.map_or(Verdict::NEVER, MateWithin))
+    }
+
+    /// Puts the defences on the agenda, unless one is already known to hold.
+    #[inline(never)]
+    fn plan_defences<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Option<Verdict> {
+        let judge = DefenceJudge::new(position);
+        for &defence in &position.legal_moves() {
+            if moves >= LOOK_AHEAD_FROM {
+                let next = position.after(defence);
+                if let safe @ Some(SafeFor(_)) = self.memory.recall(self.memory.slot(&next), &next, moves) {
+                    return safe;
+                }
+            }
+            self.agenda.add(defence, judge.promise(defence));
+        }
+        None
     }
 
     /// Whether the attacker can no longer win a position that is not mate already.
     #[inline(always)]
     fn is_drawn(&mut self, position: &Position) -> bool {
         if position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES {
-            self.clock_draws += 1;
+            self.memory.note_clock_draw();
             return true;
         }
         !position.of_color(self.attacker).has_many()
@@ -173,37 +236,23 @@ impl<'a> Search<'a> {
             || self.seen_twice.binary_search(&position.key()).is_ok()
     }
 
-    /// Puts the legal moves on top of `pending`, the most promising last, and says where they start.
-    #[inline(never)]
-    fn queue_moves<R: Rules>(
-        &mut self,
-        position: &PositionOn<R>,
-        promise: impl Fn(&PositionOn<R>, Move, &PositionOn<R>) -> i32,
-    ) -> usize {
-        let first = self.pending.len();
-        let scored = |&legal: &Move| (promise(position, legal, &position.after(legal)), legal);
-        self.pending.extend(position.legal_moves().iter().map(scored));
-        self.pending[first..].sort_unstable_by_key(|&(promise, _)| promise);
-        first
-    }
-
-    fn next_move(&mut self, first: usize) -> Option<Move> {
-        if self.pending.len() > first { self.pending.pop().map(|(_, legal)| legal) } else { None }
-    }
-
     #[inline(always)]
     fn poll(&mut self) -> Result<(), Aborted> {
         if self.nodes >= self.next_poll {
-            if self.request.must_stop(self.nodes) {
+            if self.nodes >= self.node_limit || self.request.must_stop(self.nodes) {
                 return Err(Aborted);
             }
-            self.next_poll = (self.nodes + NODES_BETWEEN_POLLS).min(self.request.limits.nodes.unwrap_or(u64::MAX));
+            self.next_poll = (self.nodes + NODES_BETWEEN_POLLS).min(self.node_limit);
         }
         Ok(())
     }
 }
 
-/// The key for what holds only at this position's halfmove clock.
-fn with_clock(key: u64, position: &Position) -> u64 {
-    key ^ (u64::from(position.halfmove_clock()) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+/// The verdict on an attack, given that on the position after it.
+#[inline(always)]
+fn one_move_earlier(verdict: Verdict) -> Verdict {
+    match verdict {
+        MateWithin(moves) => MateWithin(moves + 1),
+        SafeFor(moves) => SafeFor(moves.saturating_add(1)),
+    }
 }

@@ -1,27 +1,17 @@
 //! The hash table of proven bounds on the distance to mate.
 
-/// The longest mate that can be asked for. As a bound it stands for "never".
-pub const MAX_DISTANCE: u8 = u8::MAX;
+use std::ops::Range;
 
-const BYTES: usize = 8 << 20;
 const WAYS: usize = 4;
-const ENTRIES: usize = BYTES / size_of::<Entry>();
+/// With the rest of the prover's memory, these make 8 MiB.
+const BUCKETS: usize = 127 << 10;
 
-/// The answer to "is there a mate within n moves?", which may say more than was asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    MateWithin(u8),
-    SafeFor(u8),
-}
-
-impl Verdict {
-    pub fn is_mate(self) -> bool {
-        matches!(self, Self::MateWithin(_))
-    }
-}
+/// The whole key, then a packed [`Record`]. Plain numbers let the system hand out zeroed pages as they are used.
+type Entry = [u64; 2];
 
 /// All that is known about a position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Bounds {
     /// There is no mate within so many moves.
     pub safe_for: u8,
@@ -29,19 +19,23 @@ pub struct Bounds {
     pub mate_within: u8,
 }
 
-/// The whole key, then the data. Plain numbers let the system hand out zeroed pages only as they are used.
-type Entry = [u64; 2];
-
-fn pack(bounds: Bounds, generation: u32) -> u64 {
-    u64::from(generation) << 32 | u64::from(bounds.mate_within) << 8 | u64::from(bounds.safe_for)
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Record {
+    bounds: Bounds,
+    /// The depth of the last search, as a measure of the work that the entry saves.
+    depth: u16,
+    generation: u32,
 }
 
-fn unpack(data: u64) -> (Bounds, u32) {
-    (Bounds { safe_for: data as u8, mate_within: (data >> 8) as u8 }, (data >> 32) as u32)
+fn record(entry: &Entry) -> Record {
+    bytemuck::cast(entry[1])
 }
 
 pub struct Table {
     entries: Vec<Entry>,
+    /// The first entry that starts a cache line.
+    start: usize,
     /// Entries of other generations count as empty.
     generation: u32,
     used: usize,
@@ -49,50 +43,64 @@ pub struct Table {
 
 impl Table {
     pub fn new() -> Self {
-        Self { entries: vec![[0; 2]; ENTRIES], generation: 0, used: 0 }
+        let entries = vec![[0; 2]; (BUCKETS + 1) * WAYS];
+        let start = entries.as_ptr().align_offset(WAYS * size_of::<Entry>()) % WAYS;
+        Self { entries, start, generation: 1, used: 0 }
     }
 
-    /// Empties the table, whose bounds hold only for one attacker and one game history.
+    /// Empties the table, at no cost.
     pub fn forget(&mut self) {
-        if self.generation == u32::MAX {
-            *self = Self::new();
+        match self.generation.checked_add(1) {
+            Some(next) => (self.generation, self.used) = (next, 0),
+            None => *self = Self::new(),
         }
-        self.generation += 1;
-        self.used = 0;
     }
 
     pub fn thousandths_used(&self) -> u16 {
-        (self.used * 1000 / ENTRIES) as u16
+        (self.used * 1000 / (BUCKETS * WAYS)) as u16
     }
 
-    fn bucket(key: u64) -> std::ops::Range<usize> {
-        let first = key as usize % (ENTRIES / WAYS) * WAYS;
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> Range<usize> {
+        // The high bits of a symmetric key, the least of eight, lean towards zero.
+        let first = self.start + ((u64::from(key as u32) * BUCKETS as u64) >> 32) as usize * WAYS;
         first..first + WAYS
     }
 
     #[inline(always)]
     pub fn probe(&self, key: u64) -> Bounds {
-        let found = self.entries[Self::bucket(key)].iter().find(|entry| entry[0] == key);
-        match found.map(|entry| unpack(entry[1])) {
-            Some((bounds, generation)) if generation == self.generation => bounds,
-            _ => Bounds::default(),
-        }
+        let found = self.entries[self.bucket(key)].iter().find(|entry| entry[0] == key).map(record);
+        found.filter(|record| record.generation == self.generation).map_or(Bounds::default(), |record| record.bounds)
     }
 
-    pub fn store(&mut self, key: u64, verdict: Verdict) {
-        let mut bounds = self.probe(key);
-        match verdict {
-            Verdict::MateWithin(moves) => bounds.mate_within = moves,
-            Verdict::SafeFor(moves) => bounds.safe_for = moves,
-        }
-        let worth = |entry: &Entry| match unpack(entry[1]) {
+    pub fn store(&mut self, key: u64, bounds: Bounds, depth: u8) {
+        let (bucket, generation) = (self.bucket(key), self.generation);
+        let worth = |entry: &Entry| match record(entry) {
             _ if entry[0] == key => 0,
-            (_, generation) if generation != self.generation => 1,
-            (bounds, _) => 2 + u32::from(bounds.safe_for.max(bounds.mate_within)),
+            old if old.generation != generation => 1,
+            other => 2 + other.depth,
         };
-        let slot =
-            self.entries[Self::bucket(key)].iter_mut().min_by_key(|entry| worth(entry)).expect("a bucket has ways");
-        self.used += usize::from(unpack(slot[1]).1 != self.generation);
-        *slot = [key, pack(bounds, self.generation)];
+        let slot = self.entries[bucket].iter_mut().min_by_key(|entry| worth(entry)).expect("a bucket has entries");
+        self.used += usize::from(record(slot).generation != generation);
+        *slot = [key, bytemuck::cast(Record { bounds, depth: depth.into(), generation })];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry_and_never_mixes_up_keys() {
+        let mut table = Table::new();
+        let key = |n: u8| u64::from(n) << 56 | u64::from(u32::MAX);
+        let bounds = |n| Bounds { safe_for: n, mate_within: n + 1 };
+        for n in [5, 2, 7, 4, 3] {
+            table.store(key(n), bounds(n), n);
+        }
+        assert_eq!([3, 4, 5, 7].map(|n| table.probe(key(n))), [3, 4, 5, 7].map(bounds));
+        assert_eq!(table.probe(key(2)), Bounds::default());
+        table.forget();
+        assert_eq!(table.probe(key(7)), Bounds::default());
     }
 }

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::chess::testing::random_positions;
-use crate::chess::{Move, with_rules};
+use crate::chess::{FiveByFive, Move, with_rules};
 use crate::mate::last_move::has_mate_in_one;
 
 /// Whether `attack` forces mate within `moves`, itself included.
@@ -53,6 +53,41 @@ fn scattered_men_on_every_board() {
         });
         assert!((count / 10..count).contains(&with_mate.count()), "{board}");
     }
+}
+
+#[test]
+fn positions_from_games_in_every_variant() {
+    let mut prover = MateProver::new();
+    for variant in Variant::ALL {
+        let moves = if variant.board() == Board::Five { 3 } else { 2 };
+        let games = random_positions(variant, 300, 7).into_iter().map(game_from);
+        assert!(games.filter(|game| compare(&mut prover, game, moves) > 0).count() >= 3, "{variant}");
+    }
+}
+
+#[test]
+fn mates_that_need_underpromotion_or_zugzwang() {
+    let (mut prover, mut random) = (MateProver::new(), fastrand::Rng::with_seed(6));
+    let (mut underpromotions, mut zugzwangs) = (0, 0);
+    for _ in 0..40_000 {
+        let position = scattered(Board::Five, random.usize(1..=2), random.usize(0..=1), 0, &mut random);
+        let game = game_from(position);
+        let can_promote = position.legal_moves().iter().any(|legal| legal.promotion().is_some());
+        if !can_promote || compare(&mut prover, &game, 3) == 0 {
+            continue;
+        }
+        let answer = solve(&mut prover, &game, 3, usize::MAX);
+        let quickest =
+            || answer.lines.iter().filter(|line| line.score == answer.lines[0].score).map(|line| line.moves[0]);
+        let threatens_nothing = |key| {
+            let next = position.on::<FiveByFive>().after(key);
+            !next.in_check() && !has_mate_in_one(&next.after_null_move(), &mut 0)
+        };
+        underpromotions +=
+            usize::from(quickest().all(|key| key.promotion().is_some_and(|kind| kind < PieceKind::Queen)));
+        zugzwangs += usize::from(answer.distance() == Some(2) && quickest().all(threatens_nothing));
+    }
+    assert!(underpromotions >= 5 && zugzwangs >= 10, "{underpromotions} {zugzwangs}");
 }
 
 #[test]

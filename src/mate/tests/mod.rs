@@ -1,6 +1,8 @@
 //! The prover against positions with known answers and against independent judges.
 
 mod exhaustive;
+mod limits;
+mod problems;
 
 use super::MateProver;
 use crate::chess::{Board, Color, Game, Outcome, Piece, PieceKind, Position, Setup, Variant};
@@ -58,6 +60,10 @@ fn solve(prover: &mut MateProver, game: &Game, moves: u32, multi_pv: usize) -> A
         assert_eq!(line.moves.len() as u32, 2 * distance_of(line) - 1, "{context}");
     }
     answer
+}
+
+fn first_moves(answer: &Answer) -> Vec<String> {
+    answer.lines.iter().map(|line| line.moves[0].to_string()).collect()
 }
 
 fn game_from(position: Position) -> Game {
