@@ -3,6 +3,7 @@
 mod exhaustive;
 mod limits;
 mod problems;
+mod tables;
 
 use super::MateProver;
 use crate::chess::{Board, Color, Game, Outcome, Piece, PieceKind, Position, Setup, Variant};
