@@ -6,11 +6,15 @@ mod arena;
 mod chess;
 mod classics;
 mod cli;
+mod engine;
+mod eval;
 mod exact;
 mod files;
 mod mate;
 mod play;
 mod player;
+mod search;
 mod tablebase;
+mod uci;
 
 pub use cli::run_command_line;

@@ -73,6 +73,14 @@ impl Game {
         &self.earlier_keys[self.earlier_keys.len().saturating_sub(self.position.halfmove_clock() as usize)..]
     }
 
+    /// A game that starts here but knows which positions would repeat. It is cheap to make, however
+    /// long this one is.
+    pub fn continuation(&self) -> Self {
+        let keys = self.repeatable_keys();
+        let earlier_keys = keys[keys.len().saturating_sub(Self::FIFTY_MOVE_PLIES as usize)..].to_vec();
+        Self { earlier_keys, ..Self::from_position(self.variant, self.position) }
+    }
+
     /// How the rules end the game here, if they do. Mate outranks every draw.
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;

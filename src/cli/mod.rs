@@ -1,6 +1,7 @@
 //! The command line: arguments to calls.
 
 mod analyse;
+mod bench;
 mod matches;
 mod openings;
 mod play;
@@ -10,9 +11,11 @@ mod tables;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 use crate::chess::Variant;
+use crate::uci;
 
 /// A chess engine for the 5x5 board. With no command it speaks UCI on standard input and output.
 #[derive(Parser)]
@@ -36,6 +39,7 @@ enum Command {
     Analyse(analyse::Args),
     Openings(openings::Args),
     Tables(tables::Args),
+    Bench(bench::Args),
 }
 
 /// Runs the `pentachess` program with the arguments of this process.
@@ -54,7 +58,8 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
-        None => Ok(ExitCode::SUCCESS),
+        None => uci::serve(command_line.variant).context("the engine could not start").map(|()| ExitCode::SUCCESS),
+        Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Report(args)) => report::run(args),

@@ -23,6 +23,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// Look for a mate in at most so many moves.
     pub mate: Option<u32>,
+    /// The user will say when to stop, so no level sets a time.
+    pub infinite: bool,
     /// The moves to choose among; empty for all.
     pub search_moves: Vec<Move>,
     /// Time that each move loses on its way to the clock.
@@ -30,7 +32,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Whether the search ends without being told to.
+    /// Whether any limit is set.
     pub fn is_bounded(&self) -> bool {
         self.clock.is_some() || self.move_time.is_some() || self.nodes.is_some() || self.depth.or(self.mate).is_some()
     }

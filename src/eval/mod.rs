@@ -1,0 +1,35 @@
+//! Judging a position without searching it.
+
+mod handcrafted;
+pub mod value;
+
+pub use handcrafted::Handcrafted;
+pub use value::Value;
+
+use crate::chess::{Move, Position, PositionOn, Rules, with_rules};
+
+/// Follows a search down the tree and judges its positions. `ply` counts from the root.
+pub trait Evaluator<R: Rules>: Clone + Send {
+    fn start_at(&mut self, _root: &PositionOn<R>) {}
+
+    /// The position at `ply + 1` is now `position` after `played`, or after a pass.
+    fn follow(&mut self, _ply: usize, _position: &PositionOn<R>, _played: Option<Move>) {}
+
+    /// The value of `position`, the one at `ply`, for the side to move.
+    fn evaluate(&self, ply: usize, position: &PositionOn<R>) -> Value;
+}
+
+/// A position judged on its own, outside a search.
+pub struct Evaluation {
+    /// For the side to move.
+    pub centipawns: Value,
+    /// What judged it, in words.
+    pub source: &'static str,
+}
+
+impl Evaluation {
+    pub fn of(position: &Position) -> Self {
+        let centipawns = with_rules!(position.board(), R => Handcrafted.evaluate(0, &position.on::<R>()));
+        Self { centipawns, source: "hand-written" }
+    }
+}

@@ -1,0 +1,229 @@
+//! What earlier searches found, shared by the threads without locks.
+//!
+//! An entry is one atomic word, so it is never read half written.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use memmap2::MmapMut;
+use zerocopy::FromBytes;
+
+use super::Depth;
+use crate::chess::Move;
+use crate::eval::{Value, value};
+
+type Bucket = [AtomicU64; 4];
+
+/// What a stored value says about the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    AtMost = 1,
+    AtLeast = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    /// The bound that a search between `alpha` and `beta` has shown by returning `value`.
+    pub fn of(value: Value, alpha: Value, beta: Value) -> Self {
+        if value >= beta {
+            Self::AtLeast
+        } else if value > alpha {
+            Self::Exact
+        } else {
+            Self::AtMost
+        }
+    }
+
+    /// Whether `value` with this bound shows which side of `threshold` the true value is on.
+    #[inline(always)]
+    pub fn decides(self, value: Value, threshold: Value) -> bool {
+        self as u8 & if value >= threshold { Self::AtLeast as u8 } else { Self::AtMost as u8 } != 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub best: Option<Move>,
+    pub value: Value,
+    pub depth: Depth,
+    pub bound: Bound,
+}
+
+// From the lowest bit: 16 of move, 16 of value, 7 of depth, 2 of bound, 3 of age, 20 of key.
+const VALUE_SHIFT: u32 = 16;
+const DEPTH_SHIFT: u32 = 32;
+const BOUND_SHIFT: u32 = 39;
+const AGE_SHIFT: u32 = 41;
+const KEY_SHIFT: u32 = 44;
+const MAX_STORED_DEPTH: Depth = 127;
+const AGES: u64 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("there is not enough memory for a hash table of {0} MiB")]
+pub struct NotEnoughMemory(pub usize);
+
+/// Owns the table's memory between searches.
+pub struct HashMemory {
+    bytes: MmapMut,
+    age: u64,
+}
+
+impl HashMemory {
+    pub fn new(megabytes: usize) -> Result<Self, NotEnoughMemory> {
+        let mut memory = Self { bytes: reserve(megabytes)?, age: 0 };
+        memory.clear();
+        Ok(memory)
+    }
+
+    /// Empties the table too. The old pages are given back before the new ones are touched.
+    pub fn resize(&mut self, megabytes: usize) -> Result<(), NotEnoughMemory> {
+        self.bytes = reserve(megabytes)?;
+        self.clear();
+        Ok(())
+    }
+
+    /// This touches every page, which also keeps page faults off the clock.
+    pub fn clear(&mut self) {
+        self.bytes.fill(0);
+        self.age = 0;
+    }
+
+    /// The table for a new search, to which everything stored so far is older.
+    pub fn for_new_search(&mut self) -> HashTable<'_> {
+        self.age = (self.age + 1) % AGES;
+        let buckets = <[Bucket]>::mut_from_bytes(&mut self.bytes).expect("whole pages hold whole buckets");
+        HashTable { buckets, age: self.age }
+    }
+}
+
+fn reserve(megabytes: usize) -> Result<MmapMut, NotEnoughMemory> {
+    let size = megabytes.checked_mul(1 << 20).ok_or(NotEnoughMemory(megabytes))?;
+    let bytes = MmapMut::map_anon(size).map_err(|_| NotEnoughMemory(megabytes))?;
+    // Every probe lands on a random page, and huge pages spare most of the address lookups.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy)]
+pub struct HashTable<'a> {
+    buckets: &'a [Bucket],
+    age: u64,
+}
+
+impl HashTable<'_> {
+    /// The key's high bits choose the bucket, and its low bits are kept in the entry.
+    #[inline(always)]
+    fn bucket(&self, key: u64) -> &Bucket {
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    fn is_for(word: u64, key: u64) -> bool {
+        (word ^ key << KEY_SHIFT) >> KEY_SHIFT == 0
+    }
+
+    /// Starts loading the key's bucket into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64) {
+        let _bucket = self.bucket(key);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse) = pulp::core_arch::x86::Sse::try_new() {
+            sse._mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_bucket.as_ptr().cast());
+        }
+    }
+
+    /// The entry for `key`, with mates counted from the root of a search that is now at `ply`.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let words = self.bucket(key).iter().map(|slot| slot.load(Relaxed));
+        let word = words.fold(0, |found, word| std::hint::select_unpredictable(Self::is_for(word, key), word, found));
+        let bound = [None, Some(Bound::AtMost), Some(Bound::AtLeast), Some(Bound::Exact)];
+        Some(Entry {
+            bound: bound[(word >> BOUND_SHIFT & 3) as usize]?,
+            best: Move::from_bits(word as u16),
+            value: shift_mate(((word >> VALUE_SHIFT) as i16).into(), -(ply as Value)),
+            depth: depth_of(word),
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, entry: Entry) {
+        let slot = self.slot_to_replace(key);
+        let old = slot.load(Relaxed);
+        let same_position = Self::is_for(old, key);
+        if same_position && entry.bound != Bound::Exact && self.staleness(old) == 0 && depth_of(old) > entry.depth + 3 {
+            return;
+        }
+        let old_move = if same_position { old as u16 } else { 0 };
+        let word = u64::from(entry.best.map_or(old_move, Move::to_bits))
+            | u64::from(shift_mate(entry.value, ply as Value) as u16) << VALUE_SHIFT
+            | (entry.depth.clamp(0, MAX_STORED_DEPTH) as u64) << DEPTH_SHIFT
+            | (entry.bound as u64) << BOUND_SHIFT
+            | self.age << AGE_SHIFT
+            | key << KEY_SHIFT;
+        slot.store(word, Relaxed);
+    }
+
+    /// The position's own slot, else an empty one, else the shallowest and stalest.
+    #[inline(always)]
+    fn slot_to_replace(&self, key: u64) -> &AtomicU64 {
+        let bucket = self.bucket(key);
+        let ranked = bucket.iter().zip(0..).map(|(slot, index)| {
+            let word = slot.load(Relaxed);
+            let worth = depth_of(word) - 4 * self.staleness(word) as Depth;
+            let worth = std::hint::select_unpredictable(word == 0, -100, worth);
+            std::hint::select_unpredictable(Self::is_for(word, key), -200, worth) << 2 | index
+        });
+        &bucket[(ranked.fold(Depth::MAX, Depth::min) & 3) as usize]
+    }
+
+    /// How many searches ago a word was stored.
+    #[inline(always)]
+    fn staleness(&self, word: u64) -> u64 {
+        self.age.wrapping_sub(word >> AGE_SHIFT) % AGES
+    }
+
+    /// The thousandths of the table that this search has filled, from a sample.
+    pub fn fullness(&self) -> u16 {
+        let sample = self.buckets.iter().flatten().take(1000).map(|slot| slot.load(Relaxed));
+        sample.filter(|&word| word != 0 && self.staleness(word) == 0).count() as u16
+    }
+}
+
+fn depth_of(word: u64) -> Depth {
+    (word >> DEPTH_SHIFT) as Depth & MAX_STORED_DEPTH
+}
+
+/// Brings a mate `plies` nearer: the table counts from the position, the search from the root.
+#[inline(always)]
+fn shift_mate(value: Value, plies: Value) -> Value {
+    if value::is_decisive(value) { value + value.signum() * plies } else { value }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KEY: u64 = 0x1234_5678_9abc_def0;
+
+    #[test]
+    fn a_mate_keeps_its_distance_from_the_position() {
+        let mut memory = HashMemory::new(1).unwrap();
+        let table = memory.for_new_search();
+        let entry = Entry { best: Move::from_bits(0x8041), value: value::mated_at(9), depth: 7, bound: Bound::AtMost };
+        table.store(KEY, 5, entry);
+        assert_eq!(table.probe(KEY, 3), Some(Entry { value: value::mated_at(7), ..entry }));
+        assert_eq!(table.probe(KEY + 1, 3), None);
+    }
+
+    #[test]
+    fn a_full_bucket_gives_up_its_shallowest_entry() {
+        let mut memory = HashMemory::new(1).unwrap();
+        let table = memory.for_new_search();
+        for (offset, depth) in (0..).zip([9, 2, 8, 7, 1]) {
+            table.store(KEY + offset, 0, Entry { best: None, value: 0, depth, bound: Bound::Exact });
+        }
+        let depths: Vec<_> = (0..5).map(|offset| table.probe(KEY + offset, 0).map(|entry| entry.depth)).collect();
+        assert_eq!(depths, [Some(9), None, Some(8), Some(7), Some(1)]);
+    }
+}

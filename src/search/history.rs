@@ -1,0 +1,141 @@
+//! What one thread has learnt: which moves tend to be good, and how the evaluation tends to err.
+
+use bytemuck::Zeroable;
+
+use super::{Depth, tuning};
+use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position, PositionOn, Rules};
+use crate::eval::Value;
+
+const LIMIT: i32 = 8192;
+/// Room for every board. Dense square numbers keep the part that 5x5 touches small.
+const PIECE_SQUARES: usize = Piece::COUNT * 64;
+const CORRECTION_BITS: u32 = 13;
+
+/// A moving piece and its destination, as an index.
+#[derive(Clone, Copy, Default)]
+pub struct PieceTo(usize);
+
+impl PieceTo {
+    /// Stands for a pass or no move: no white pawn ever moves to a1.
+    pub const NONE: Self = Self(0);
+
+    #[inline(always)]
+    pub fn of<R: Rules>(position: &PositionOn<R>, legal: Move) -> Self {
+        Self(legal.to().dense::<R>() * Piece::COUNT + position.mover(legal).index())
+    }
+}
+
+/// What a quiet move's record depends on, apart from the move.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub threats: Bitboard,
+    /// The moves one and two plies earlier.
+    pub earlier: [PieceTo; 2],
+}
+
+/// A running average within `LIMIT`, in which recent results weigh most.
+#[derive(Clone, Copy, Zeroable)]
+struct Tally(i16);
+
+impl Tally {
+    #[inline(always)]
+    fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, bonus: i32) {
+        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+#[derive(Zeroable)]
+pub struct History {
+    /// By origin and destination, then by side and whether each square is attacked.
+    quiet: [[Tally; 8]; 64 * 64],
+    /// By an earlier move, then by this one.
+    continuation: [[Tally; PIECE_SQUARES]; PIECE_SQUARES],
+    /// By the move, then by its victim; the king's place is for promotions that take nothing.
+    noisy: [[Tally; 6]; PIECE_SQUARES],
+    /// By the pawns, by White's pieces and by Black's; each then by the side to move.
+    correction: [[[Tally; 2]; 1 << CORRECTION_BITS]; 3],
+}
+
+impl History {
+    pub fn new() -> Box<Self> {
+        bytemuck::zeroed_box()
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(self);
+    }
+
+    #[inline(always)]
+    pub fn of_quiet<R: Rules>(&self, position: &PositionOn<R>, around: &Surroundings, quiet: Move) -> i32 {
+        let (squares, circumstances) = quiet_index(position, around.threats, quiet);
+        let this = PieceTo::of(position, quiet).0;
+        self.quiet[squares][circumstances].get()
+            + self.continuation[around.earlier[0].0][this].get()
+            + self.continuation[around.earlier[1].0][this].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, quiet: Move, bonus: i32) {
+        let (squares, circumstances) = quiet_index(position, around.threats, quiet);
+        self.quiet[squares][circumstances].add(bonus);
+        for earlier in around.earlier {
+            self.continuation[earlier.0][PieceTo::of(position, quiet).0].add(bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_noisy<R: Rules>(&self, position: &PositionOn<R>, noisy: Move) -> i32 {
+        self.noisy[PieceTo::of(position, noisy).0][victim_index(position, noisy)].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy<R: Rules>(&mut self, position: &PositionOn<R>, noisy: Move, bonus: i32) {
+        self.noisy[PieceTo::of(position, noisy).0][victim_index(position, noisy)].add(bonus);
+    }
+
+    /// By how much searches of positions like this one have exceeded their evaluation.
+    #[inline(always)]
+    pub fn correction(&self, position: &Position) -> Value {
+        let side = position.side_to_move().index();
+        let tallies = self.correction.iter().zip(correction_slots(position));
+        tallies.map(|(table, slot)| table[slot][side].get()).sum::<i32>() * tuning::correction_weight() / LIMIT
+    }
+
+    #[inline(always)]
+    pub fn record_error(&mut self, position: &Position, error: Value, depth: Depth) {
+        let bonus = (error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.correction.iter_mut().zip(correction_slots(position)) {
+            table[slot][position.side_to_move().index()].add(bonus);
+        }
+    }
+}
+
+#[inline(always)]
+fn quiet_index<R: Rules>(position: &PositionOn<R>, threats: Bitboard, quiet: Move) -> (usize, usize) {
+    let attacked = |square| usize::from(threats.contains(square));
+    (
+        quiet.from().dense::<R>() * R::SQUARE_COUNT + quiet.to().dense::<R>(),
+        position.side_to_move().index() * 4 + attacked(quiet.from()) * 2 + attacked(quiet.to()),
+    )
+}
+
+#[inline(always)]
+fn victim_index(position: &Position, noisy: Move) -> usize {
+    position.captured(noisy).unwrap_or(PieceKind::King).index()
+}
+
+#[inline(always)]
+fn correction_slots(position: &Position) -> [usize; 3] {
+    let slot = |first: Bitboard, second: Bitboard| {
+        let mixed = first.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ second.0.wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        (mixed >> (64 - CORRECTION_BITS)) as usize
+    };
+    let pawns = |color| position.pieces(color, PieceKind::Pawn);
+    let pieces = |color| slot(position.of_color(color) ^ pawns(color), position.pieces(color, PieceKind::King));
+    [slot(pawns(Color::White), pawns(Color::Black)), pieces(Color::White), pieces(Color::Black)]
+}

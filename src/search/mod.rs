@@ -1,0 +1,32 @@
+//! The main search: iterative principal-variation search on any number of threads.
+//!
+//! Read it from the top: `searcher` starts the threads, `deepening` runs the iterations, `root`
+//! searches the first move, `node` every later one, and `quiescence` the captures at the end.
+
+mod deepening;
+mod exchange;
+mod hash_table;
+mod history;
+mod learning;
+mod line;
+mod node;
+mod pacing;
+mod picker;
+mod quiescence;
+mod root;
+mod searcher;
+mod selectivity;
+pub mod tuning;
+mod worker;
+
+pub use hash_table::NotEnoughMemory;
+pub use searcher::{DEFAULT_HASH_MEGABYTES, Searcher, THREAD_STACK_BYTES};
+
+/// No line is followed further than this from the root.
+const MAX_PLY: usize = 128;
+
+/// Plies left to search. Reductions can take it below zero.
+type Depth = i32;
+
+#[cfg(test)]
+mod tests;

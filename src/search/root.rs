@@ -1,0 +1,78 @@
+//! The search of the root position, which keeps a record of every move.
+
+use super::node::Task;
+use super::worker::{Searched, Variation, Worker};
+use super::{Depth, tuning};
+use crate::chess::{Move, PositionOn, Rules};
+use crate::eval::{Evaluator, Value, value};
+
+pub struct RootMove {
+    pub legal: Move,
+    /// This and the next three date from the last time that the move came out best.
+    pub value: Value,
+    pub variation: Variation,
+    pub depth: Depth,
+    pub selective_depth: usize,
+    /// The nodes spent on it in all iterations.
+    pub nodes: u64,
+}
+
+impl RootMove {
+    pub fn new(legal: Move) -> Self {
+        Self { legal, value: value::DRAW, variation: Variation::new(), depth: 0, selective_depth: 0, nodes: 0 }
+    }
+}
+
+impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+    /// Brings the best of `moves` to the front. The window starts narrow, round the value that the
+    /// first move had, and widens until the value falls inside.
+    pub fn find_best(&mut self, position: &PositionOn<R>, moves: &mut [RootMove]) -> Searched<()> {
+        let expected = moves[0].value;
+        let is_predictable = self.root_depth >= tuning::aspiration_min_depth() && !value::is_decisive(expected);
+        let mut width =
+            if is_predictable { tuning::aspiration_width() + expected.abs() / 16 } else { 2 * value::INFINITE };
+        let (mut alpha, mut beta, mut depth) = (expected - width, expected + width, self.root_depth);
+        self.selective_depth = 0;
+        loop {
+            (alpha, beta) = (alpha.max(-value::INFINITE), beta.min(value::INFINITE));
+            let value =
+                self.search_root(position, moves, Task { alpha, beta, depth, ply: 0, expects_cutoff: false })?;
+            width += width / 2;
+            if value <= alpha {
+                (alpha, beta, depth) = (value - width, (alpha + beta) / 2 + 1, self.root_depth);
+            } else if value >= beta {
+                // A move that is better than expected needs less depth to show how good it is.
+                (beta, depth) =
+                    (value + width, (depth - Depth::from(!value::is_decisive(value))).max(self.root_depth - 3).max(1));
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn search_root(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], mut task: Task) -> Searched {
+        let node = self.describe(position, task, None);
+        let around = self.surroundings(position, 0);
+        let mut best_value = -value::INFINITE;
+        for index in 0..moves.len() {
+            let root_move = &mut moves[index];
+            let candidate = self.candidate(position, &around, root_move.legal, index + 1);
+            let nodes_before = self.nodes;
+            let value = self.search_move::<true>(&node, task, candidate, 0)?;
+            root_move.nodes += self.nodes - nodes_before;
+            best_value = best_value.max(value);
+            if value > task.alpha {
+                task.alpha = value;
+                self.extend_variation(0, root_move.legal);
+                root_move.variation.clone_from(&self.variations[0]);
+                (root_move.value, root_move.depth) = (value, self.root_depth);
+                root_move.selective_depth = self.selective_depth;
+                moves[..=index].rotate_right(1);
+                if value >= task.beta {
+                    break;
+                }
+            }
+        }
+        Ok(best_value)
+    }
+}

@@ -1,0 +1,87 @@
+//! The main search as a player: what it keeps between moves, and how its threads are run.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+use super::hash_table::{HashMemory, NotEnoughMemory};
+use super::history::History;
+use super::worker::{Shared, Worker};
+use crate::chess::{Board, Rules, with_rules};
+use crate::eval::{Evaluator, Handcrafted};
+use crate::player::{Choice, Player, Report, Request};
+
+pub const DEFAULT_HASH_MEGABYTES: usize = 16;
+/// Enough for the longest line several times over.
+pub const THREAD_STACK_BYTES: usize = 8 << 20;
+
+pub struct Searcher {
+    /// The board to which the table and histories apply.
+    board: Board,
+    hash: HashMemory,
+    /// One for each thread.
+    histories: Vec<Box<History>>,
+    has_searched: bool,
+}
+
+impl Searcher {
+    pub fn new(board: Board) -> Self {
+        let hash = HashMemory::new(DEFAULT_HASH_MEGABYTES).expect("the default hash table fits in memory");
+        Self { board, hash, histories: vec![History::new()], has_searched: false }
+    }
+
+    /// Replaces the hash table with an empty one, or keeps it if the memory cannot be had.
+    pub fn set_hash_size(&mut self, megabytes: usize) -> Result<(), NotEnoughMemory> {
+        self.hash.resize(megabytes)
+    }
+
+    pub fn set_threads(&mut self, count: usize) {
+        self.histories.resize_with(count.max(1), History::new);
+    }
+
+    fn run<R: Rules>(
+        &mut self,
+        evaluator: impl Evaluator<R>,
+        request: &Request,
+        report: &mut dyn FnMut(Report),
+    ) -> Choice {
+        let shared = &Shared {
+            request: *request,
+            hash: self.hash.for_new_search(),
+            finished: AtomicBool::new(false),
+            nodes: AtomicU64::new(0),
+            table_hits: AtomicU64::new(0),
+        };
+        let (main_history, helper_histories) = self.histories.split_first_mut().expect("there is a main thread");
+        thread::scope(|scope| {
+            for history in helper_histories.iter_mut().take_while(|_| !request.must_stop(0)) {
+                let evaluator = evaluator.clone();
+                let helper = move || Worker::new(shared, history, evaluator).help();
+                if let Err(error) = thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, helper) {
+                    report(Report::Problem(format!("not every search thread could be started: {error}")));
+                    break;
+                }
+            }
+            let choice = Worker::new(shared, main_history, evaluator).lead(report);
+            shared.finished.store(true, Relaxed);
+            choice
+        })
+    }
+}
+
+impl Player for Searcher {
+    fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
+        let board = request.game.position().board();
+        if std::mem::replace(&mut self.board, board) != board {
+            self.new_game();
+        }
+        self.has_searched = true;
+        with_rules!(board, R => self.run::<R>(Handcrafted, request, report))
+    }
+
+    fn new_game(&mut self) {
+        if std::mem::take(&mut self.has_searched) {
+            self.hash.clear();
+            self.histories.iter_mut().for_each(|history| history.clear());
+        }
+    }
+}

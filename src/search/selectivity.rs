@@ -1,0 +1,177 @@
+//! Where the search looks less deeply or not at all, and where it looks deeper.
+
+use super::hash_table::{Bound, Entry};
+use super::history::Surroundings;
+use super::node::{Candidate, Node, Task};
+use super::worker::{Searched, Worker};
+use super::{Depth, exchange, tuning};
+use crate::chess::{Move, PieceKind, Rules};
+use crate::eval::{Evaluator, Value, value};
+
+pub enum Pruning {
+    None,
+    ThisMove,
+    AllQuietMoves,
+}
+
+pub enum Extension {
+    Plies(Depth),
+    /// Another move reaches beta as well, so the node needs no more search.
+    OthersCutOff(Value),
+}
+
+/// Reductions are added up in these parts of a ply.
+const PARTS_PER_PLY: i32 = 64;
+
+/// Sixteen times the natural logarithm.
+const LOGARITHM: [u8; 32] = [
+    0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 49, 50, 51, 52, 52, 53, 53,
+    54, 54, 55,
+];
+
+impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+    /// A node that should have a best move but has none stored was not thought important before.
+    #[inline(always)]
+    pub fn reduction_for_unhashed<const PRINCIPAL: bool>(&self, task: Task, hashed: Option<Entry>) -> Depth {
+        let lacks_move = hashed.is_none_or(|entry| entry.best.is_none()) && self.frames[task.ply].excluded.is_none();
+        Depth::from(
+            (PRINCIPAL || task.expects_cutoff) && lacks_move && task.depth >= tuning::unhashed_reduction_min_depth(),
+        )
+    }
+
+    /// A value for a node that is so far outside the window that its moves need not be tried.
+    #[inline(always)]
+    pub fn prune_before_moves(&mut self, node: &Node<R>) -> Searched<Option<Value>> {
+        let Task { alpha, beta, depth, ply, .. } = node.task;
+        let Some(evaluation) = node.evaluation else { return Ok(None) };
+        if self.frames[ply].excluded.is_some() || value::is_decisive(beta) {
+            return Ok(None);
+        }
+        let estimate = refined(evaluation, node.hashed);
+        let margin = tuning::reverse_futility_margin() * (depth - Depth::from(node.improving));
+        if depth <= tuning::reverse_futility_max_depth() && estimate - margin >= beta {
+            return Ok(Some((estimate + beta) / 2));
+        }
+        if depth <= tuning::razoring_max_depth() && estimate + tuning::razoring_margin() * depth < alpha {
+            let value = self.quiesce::<false>(node.position, alpha, beta, ply)?;
+            return Ok((value <= alpha).then_some(value));
+        }
+        if estimate >= beta && self.may_pass(node) { self.null_move_cutoff(node, estimate) } else { Ok(None) }
+    }
+
+    /// With only pawns to move, having to move is too often the whole problem.
+    #[inline(always)]
+    fn may_pass(&self, node: &Node<R>) -> bool {
+        let us = node.position.side_to_move();
+        node.task.depth >= tuning::null_move_min_depth()
+            && node.task.ply >= self.first_ply_for_pass
+            && !self.frames[node.task.ply].after_pass
+            && (node.position.of_color(us) & !node.position.of_kind(PieceKind::Pawn)).has_many()
+    }
+
+    /// If even passing reaches beta, a real move should. Deep nodes check that, against zugzwang.
+    #[inline(always)]
+    fn null_move_cutoff(&mut self, node: &Node<R>, estimate: Value) -> Searched<Option<Value>> {
+        let task = node.task;
+        let for_margin = ((estimate - task.beta) / tuning::null_move_margin_per_ply()).min(3);
+        let depth = task.depth - tuning::null_move_reduction() - task.depth / 3 - for_margin;
+        let next = self.pass(node.position, task.ply);
+        let value = -self.search::<false>(&next, task.scout(depth, !task.expects_cutoff))?;
+        if value < task.beta {
+            return Ok(None);
+        }
+        if task.depth >= tuning::null_move_verified_depth() && self.first_ply_for_pass == 0 {
+            self.first_ply_for_pass = task.ply + depth.max(1) as usize;
+            let verified = self.search::<false>(node.position, Task { depth, ..task });
+            self.first_ply_for_pass = 0;
+            if verified? < task.beta {
+                return Ok(None);
+            }
+        }
+        Ok(Some(if value::is_win(value) { task.beta } else { value }))
+    }
+
+    /// Skips moves that come late, cannot lift the evaluation to alpha, or give material away.
+    #[inline(always)]
+    pub fn pruning_for(
+        &self,
+        node: &Node<R>,
+        around: &Surroundings,
+        candidate: Candidate,
+        alpha: Value,
+        best_value: Value,
+    ) -> Pruning {
+        // Until some move avoids mate, any move may be the one that does.
+        if value::is_loss(best_value) {
+            return Pruning::None;
+        }
+        let depth = node.task.depth;
+        if let Some(evaluation) = node.evaluation.filter(|_| candidate.is_quiet) {
+            let moves_worth_trying = (tuning::late_move_base() + depth * depth) >> u32::from(!node.improving);
+            let is_late = depth <= tuning::late_move_max_depth() && candidate.number as i32 > moves_worth_trying;
+            let hope = evaluation + tuning::futility_base() + tuning::futility_margin() * depth;
+            if is_late || depth <= tuning::futility_max_depth() && hope <= alpha && !value::is_win(alpha) {
+                return Pruning::AllQuietMoves;
+            }
+        }
+        let margin = if candidate.is_quiet { tuning::exchange_quiet_margin() } else { tuning::exchange_noisy_margin() };
+        let loses_too_much = depth <= tuning::exchange_max_depth()
+            && !exchange::gains_at_least(node.position, around.threats, candidate.legal, -margin * depth);
+        if loses_too_much { Pruning::ThisMove } else { Pruning::None }
+    }
+
+    /// The hash move is searched deeper if it is singular: every other move is clearly worse.
+    #[inline(always)]
+    pub fn extension_for<const PRINCIPAL: bool>(&mut self, node: &Node<R>, legal: Move) -> Searched<Extension> {
+        let task = node.task;
+        let may_be_singular = |entry: &Entry| {
+            task.depth >= tuning::singular_min_depth()
+                && entry.best == Some(legal)
+                && entry.depth >= task.depth - 3
+                && entry.bound != Bound::AtMost
+                && !value::is_decisive(entry.value)
+                && (task.ply as Depth) < 2 * self.root_depth
+        };
+        let Some(entry) = node.hashed.filter(may_be_singular) else { return Ok(Extension::Plies(0)) };
+        let beta = entry.value - task.depth * tuning::singular_margin_in_eighths() / 8;
+        self.frames[task.ply].excluded = Some(legal);
+        let others = self.search::<false>(node.position, Task { alpha: beta - 1, beta, depth: task.depth / 2, ..task });
+        self.frames[task.ply].excluded = None;
+        let others = others?;
+        Ok(if others < beta {
+            Extension::Plies(1 + Depth::from(!PRINCIPAL && others < beta - tuning::singular_double_margin()))
+        } else if !PRINCIPAL && others >= task.beta && !value::is_decisive(others) {
+            Extension::OthersCutOff(others)
+        } else {
+            Extension::Plies(-Depth::from(entry.value >= task.beta || task.expects_cutoff))
+        })
+    }
+
+    /// Late moves are searched less deeply, the more so the less is expected of them.
+    #[inline(always)]
+    pub fn reduction_for<const PRINCIPAL: bool>(&self, node: &Node<R>, candidate: Candidate, checks: bool) -> Depth {
+        if candidate.number == 1 || node.task.depth < tuning::reduction_min_depth() {
+            return 0;
+        }
+        let logarithm = |n: usize| i32::from(LOGARITHM[n.min(LOGARITHM.len() - 1)]);
+        let lateness = logarithm(node.task.depth as usize) * logarithm(candidate.number);
+        let parts = tuning::reduction_base()
+            + lateness * tuning::reduction_scale() / 256
+            + i32::from(node.task.expects_cutoff) * tuning::reduction_at_cut_node()
+            + i32::from(!node.improving) * tuning::reduction_unless_improving()
+            - i32::from(PRINCIPAL) * tuning::reduction_of_principal()
+            - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy()
+            - i32::from(checks) * tuning::reduction_of_check()
+            - candidate.history / tuning::reduction_history_divisor();
+        parts / PARTS_PER_PLY
+    }
+}
+
+/// The evaluation, or the stored value where its bound shows that it is nearer the truth.
+#[inline(always)]
+pub fn refined(evaluation: Value, hashed: Option<Entry>) -> Value {
+    let is_nearer = |entry: &Entry| {
+        entry.depth >= 0 && !value::is_decisive(entry.value) && entry.bound.decides(entry.value, evaluation)
+    };
+    hashed.filter(is_nearer).map_or(evaluation, |entry| entry.value)
+}

@@ -1,0 +1,229 @@
+//! One search thread's state, and its steps down the tree.
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use arrayvec::ArrayVec;
+
+use super::hash_table::HashTable;
+use super::history::{History, PieceTo, Surroundings};
+use super::{Depth, MAX_PLY, tuning};
+use crate::chess::{Game, Move, PositionOn, Rules};
+use crate::eval::{Evaluator, Value, value};
+use crate::player::{Progress, Request};
+
+/// The nodes between two looks at the clock: about a tenth of a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// The search was stopped, so no value came of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Aborted;
+
+pub type Searched<T = Value> = Result<T, Aborted>;
+
+/// What the threads of one search have in common.
+pub struct Shared<'a> {
+    pub request: Request<'a>,
+    pub hash: HashTable<'a>,
+    /// Set by the main thread when it has its move.
+    pub finished: AtomicBool,
+    pub nodes: AtomicU64,
+    pub table_hits: AtomicU64,
+}
+
+/// What is known about one ply of the line being searched.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// The moves one and two plies earlier.
+    pub earlier: [PieceTo; 2],
+    /// How many plies back a repetition can reach: to the last capture, pawn move or pass.
+    pub reversible_plies: usize,
+    /// None in check.
+    pub evaluation: Option<Value>,
+    /// The last quiet move that refuted a sibling.
+    pub killer: Option<Move>,
+    /// The move left out while the others are tested against it.
+    pub excluded: Option<Move>,
+    pub after_pass: bool,
+}
+
+pub type Variation = ArrayVec<Move, MAX_PLY>;
+
+pub struct Worker<'a, R, E> {
+    pub shared: &'a Shared<'a>,
+    pub hash: HashTable<'a>,
+    pub history: &'a mut History,
+    evaluator: E,
+    pub frames: [Frame; MAX_PLY + 2],
+    /// The best line found from each ply.
+    pub variations: Vec<Variation>,
+    /// The keys of the game's recent positions, and from `root_index` on those of the line.
+    keys: Vec<u64>,
+    root_index: usize,
+    pub root_depth: Depth,
+    pub selective_depth: usize,
+    /// No pass is tried before this ply while one is being verified.
+    pub first_ply_for_pass: usize,
+    /// Set if the first iteration, which is never aborted, is overdue.
+    pub must_hurry: bool,
+    pub nodes: u64,
+    published_nodes: u64,
+    next_poll: u64,
+    pub unpublished_table_hits: u64,
+    rules: PhantomData<R>,
+}
+
+impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
+    pub fn new(shared: &'a Shared<'a>, history: &'a mut History, mut evaluator: E) -> Self {
+        let game = shared.request.game;
+        evaluator.start_at(&game.position().on());
+        let mut keys = game.continuation().repeatable_keys().to_vec();
+        let root_index = keys.len();
+        keys.resize(root_index + MAX_PLY + 1, game.position().key());
+        let mut frames = [Frame::default(); MAX_PLY + 2];
+        frames[0].reversible_plies = root_index;
+        Self {
+            shared,
+            hash: shared.hash,
+            history,
+            evaluator,
+            frames,
+            variations: (0..=MAX_PLY).map(|_| Variation::new()).collect(),
+            keys,
+            root_index,
+            root_depth: 0,
+            selective_depth: 0,
+            first_ply_for_pass: 0,
+            must_hurry: false,
+            nodes: 0,
+            published_nodes: 0,
+            next_poll: POLL_INTERVAL,
+            unpublished_table_hits: 0,
+            rules: PhantomData,
+        }
+    }
+
+    /// Steps from `position`, at `ply`, to the position after a legal move.
+    #[inline(always)]
+    pub fn play(&mut self, position: &PositionOn<R>, ply: usize, legal: Move) -> PositionOn<R> {
+        let next = position.after(legal);
+        self.hash.prefetch(next.key());
+        self.evaluator.follow(ply, position, Some(legal));
+        let reversible_plies = (self.frames[ply].reversible_plies + 1).min(next.halfmove_clock() as usize);
+        self.enter(&next, ply, PieceTo::of(position, legal), reversible_plies);
+        self.frames[ply + 1].after_pass = false;
+        next
+    }
+
+    /// Steps to the position in which the side to move has passed.
+    #[inline(always)]
+    pub fn pass(&mut self, position: &PositionOn<R>, ply: usize) -> PositionOn<R> {
+        let next = position.after_null_move();
+        self.hash.prefetch(next.key());
+        self.evaluator.follow(ply, position, None);
+        self.enter(&next, ply, PieceTo::NONE, 0);
+        self.frames[ply + 1].after_pass = true;
+        next
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, next: &PositionOn<R>, ply: usize, played: PieceTo, reversible_plies: usize) {
+        self.nodes += 1;
+        self.keys[self.root_index + ply + 1] = next.key();
+        self.frames[ply + 1].earlier = [played, self.frames[ply].earlier[0]];
+        self.frames[ply + 1].reversible_plies = reversible_plies;
+    }
+
+    #[inline(always)]
+    pub fn surroundings(&self, position: &PositionOn<R>, ply: usize) -> Surroundings {
+        Surroundings { threats: position.threats(), earlier: self.frames[ply].earlier }
+    }
+
+    /// The evaluation, corrected by experience and fading as the fifty-move rule draws near.
+    #[inline(always)]
+    pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
+        let idle_plies = position.halfmove_clock().min(Game::FIFTY_MOVE_PLIES) as Value;
+        let raw = self.evaluator.evaluate(ply, position);
+        let faded = raw - raw * idle_plies / tuning::fifty_move_fade();
+        (faded + self.history.correction(position)).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
+    }
+
+    /// What every node does first. It has a value already if the game or the line ends here.
+    #[inline(always)]
+    pub fn arrive<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, ply: usize) -> Searched<Option<Value>> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        if PRINCIPAL {
+            self.variations[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        Ok(if position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES {
+            let is_mated = position.in_check() && position.legal_moves().is_empty();
+            Some(if is_mated { value::mated_at(ply) } else { value::DRAW })
+        } else if position.has_insufficient_material() || self.is_repetition(position.key(), ply) {
+            Some(value::DRAW)
+        } else if ply >= MAX_PLY {
+            Some(self.evaluator.evaluate(ply, position))
+        } else {
+            None
+        })
+    }
+
+    /// One repetition inside the search counts, as it could be played again; before it, two must.
+    #[inline(always)]
+    fn is_repetition(&self, key: u64, ply: usize) -> bool {
+        let mut seen_in_game = false;
+        let mut distance = 4;
+        while distance <= self.frames[ply].reversible_plies {
+            if self.keys[self.root_index + ply - distance] == key {
+                if distance < ply || seen_in_game {
+                    return true;
+                }
+                seen_in_game = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// Makes the best line from `ply` be `best` and then the best line from the next ply.
+    pub fn extend_variation(&mut self, ply: usize, best: Move) {
+        let [line, rest] = self.variations.get_disjoint_mut([ply, ply + 1]).expect("both plies are in range");
+        line.clear();
+        line.push(best);
+        line.extend(rest.iter().copied());
+    }
+
+    /// Publishes this thread's counts, and aborts if the search must end.
+    #[cold]
+    pub fn poll(&mut self) -> Searched<()> {
+        let all_nodes = self.publish_counts();
+        let request = &self.shared.request;
+        let nodes_left = request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(all_nodes));
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        if self.shared.finished.load(Relaxed) || request.must_stop(all_nodes) {
+            if self.root_depth > 1 {
+                return Err(Aborted);
+            }
+            self.must_hurry = true;
+        }
+        Ok(())
+    }
+
+    /// Returns the nodes of all threads.
+    fn publish_counts(&mut self) -> u64 {
+        let new_nodes = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.shared.table_hits.fetch_add(std::mem::take(&mut self.unpublished_table_hits), Relaxed);
+        self.shared.nodes.fetch_add(new_nodes, Relaxed) + new_nodes
+    }
+
+    pub fn progress(&mut self) -> Progress {
+        Progress {
+            nodes: self.publish_counts(),
+            time: self.shared.request.control.elapsed(),
+            hash_full: self.hash.fullness(),
+            table_hits: self.shared.table_hits.load(Relaxed),
+        }
+    }
+}
