@@ -1,8 +1,44 @@
-//! The `matches` command.
+//! The `match` command.
 
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Context;
+
+use crate::arena::{self, Finish};
+
+/// What shells give to a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+/// Play UCI engines against each other, with cutechess-cli's flags
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(override_help = arena::MATCH_HELP)]
+pub struct Args {
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+    words: Vec<String>,
+}
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(Args { words }: Args) -> anyhow::Result<ExitCode> {
+    if words == [arena::WATCHDOG_FLAG] {
+        arena::run_watchdog();
+        return Ok(ExitCode::SUCCESS);
+    }
+    if arena::asks_for_help(&words) {
+        io::stdout().write_all(arena::MATCH_HELP.as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let own_program = std::env::current_exe().unwrap_or_else(|_| "pentachess".into());
+    let settings = arena::parse_match_flags(&words, &own_program.to_string_lossy())?;
+    let is_saved = settings.output.pgn.is_some();
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
+    if arena::play_match(settings, &STOP)? == Finish::Complete {
+        return Ok(ExitCode::SUCCESS);
+    }
+    if is_saved {
+        let _ = writeln!(io::stderr(), "To go on, run the same command with -resume.");
+    }
+    Ok(INTERRUPTED.into())
 }

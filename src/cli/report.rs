@@ -1,8 +1,23 @@
 //! The `report` command.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
+use std::process::ExitCode;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use crate::arena;
+
+/// Merge the games in PGN files, and print the score and Elo
+#[derive(clap::Args)]
+#[command(override_help = arena::REPORT_HELP)]
+pub struct Args {
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+    words: Vec<String>,
+}
+
+pub fn run(Args { words }: Args) -> anyhow::Result<ExitCode> {
+    if arena::asks_for_help(&words) {
+        io::stdout().write_all(arena::REPORT_HELP.as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let read_every_game = arena::report(&arena::parse_report_flags(&words)?)?;
+    Ok(if read_every_game { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -1,0 +1,198 @@
+//! Time controls, and an engine's clock in a game.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::chess::Color;
+
+const LONGEST_TIME_IN_SECONDS: f64 = 1e7;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TimeControl {
+    #[default]
+    Unlimited,
+    PerMove(Duration),
+    /// `time` for each `moves` moves, or for the whole game.
+    Period {
+        moves: Option<u32>,
+        time: Duration,
+        increment: Duration,
+    },
+}
+
+/// All that bounds an engine's searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Allowance {
+    pub time: TimeControl,
+    /// How far the engine may overstep its time.
+    pub margin: Duration,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+impl Allowance {
+    pub fn is_bounded(&self) -> bool {
+        self.time != TimeControl::Unlimited || self.depth.is_some() || self.nodes.is_some()
+    }
+}
+
+/// Reads seconds, or minutes:seconds, to the millisecond.
+pub fn parse_time(text: &str) -> Option<Duration> {
+    let number = |text: &str| text.parse::<f64>().ok().filter(|&number| number >= 0.0);
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let seconds = number(minutes)? * 60.0 + number(seconds)?;
+    (seconds <= LONGEST_TIME_IN_SECONDS).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
+}
+
+impl FromStr for TimeControl {
+    type Err = ();
+
+    /// Reads `inf` or `[moves/]time[+increment]`.
+    fn from_str(text: &str) -> Result<Self, ()> {
+        if text.eq_ignore_ascii_case("inf") {
+            return Ok(Self::Unlimited);
+        }
+        let (rest, increment) = text.split_once('+').unwrap_or((text, "0"));
+        let (moves, time) = rest.split_once('/').unwrap_or(("0", rest));
+        Ok(Self::Period {
+            moves: Some(moves.parse().map_err(drop)?).filter(|&moves| moves > 0),
+            time: parse_time(time).filter(|time| !time.is_zero()).ok_or(())?,
+            increment: parse_time(increment).ok_or(())?,
+        })
+    }
+}
+
+/// As in a PGN tag.
+impl fmt::Display for TimeControl {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
+        match *self {
+            Self::Unlimited => f.write_str("-"),
+            Self::PerMove(time) => write!(f, "{}/move", seconds(time)),
+            Self::Period { moves, time, increment } => {
+                moves.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
+                write!(f, "{}", seconds(time))?;
+                if increment.is_zero() { Ok(()) } else { write!(f, "+{}", seconds(increment)) }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct GameClock {
+    allowance: Allowance,
+    granted: Duration,
+    /// May pass `granted` by the margin, and that debt is carried on.
+    used: Duration,
+    moves_made: u32,
+}
+
+impl GameClock {
+    pub fn new(allowance: Allowance) -> Self {
+        let granted = if let TimeControl::Period { time, .. } = allowance.time { time } else { Duration::ZERO };
+        Self { allowance, granted, used: Duration::ZERO, moves_made: 0 }
+    }
+
+    /// The longest that the next move may take.
+    pub fn limit(&self) -> Option<Duration> {
+        match self.allowance.time {
+            TimeControl::Unlimited => None,
+            TimeControl::PerMove(time) => Some(time + self.allowance.margin),
+            TimeControl::Period { .. } => Some((self.granted + self.allowance.margin).saturating_sub(self.used)),
+        }
+    }
+
+    pub fn charge(&mut self, taken: Duration) {
+        self.used += taken;
+        if let TimeControl::Period { increment, .. } = self.allowance.time {
+            self.granted += increment;
+        }
+        self.count_move();
+    }
+
+    /// Counts a move towards the end of the period. That is all that a book move does.
+    pub fn count_move(&mut self) {
+        self.moves_made += 1;
+        if let TimeControl::Period { moves: Some(moves), time, .. } = self.allowance.time
+            && self.moves_made.is_multiple_of(moves)
+        {
+            self.granted += time;
+        }
+    }
+
+    /// Milliseconds left and added per move. Never zero left, which some engines take for no limit.
+    fn reading(&self) -> Option<(u128, u128)> {
+        let TimeControl::Period { increment, .. } = self.allowance.time else { return None };
+        Some((self.granted.saturating_sub(self.used).as_millis().max(1), increment.as_millis()))
+    }
+
+    /// The `go` command for the owner of this clock, who plays `color`.
+    pub fn go_command(&self, color: Color, opponent: &Self) -> String {
+        let mut command = String::from("go");
+        let mut add = |name: &str, value: Option<u128>| {
+            if let Some(value) = value.filter(|&value| value > 0) {
+                let _ = write!(command, " {name} {value}");
+            }
+        };
+        if let Some(own) = self.reading() {
+            let other = opponent.reading().unwrap_or(own);
+            let (white, black) = if color == Color::White { (own, other) } else { (other, own) };
+            for (name, value) in [("wtime", white.0), ("btime", black.0), ("winc", white.1), ("binc", black.1)] {
+                add(name, Some(value));
+            }
+        }
+        match self.allowance.time {
+            TimeControl::Unlimited => {}
+            TimeControl::PerMove(time) => add("movetime", Some(time.as_millis())),
+            TimeControl::Period { moves, .. } => add("movestogo", moves.map(|n| (n - self.moves_made % n).into())),
+        }
+        add("depth", self.allowance.depth.map(u128::from));
+        add("nodes", self.allowance.nodes.map(u128::from));
+        command
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clock(control: &str, margin: u64) -> GameClock {
+        let (time, margin) = (control.parse().unwrap(), Duration::from_millis(margin));
+        GameClock::new(Allowance { time, margin, ..Allowance::default() })
+    }
+
+    #[test]
+    fn time_controls_are_read_in_every_form() {
+        for (text, tag) in [
+            ("inf", "-"),
+            ("40/60+0.5", "40/60+0.5"),
+            ("1:30", "90"),
+            ("40/1:30+1", "40/90+1"),
+            ("0/.2+0.002", "0.2+0.002"),
+        ] {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), tag);
+        }
+        for bad in ["", "0", "0+1", "-1", "1+", "1+-1", "nan", "1e99", "x/60", "hg60", "1:2:3", "1,5"] {
+            assert!(bad.parse::<TimeControl>().is_err(), "{bad}");
+        }
+    }
+
+    #[test]
+    fn each_side_is_told_both_clocks() {
+        let (mut own, other) = (clock("2/10+1", 0), clock("5", 0));
+        own.charge(Duration::from_millis(2500));
+        assert_eq!(own.go_command(Color::Black, &other), "go wtime 5000 btime 8500 binc 1000 movestogo 1");
+        own.charge(Duration::from_millis(500));
+        assert_eq!(own.go_command(Color::White, &other), "go wtime 19000 btime 5000 winc 1000 movestogo 2");
+        assert_eq!(other.go_command(Color::White, &clock("inf", 0)), "go wtime 5000 btime 5000");
+    }
+
+    #[test]
+    fn the_margin_is_a_loan() {
+        let mut clock = clock("1", 100);
+        clock.charge(Duration::from_millis(1060));
+        assert_eq!(clock.limit(), Some(Duration::from_millis(40)));
+        assert_eq!(clock.go_command(Color::White, &clock), "go wtime 1 btime 1");
+    }
+}

@@ -1,0 +1,53 @@
+//! cutechess-cli's command line: `-flag value key=value …`.
+
+mod engine;
+mod flag;
+mod groups;
+mod matches;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+pub use matches::parse_match_flags;
+
+use super::merge::ReportSettings;
+
+pub const MATCH_HELP: &str = include_str!("match_help.txt");
+pub const REPORT_HELP: &str = include_str!("report_help.txt");
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FlagError(String);
+
+type Result<T> = std::result::Result<T, FlagError>;
+
+pub fn asks_for_help(words: &[String]) -> bool {
+    words.iter().any(|word| matches!(flag::flag_name(word), Some("help" | "h")))
+}
+
+pub fn parse_report_flags(words: &[String]) -> Result<ReportSettings> {
+    let (files, flags) = flag::split(words);
+    let mut settings = ReportSettings { files: files.iter().map(Into::into).collect(), ..ReportSettings::default() };
+    for mut flag in flags {
+        // Files may follow a flag's own values.
+        let files;
+        match flag.name {
+            "sprt" => {
+                let is_setting = |word: &&String| word.contains('=') && !Path::new(word).exists();
+                (flag.values, files) = flag.values.split_at(flag.values.iter().take_while(is_setting).count());
+                settings.sprt = Some(groups::sprt(flag)?);
+            }
+            "first" => {
+                (flag.values, files) = flag.values.split_at(flag.values.len().min(1));
+                settings.first = Some(flag.single()?.text.to_owned());
+            }
+            _ => return Err(flag.unknown("report")),
+        }
+        settings.files.extend(files.iter().map(Into::into));
+    }
+    if settings.files.is_empty() {
+        return Err(FlagError("name the PGN files to report on, or - for standard input".into()));
+    }
+    Ok(settings)
+}

@@ -1,0 +1,117 @@
+//! A whole match: checks the engines, deals games to the tables, and collects what they play.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::book::Book;
+use super::director::{Director, Finish};
+use super::display::{print, warn};
+use super::engine::{Client, EngineError, Host, Watchdog};
+use super::error::ArenaError;
+use super::record::PlayedGame;
+use super::schedule::Fixture;
+use super::settings::MatchSettings;
+use super::table::Table;
+
+/// Tables wait when so many of their events are unread, which bounds the memory.
+const EVENT_BACKLOG: usize = 256;
+const TICK: Duration = Duration::from_millis(100);
+
+enum Event {
+    Started(Fixture),
+    Finished(Box<PlayedGame>),
+    Failed { engine: usize, cause: EngineError },
+    Trace(String),
+}
+
+/// Plays the match and prints its results. Setting `stop` ends it early, without the games in play.
+pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Finish, ArenaError> {
+    settings.warnings.iter().for_each(warn);
+    let mut book = Book::load(&settings.openings, settings.variant)?;
+    let (watchdog, began) = (Watchdog::start(), Instant::now());
+    let stamped = |line| format!("{} {line}", began.elapsed().as_millis());
+    let print_trace = |line| drop(print([stamped(line)]));
+    let trace = settings.output.traces.then_some(&print_trace as _);
+    let host = Host { variant: settings.variant, stop, watchdog: &watchdog, trace };
+    match check_engines(&mut settings, host) {
+        Err(ArenaError::Engine { cause: EngineError::Stopped, .. }) => return Ok(Finish::Interrupted),
+        checked => checked?,
+    }
+
+    let (settings, schedule) = (&settings, settings.schedule());
+    let (mut director, played) = Director::new(settings, &mut book)?;
+    let games_left = if director.wants_to_stop() { 0 } else { played.count_remaining(schedule.share()) };
+    let fixtures = Mutex::new(played.remaining(schedule.share()).map(|place| schedule.fixture(place)));
+    let halt = |_: &ArenaError| stop.store(true, Ordering::Relaxed);
+    let outcome = thread::scope(|scope| {
+        let (sender, events) = mpsc::sync_channel(EVENT_BACKLOG);
+        for index in 0..games_left.min(settings.concurrency as u64) as usize {
+            let (sender, book, fixtures) = (sender.clone(), &book, &fixtures);
+            let work = move || {
+                let send_trace = |line| drop(sender.send(Event::Trace(stamped(line))));
+                let host = Host { trace: host.trace.and(Some(&send_trace)), ..host };
+                let next = || fixtures.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
+                run_table(Table::new(index, settings, book, host), next, &sender);
+            };
+            thread::Builder::new().spawn_scoped(scope, work).map_err(ArenaError::Threads).inspect_err(halt)?;
+        }
+        drop(sender);
+        collect(&events, &mut director, stop).inspect_err(halt)
+    });
+    director.conclude(outcome)
+}
+
+/// Starts each engine once, to refuse one that cannot play and to learn its name.
+fn check_engines(settings: &mut MatchSettings, host: Host) -> Result<(), ArenaError> {
+    for index in 0..settings.engines.len() {
+        let engine = &settings.engines[index];
+        let label = if engine.name.is_empty() { &engine.command } else { &engine.name };
+        let client =
+            Client::start(engine, host, index).map_err(|cause| ArenaError::Engine { name: label.clone(), cause })?;
+        let wanted = client.own_name().filter(|_| engine.name.is_empty()).unwrap_or(label).to_owned();
+        let is_free = |name: &String| settings.engines[..index].iter().all(|earlier| earlier.name != *name);
+        let numbered = (2..).map(|copy| format!("{wanted} #{copy}"));
+        let name = [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+        client.objections().for_each(|objection| warn(format!("engine '{name}' {objection}")));
+        drop(client);
+        settings.engines[index].name = name;
+    }
+    Ok(())
+}
+
+fn run_table(mut table: Table, next_fixture: impl Fn() -> Option<Fixture>, events: &SyncSender<Event>) -> Option<()> {
+    loop {
+        let fixture = next_fixture()?;
+        table.rest();
+        events.send(Event::Started(fixture)).ok()?;
+        match table.play(fixture) {
+            Ok(game) => {
+                let goes_on = table.goes_on_after(&game);
+                events.send(Event::Finished(Box::new(game))).ok().filter(|()| goes_on)?;
+            }
+            Err((_, EngineError::Stopped)) => return None,
+            Err((engine, cause)) => return events.send(Event::Failed { engine, cause }).ok(),
+        }
+    }
+}
+
+/// Hands events to the director until the tables have closed.
+fn collect(events: &Receiver<Event>, director: &mut Director, stop: &AtomicBool) -> Result<(), ArenaError> {
+    loop {
+        match events.recv_timeout(TICK) {
+            Ok(Event::Started(fixture)) => director.game_started(fixture),
+            Ok(Event::Finished(game)) => director.game_finished(&game),
+            Ok(Event::Failed { engine, cause }) => Err(director.blame(engine, cause)),
+            Ok(Event::Trace(line)) => print([line]).map_err(ArenaError::from),
+            Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }?;
+        director.sync_if_due()?;
+        if director.wants_to_stop() {
+            stop.store(true, Ordering::Relaxed);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The tag by which a game in a PGN file is traced to its match.
+
+use std::fmt;
+
+use super::schedule::Shard;
+use crate::chess::pgn::PgnGame;
+
+pub const STAMP_TAG: &str = "PentachessMatch";
+pub const NUMBER_TAG: &str = "GameNumber";
+pub const PAIR_TAG: &str = "PairNumber";
+pub const FIRST_ENGINE_TAG: &str = "FirstEngine";
+pub const REASON_TAG: &str = "TerminationDetails";
+
+/// The same for all the games of one run, including those played after `-resume`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stamp {
+    /// See `MatchSettings::fingerprint`.
+    pub settings: u32,
+    pub seed: u64,
+    pub shard: Shard,
+    /// Chosen at random, to tell apart two runs of one command.
+    pub run: u64,
+}
+
+impl Stamp {
+    pub fn of(pgn: &PgnGame) -> Option<Self> {
+        let mut words = pgn.tag(STAMP_TAG)?.strip_prefix("v1 ")?.split(' ');
+        let mut field = |name| words.next()?.strip_prefix(name);
+        Some(Self {
+            settings: u32::from_str_radix(field("settings=")?, 16).ok()?,
+            seed: field("seed=")?.parse().ok()?,
+            shard: field("shard=")?.parse().ok()?,
+            run: u64::from_str_radix(field("run=")?, 16).ok()?,
+        })
+    }
+}
+
+impl fmt::Display for Stamp {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "v1 settings={:08x} seed={} shard={} run={:016x}", self.settings, self.seed, self.shard, self.run)
+    }
+}
+
+/// The value of a tag that counts from 1.
+pub fn number_in(pgn: &PgnGame, tag: &str) -> Option<u64> {
+    pgn.tag(tag)?.parse().ok().filter(|&number| number > 0)
+}

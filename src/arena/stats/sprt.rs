@@ -1,0 +1,79 @@
+//! The generalised sequential probability ratio test, in logistic Elo.
+
+use super::{Sample, expected_score};
+
+/// A test of "the lead is `elo0`" against "the lead is `elo1`".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sprt {
+    pub elo0: f64,
+    pub elo1: f64,
+    /// The chance of accepting H1 when H0 is true.
+    pub alpha: f64,
+    /// The chance of accepting H0 when H1 is true.
+    pub beta: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hypothesis {
+    H0,
+    H1,
+}
+
+impl Sprt {
+    pub fn log_likelihood_ratio(&self, sample: Sample) -> f64 {
+        sample.evidence_against(expected_score(self.elo0)) - sample.evidence_against(expected_score(self.elo1))
+    }
+
+    /// The ratios at which H0 and H1 are accepted.
+    pub fn bounds(&self) -> (f64, f64) {
+        ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())
+    }
+
+    pub fn accepted(&self, sample: Sample) -> Option<Hypothesis> {
+        let (lower, upper) = self.bounds();
+        match self.log_likelihood_ratio(sample) {
+            ratio if ratio <= lower => Some(Hypothesis::H0),
+            ratio if ratio >= upper => Some(Hypothesis::H1),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sprt(elo0: f64, elo1: f64) -> Sprt {
+        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }
+    }
+
+    /// The fastchess project publishes these ratios for its logistic model.
+    #[test]
+    fn ratios_match_published_ones() {
+        for (counts, test, published) in [
+            (&[21184, 40708, 21404][..], sprt(0.5, 2.5), -1.57),
+            (&[57030, 106593, 57433], sprt(0.0, 2.0), -2.59),
+            (&[223, 9863, 21279, 10037, 246], sprt(0.5, 2.5), -3.07),
+            (&[871, 26175, 55983, 26678, 821], sprt(0.0, 2.0), -4.98),
+        ] {
+            let ratio = test.log_likelihood_ratio(Sample(counts));
+            assert!((ratio - published).abs() < 0.01, "{ratio} for {published}");
+        }
+    }
+
+    #[test]
+    fn bounds_are_walds() {
+        let (lower, upper) = Sprt { beta: 0.1, ..sprt(0.0, 5.0) }.bounds();
+        assert_eq!(format!("{lower:.2} {upper:.2}"), "-2.25 2.89");
+    }
+
+    #[test]
+    fn a_few_equal_results_decide_nothing_but_many_do() {
+        let test = sprt(0.0, 10.0);
+        for few in [[0; 5], [0, 0, 0, 0, 5], [0, 0, 20, 0, 0], [0, 0, 0, 9, 0]] {
+            assert_eq!(test.accepted(Sample(&few)), None, "{few:?}");
+        }
+        assert_eq!(test.accepted(Sample(&[0, 0, 200, 0, 0])), Some(Hypothesis::H0));
+        assert_eq!(test.accepted(Sample(&[0, 0, 0, 0, 200])), Some(Hypothesis::H1));
+    }
+}
