@@ -1,7 +1,7 @@
 //! The prover against a search that tries every move and knows only what `Game` tells it.
 
 use super::*;
-use crate::chess::testing::random_positions;
+use crate::chess::testing::{game_after, random_positions};
 use crate::chess::{FiveByFive, Move, with_rules};
 use crate::mate::last_move::has_mate_in_one;
 
@@ -100,6 +100,29 @@ fn near_the_fifty_move_rule() {
     assert!((50..250).contains(&with_mate.count()));
 }
 
+/// Plays the first two moves of `line` and takes them back, as far as the rules allow.
+fn play_to_and_fro(game: &mut Game, line: &Line, times: usize) {
+    let back = |ply: usize| Move::new(line.moves[ply].to(), line.moves[ply].from());
+    for next in [line.moves[0], line.moves[1], back(0), back(1)].repeat(times) {
+        if game.position().legal_moves().contains(&next) {
+            game.play(next);
+        }
+    }
+}
+
+#[test]
+fn the_mirror_image_of_a_repeated_position_is_not_repeated() {
+    let mut prover = MateProver::new();
+    for fen in ["2k2/5/2K2/5/2R2 w", "k4/5/2K2/5/4R w", "k4/5/2K2/3R1/5 w"] {
+        let fresh = game_after(fen, "");
+        for line in solve(&mut prover, &fresh, 4, usize::MAX).lines {
+            let mut game = fresh.clone();
+            play_to_and_fro(&mut game, &line, 2);
+            compare(&mut prover, &game, 4);
+        }
+    }
+}
+
 #[test]
 fn after_moves_played_to_and_fro() {
     let (mut prover, mut random) = (MateProver::new(), fastrand::Rng::with_seed(3));
@@ -108,12 +131,7 @@ fn after_moves_played_to_and_fro() {
         let mut game = game_from(scattered(Board::Five, 2, 0, 0, &mut random));
         let fresh = solve(&mut prover, &game, 3, usize::MAX).lines;
         let Some(line) = random.choice(&fresh).filter(|line| line.moves.len() > 1) else { continue };
-        let back = |ply: usize| Move::new(line.moves[ply].to(), line.moves[ply].from());
-        for next in [line.moves[0], line.moves[1], back(0), back(1)].repeat(random.usize(1..=2)) {
-            if game.position().legal_moves().contains(&next) {
-                game.play(next);
-            }
-        }
+        play_to_and_fro(&mut game, line, random.usize(1..=2));
         if game.position().key() == game.start().key() {
             changed_by_history += usize::from(compare(&mut prover, &game, 3) != fresh.len());
         }

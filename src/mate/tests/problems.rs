@@ -1,7 +1,10 @@
 //! Positions whose answers are known.
 
 use super::*;
+use crate::chess::FiveByFive;
 use crate::chess::testing::game_after;
+use crate::mate::search::Search;
+use crate::mate::table::Table;
 
 const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w - - 0 1";
 const CYCLE: &str = "e1d1 a5b5 d1e1 b5a5";
@@ -43,6 +46,20 @@ fn a_mate_must_come_before_the_fifty_move_rule() {
     assert_eq!(distance("k4/5/1K3/5/4R w - - 4294967295 80", "", 5), Some(1));
     assert_eq!(distance("8/8/8/5k2/8/8/1Q6/K7 w - - 81 80", "", 12), Some(10));
     assert_eq!(distance("8/8/8/5k2/8/8/1Q6/K7 w - - 82 80", "", 12), None);
+}
+
+#[test]
+fn a_verdict_is_not_reused_at_a_clock_that_changes_it() {
+    let at = |clock: u32| game_after(&format!("5/2k2/5/5/KR3 w - - {clock} 80"), "");
+    let moves = solve(&mut MateProver::new(), &at(0), 20, 1).distance().unwrap();
+    let last_in_time = 101 - 2 * moves;
+    let request = Request { game: &at(0), limits: &Limits::default(), control: &Control::start(), multi_pv: 1 };
+    let mut table = Table::new();
+    let mut search = Search::new::<FiveByFive>(&request, &mut table);
+    for clock in [last_in_time + 2, last_in_time + 1, last_in_time, 0, last_in_time + 1, 99, 1] {
+        let verdict = search.attack(&at(clock).position().on::<FiveByFive>(), moves as u8).unwrap();
+        assert_eq!(verdict.is_mate(), clock <= last_in_time, "{clock}");
+    }
 }
 
 #[test]
