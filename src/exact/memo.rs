@@ -4,6 +4,8 @@ use bytemuck::{Pod, Zeroable};
 
 /// 4 MiB, of which only the pages in use take memory.
 const SLOTS: usize = 1 << 18;
+/// A multiplier that spreads similar numbers far apart.
+pub const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The room that a mate has.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -41,7 +43,7 @@ pub struct Memo {
 
 impl Memo {
     pub fn recall(&self, key: u64, room: Room) -> Option<Finding> {
-        let slot: Slot = bytemuck::cast(*self.slots.get(key as usize % SLOTS)?);
+        let slot: Slot = bytemuck::cast(*self.slots.get(place(key))?);
         if slot.key != key {
             None
         } else if slot.enough.plies > 0 && room.holds(slot.enough) {
@@ -55,7 +57,7 @@ impl Memo {
         if self.slots.is_empty() {
             self.slots = vec![[0; 2]; SLOTS];
         }
-        let slot: &mut Slot = bytemuck::cast_mut(&mut self.slots[key as usize % SLOTS]);
+        let slot: &mut Slot = bytemuck::cast_mut(&mut self.slots[place(key)]);
         if slot.key != key {
             *slot = Slot { key, ..Slot::zeroed() };
         }
@@ -64,4 +66,8 @@ impl Memo {
             None => slot.too_little = room,
         }
     }
+}
+
+fn place(key: u64) -> usize {
+    (key.wrapping_mul(SCRAMBLER) >> (u64::BITS - SLOTS.ilog2())) as usize
 }

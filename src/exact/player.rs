@@ -12,6 +12,8 @@ use crate::tablebase::Tablebases;
 
 /// The nodes that each move in doubt gets, round by round, so that a hard one cannot starve the rest.
 const ROUNDS: [u64; 6] = [0, 1 << 6, 1 << 9, 1 << 12, 1 << 15, 1 << 19];
+/// The nodes for all rounds together, which bounds a request that has no limit of time.
+const RANKING_NODES: u64 = 1 << 21;
 /// The nodes for following a proof to its mate.
 const LINE_NODES: u64 = 1 << 18;
 
@@ -69,7 +71,7 @@ fn rank(verdicts: &mut [Verdict], shown: usize, deadline: Duration, referee: &mu
             let best_case = verdicts[place].best_case();
             let unbeatable = verdicts.iter().filter(|other| other.is_settled && other.standing() >= best_case).count();
             if !verdicts[place].is_settled && unbeatable < shown {
-                referee.allow(nodes, deadline);
+                referee.allow(nodes.min(RANKING_NODES.saturating_sub(referee.progress().nodes)), deadline);
                 // An unfinished verdict gets more in the next round.
                 let _ = verdicts[place].settle(referee);
             }

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::memo::{Finding, Memo, Room};
+use super::memo::{Finding, Memo, Room, SCRAMBLER};
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Game, Move, Position};
 use crate::player::{Progress, Request};
@@ -60,7 +60,7 @@ impl<'a> Referee<'a> {
             repeated.filter_map(plies).min().unwrap_or(ANY_LENGTH)
         };
         let board = u64::from(game.position().board().size());
-        let salt = third_visits.iter().fold(board, |salt, key| (salt ^ key).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let salt = third_visits.iter().fold(board, |salt, key| (salt ^ key).wrapping_mul(SCRAMBLER));
         let (nodes, probes, node_limit, deadline) = Default::default();
         Self { tables, memo, request, third_visits, shortest_spoiled, salt, nodes, probes, node_limit, deadline }
     }
@@ -122,13 +122,19 @@ impl<'a> Referee<'a> {
         if value.is_safe_at(position.halfmove_clock()) && !self.may_repeat(position, plies) {
             return Ok(Some(plies));
         }
-        let (key, room) = (position.key() ^ self.salt, Room { on_clock: on_clock as u16, plies: limit as u16 });
+        let (key, room) = (self.memo_key(position), Room { on_clock: on_clock as u16, plies: limit as u16 });
         if let Some(finding) = self.memo.recall(key, room) {
             return Ok(finding);
         }
         let finding = self.search(step, if limit == ANY_LENGTH { limit } else { limit - 1 })?.map(|plies| plies + 1);
         self.memo.record(key, room, finding);
         Ok(finding)
+    }
+
+    /// Mirror images share their findings, unless the game's history tells them apart.
+    fn memo_key(&self, position: &Position) -> u64 {
+        let shared = if self.third_visits.is_empty() { self.tables.entry_key(position) } else { None };
+        shared.unwrap_or(position.key() ^ self.salt)
     }
 
     /// Whether a mate in `plies` from `position` might pass through a third visit.

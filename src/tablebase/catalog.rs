@@ -55,11 +55,17 @@ impl<Store> Catalog<Store> {
     /// The store and the index that hold a position of at most nine men.
     #[inline]
     pub fn locate(&self, position: &Position) -> Option<(&Store, usize)> {
+        self.find(position).map(|(table, index)| (&self.tables[table].store, index))
+    }
+
+    /// The numbers of a position's table and of its entry.
+    #[inline]
+    pub fn find(&self, position: &Position) -> Option<(usize, usize)> {
         let others = position.occupied() ^ position.of_kind(King);
         let signature = signature(position.board(), others.into_iter().filter_map(|square| position.piece_on(square)));
-        let signpost = &self.signposts[self.search(signature).ok()?];
-        let Table { layout, store } = &self.tables[signpost.table];
-        Some((store, layout.entry(&layout.placement_of(position, signpost.swap_colors)).index))
+        let Signpost { table, swap_colors, .. } = self.signposts[self.search(signature).ok()?];
+        let layout = &self.tables[table].layout;
+        Some((table, layout.entry(&layout.placement_of(position, swap_colors)).index))
     }
 
     #[inline]

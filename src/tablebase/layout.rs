@@ -42,7 +42,7 @@ pub struct Entry {
 /// Like men, which make one digit of the index.
 #[derive(Clone, Copy)]
 struct Group {
-    piece: Piece,
+    are_pawns: bool,
     /// Its first place in [`Layout::men`].
     first: usize,
     count: usize,
@@ -56,6 +56,8 @@ pub struct Layout {
     pub men: ArrayVec<Piece, MAX_MEN>,
     groups: ArrayVec<Group, { MAX_MEN - 2 }>,
     symmetries: &'static Symmetries,
+    /// Squares to a side.
+    size: usize,
 }
 
 impl Layout {
@@ -67,16 +69,18 @@ impl Layout {
         let mut groups = ArrayVec::new();
         let mut first = 2;
         for like in men[2..].chunk_by(Piece::eq) {
-            let squares = if like[0].kind() == Pawn { size * (size - 2) } else { size * size - first };
-            groups.push(Group {
-                piece: like[0],
-                first,
-                count: like.len(),
-                radix: CHOOSE[like.len()][squares] as usize,
-            });
+            let are_pawns = like[0].kind() == Pawn;
+            let squares = if are_pawns { size * (size - 2) } else { size * size - first };
+            groups.push(Group { are_pawns, first, count: like.len(), radix: CHOOSE[like.len()][squares] as usize });
             first += like.len();
         }
-        Self { ending: ending.clone(), men, groups, symmetries: Symmetries::of(ending.board(), ending.pawns() > 0) }
+        Self {
+            ending: ending.clone(),
+            men,
+            groups,
+            size,
+            symmetries: Symmetries::of(ending.board(), ending.pawns() > 0),
+        }
     }
 
     pub fn entry_count(&self) -> usize {
@@ -120,18 +124,28 @@ impl Layout {
 
     #[inline(always)]
     fn index(&self, head: usize, placement: &Placement, mapping: &Mapping) -> usize {
-        let numbers = placement.squares.map(|square| mapping[square.index()]);
+        let bit = |place: usize| 1_u64 << mapping[placement.squares[place].index()];
+        let mut earlier = bit(0) | bit(1);
         let mut index = head;
         for group in &self.groups {
-            let (earlier, like) = numbers[..group.first + group.count].split_at(group.first);
-            let mut digit = 0;
-            for &number in like {
-                let below = |others: &[u8]| others.iter().filter(|&&other| other < number).count();
-                let skipped =
-                    if group.piece.kind() == Pawn { self.ending.board().size().into() } else { below(earlier) };
-                digit += CHOOSE[below(like) + 1][usize::from(number) - skipped] as usize;
+            let choice = |men: u64| {
+                let below = !men & men.wrapping_sub(1);
+                let skipped = if group.are_pawns { self.size } else { (earlier & below).count_ones() as usize };
+                men.trailing_zeros() as usize - skipped
+            };
+            let mut men = bit(group.first);
+            let mut digit = choice(men);
+            if group.count > 1 {
+                men = (group.first..group.first + group.count).map(bit).sum();
+                let mut rest = men;
+                digit = 0;
+                for ways in &CHOOSE[1..=group.count] {
+                    digit += ways[choice(rest)] as usize;
+                    rest &= rest - 1;
+                }
             }
             index = index * group.radix + digit;
+            earlier |= men;
         }
         index
     }
@@ -149,19 +163,19 @@ impl Layout {
             for k in (1..=group.count).rev() {
                 let choice = if k == 1 { digit as usize } else { CHOOSE[k].partition_point(|&ways| ways <= digit) - 1 };
                 digit -= CHOOSE[k][choice];
-                squares[group.first + k - 1] = self.chosen_square(group.piece, choice, &squares[..group.first]);
+                squares[group.first + k - 1] = self.chosen_square(group, choice, &squares);
             }
         }
         Placement { squares, side_to_move: Color::ALL[index / pairs.len()] }
     }
 
-    /// A pawn counts the squares from the second rank on, a piece those that `earlier` men leave free.
-    fn chosen_square(&self, piece: Piece, choice: usize, earlier: &[Square]) -> Square {
+    /// A pawn counts the squares from the second rank on, a piece those that earlier men leave free.
+    fn chosen_square(&self, group: &Group, choice: usize, men: &[Square]) -> Square {
         let squares = &self.symmetries.squares;
-        if piece.kind() == Pawn {
-            return squares[choice + usize::from(self.ending.board().size())];
+        if group.are_pawns {
+            return squares[choice + self.size];
         }
-        let taken: Bitboard = earlier.iter().copied().collect();
+        let taken: Bitboard = men[..group.first].iter().copied().collect();
         squares[taken.into_iter().fold(choice, |number, man| number + usize::from(man <= squares[number]))]
     }
 

@@ -73,6 +73,16 @@ impl Tablebases {
         }
     }
 
+    /// A number that a covered position shares with its mirror images, and with no other position.
+    pub fn entry_key(&self, position: &Position) -> Option<u64> {
+        let in_file = || {
+            let (table, index) = self.folder.as_ref()?.files.find(position)?;
+            Some((self.built_in.tables().len() + table, index))
+        };
+        let (table, index) = self.built_in.find(position).or_else(in_file)?;
+        Some((table as u64) << 40 | index as u64)
+    }
+
     /// Checks the whole file that covers `position`, if this has not been done. Probes check only
     /// the blocks that they read.
     pub fn check_file_of(&self, position: &Position) {
@@ -99,6 +109,7 @@ impl Tablebases {
         let all = self.built_in.tables().iter().map(|table| &table.layout.ending).chain(in_files);
         let mut endings: Vec<Ending> = all.filter(|ending| ending.men() > 2).cloned().collect();
         endings.sort();
+        endings.dedup();
         endings
     }
 
