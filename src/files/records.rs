@@ -28,6 +28,13 @@ pub enum Content {
 }
 
 impl Record {
+    pub fn game(&self) -> &Game {
+        match &self.content {
+            Content::Position { game, .. } => game,
+            Content::Game { pgn, .. } => &pgn.game,
+        }
+    }
+
     pub fn into_game(self) -> Game {
         match self.content {
             Content::Position { game, .. } => game,
