@@ -1,0 +1,97 @@
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::{Run, pentachess, run};
+
+const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w - - 0 1";
+
+fn analyse(input: impl AsRef<[u8]>) -> Run {
+    run(&["analyse", "--depth", "4"], input)
+}
+
+fn column(output: &Run, pointer: &str) -> Value {
+    output.json().iter().map(|json| json.pointer(pointer).cloned().unwrap_or_default()).collect()
+}
+
+#[test]
+fn version_one_of_the_output_stays_as_it_is() {
+    let input = "k4/5/1K3/5/4R w - - id \"a \\ b\";\nk3R/5/1K3/5/5 b\nk4/2Q2/1K3/5/5 b\nk4/5/5/5 w";
+    assert_eq!(run(&["analyse", "--depth", "1"], input).stdout, include_str!("samples/version1.jsonl"));
+}
+
+#[test]
+fn a_bad_record_is_reported_with_its_line_and_the_rest_go_on() {
+    let output = analyse(format!("{MATE_IN_ONE}\n\nk4/5/5/5/5 w\nk5/6/1K4/6/6/5R w\n"));
+    assert_eq!(column(&output, "/line"), json!([1, 3, 4]));
+    assert_eq!(column(&output, "/move"), json!(["e1e5", null, "f1f6"]));
+    assert!(output.stderr.contains("standard input, line 3: White has no king"), "{}", output.stderr);
+    assert!(!output.succeeded);
+}
+
+#[test]
+fn a_game_shows_what_each_move_cost() {
+    let output = analyse(format!("1. Qe5 *\n\n[FEN \"{MATE_IN_ONE}\"]\n1. Ra1+ Kb5 2. Ra5+ Kxa5 1/2-1/2"));
+    assert_eq!(column(&output, "/game"), json!([null, 2, 2, 2, 2, 2]));
+    assert_eq!(column(&output, "/ply"), json!([null, 0, 1, 2, 3, 4]));
+    assert_eq!(column(&output, "/played/san"), json!([null, "Ra1+", "Kb5", "Ra5+", "Kxa5", null]));
+    let lines = output.json();
+    assert_eq!(lines[1]["san"], "Re5#");
+    assert_eq!((&lines[2]["played"]["cost"], &lines[4]["played"]["cost"]), (&json!(0), &json!(0)));
+    assert_eq!(lines[3]["played"]["score"], json!({ "cp": 0 }));
+    assert!(lines[3]["played"]["cost"].as_i64().unwrap() > 300, "{}", lines[3]);
+    assert_eq!(lines[5]["outcome"]["reason"], "insufficient material");
+}
+
+#[test]
+fn files_as_people_save_them_read_like_clean_ones() {
+    let text = include_str!("samples/annotated.pgn");
+    let clean = analyse(text);
+    assert!(clean.succeeded, "{}", clean.stderr);
+    let moves = json!(["d2d3", "c4d3", "c2d3", "e4e3", null, "e2e4", "e7e5", "g1f3", null]);
+    assert_eq!(column(&clean, "/played/move"), moves);
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin1: Vec<u8> = text.chars().map(|letter| u8::try_from(letter).unwrap()).collect();
+    for saved in [windows.into_bytes(), utf16, latin1, text.replace('\n', "\r").into_bytes()] {
+        assert_eq!(analyse(saved).stdout, clean.stdout);
+    }
+}
+
+#[test]
+fn options_reach_the_engine() {
+    let output = run(&["analyse", "--depth", "3", "--variant", "gardner", "--option", "multipv=3"], MATE_IN_ONE);
+    let [json] = output.json().try_into().unwrap();
+    assert_eq!((&json["variant"], &json["move"]), (&json!("gardner"), &json!("e1e5")));
+    assert_eq!(json["alternatives"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn mistakes_name_their_cause() {
+    for (arguments, input, cause) in [
+        (&["analyse", "no such file.pgn"][..], "", "cannot read no such file.pgn"),
+        (&["analyse"], "\n", "holds no position or game"),
+        (&["analyse"], "PK\x03\x04\0", "not a text file"),
+        (&["analyse", "--option", "Hush=1"], MATE_IN_ONE, "Hush"),
+        (&["analyse", "--option", "UCI_Variant=chess"], MATE_IN_ONE, "--variant"),
+    ] {
+        let output = run(arguments, input);
+        assert!(!output.succeeded && output.stdout.is_empty() && output.stderr.contains(cause), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn each_answer_comes_before_the_next_line_and_a_closed_output_ends_it_quietly() {
+    let mut command = pentachess();
+    command.args(["analyse", "--depth", "2"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    writeln!(input, "{MATE_IN_ONE}").unwrap();
+    let answer = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    assert!(answer.contains("Re5#"), "{answer}");
+    writeln!(input, "{MATE_IN_ONE}").unwrap();
+    drop(input);
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}

@@ -1,0 +1,34 @@
+//! `pentachess analyse` and `pentachess openings`, run as users run them.
+
+mod analyse;
+mod openings;
+
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use serde_json::Value;
+
+struct Run {
+    succeeded: bool,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn json(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn pentachess() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_pentachess"))
+}
+
+fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut stdin = tempfile::tempfile().unwrap();
+    stdin.write_all(input.as_ref()).unwrap();
+    stdin.rewind().unwrap();
+    let output = pentachess().args(arguments).stdin(stdin).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { succeeded: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
