@@ -16,13 +16,13 @@ impl Skill {
         (number <= Self::MAX).then_some(Self(number))
     }
 
+    /// Smaller errors make the lower steps and more nodes the upper ones. The rates were set by matches.
     fn handicap(self) -> Handicap {
-        let skill = f64::from(self.0);
+        let skill = i32::from(self.0);
         Handicap {
-            depth: 1 + u32::from(self.0),
-            nodes: (500.0 * 1.3_f64.powf(skill)) as u64,
+            nodes: (50.0 * 1.5_f64.powi(skill)) as u64,
             lines: usize::from(Self::MAX + 1 - self.0),
-            error: (1500.0 * 0.78_f64.powf(skill)) as i32,
+            error: (1500.0 * 0.7_f64.powi(skill)) as i32,
         }
     }
 }
@@ -34,7 +34,6 @@ impl Default for Skill {
 }
 
 struct Handicap {
-    depth: u32,
     nodes: u64,
     /// How many of the best moves it considers.
     lines: usize,
@@ -43,14 +42,6 @@ struct Handicap {
 }
 
 impl Handicap {
-    fn tighten(&self, limits: &Limits) -> Limits {
-        Limits {
-            depth: Some(limits.depth.map_or(self.depth, |asked| asked.min(self.depth))),
-            nodes: Some(limits.nodes.map_or(self.nodes, |asked| asked.min(self.nodes))),
-            ..limits.clone()
-        }
-    }
-
     /// The index of the line that looks best once each is overrated by chance.
     fn pick(&self, lines: &[Line], random: &mut fastrand::Rng) -> Option<usize> {
         let seeming_worth = lines.iter().take(self.lines).map(|line| worth(line.score) + random.i32(0..=self.error));
@@ -77,50 +68,30 @@ impl Player for Weakened<'_> {
             return self.player.choose(request, report);
         }
         let handicap = self.skill.handicap();
-        let limits = handicap.tighten(request.limits);
+        let nodes = Some(request.limits.nodes.map_or(handicap.nodes, |asked| asked.min(handicap.nodes)));
+        let limits = Limits { nodes, ..request.limits.clone() };
         let wider = Request { limits: &limits, multi_pv: request.multi_pv.max(handicap.lines), ..*request };
-        let mut iterations = Iterations::default();
+        let mut lines: Vec<Line> = Vec::new();
         let honest_choice = self.player.choose(&wider, &mut |news| {
             if let Report::Line(line) = &news {
-                iterations.record(line);
+                lines.truncate(line.rank - 1);
+                lines.push(line.clone());
             }
             if !matches!(&news, Report::Line(line) if line.rank > request.multi_pv) {
                 report(news);
             }
         });
-        let progress = iterations.latest.last().map(|line| line.progress).unwrap_or_default();
-        let mut lines = iterations.last_whole();
         let Some(picked) = handicap.pick(&lines, &mut self.random) else { return honest_choice };
         lines[..=picked].rotate_right(1);
         let choice = lines[0].choice();
         for (line, rank) in lines.into_iter().zip(1..=request.multi_pv) {
-            report(Report::Line(Line { rank, progress, ..line }));
+            report(Report::Line(Line { rank, ..line }));
         }
         choice
     }
 
     fn new_game(&mut self) {
         self.player.new_game();
-    }
-}
-
-/// The lines of the last two iterations, of which the latest may have been cut short.
-#[derive(Default)]
-struct Iterations {
-    earlier: Vec<Line>,
-    latest: Vec<Line>,
-}
-
-impl Iterations {
-    fn record(&mut self, line: &Line) {
-        if line.rank == 1 {
-            self.earlier = std::mem::take(self).last_whole();
-        }
-        self.latest.push(line.clone());
-    }
-
-    fn last_whole(self) -> Vec<Line> {
-        if self.latest.len() >= self.earlier.len() { self.latest } else { self.earlier }
     }
 }
 

@@ -1,8 +1,188 @@
 //! The `play` command.
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
-pub fn run(_: Args) -> anyhow::Result<std::process::ExitCode> {
-    anyhow::bail!("this command is not built yet")
+use anyhow::{Context, anyhow, ensure};
+use clap::{ValueEnum, value_parser};
+
+use crate::chess::pgn::infer_variant;
+use crate::chess::{Color, Game, Position, Variant};
+use crate::classics::{Level, Skill, Style};
+use crate::play::{self, Archive, BoardAfter, Contest, Exercise, Notation, Settings};
+
+/// Play a game against the engine, at the terminal or through a pipe
+#[derive(clap::Args)]
+#[command(after_help = "Every game is saved after each move, in the user's data folder or in $PENTACHESS_GAMES.")]
+pub struct Args {
+    /// hpmini, gardner, losalamos or chess [default: hpmini, or that of the FEN]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<Variant>,
+    /// The opponent: best, mchess, sc3 or hp67 [default: best]
+    #[arg(long, value_name = "NAME")]
+    style: Option<Style>,
+    /// The SC3's time control, 1 to 8: at most 11 s a move at level 1, doubling with each level; 0 is off
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(Level::MAX)))]
+    level: Option<u8>,
+    /// The strength of the style best, from 0 for beginners to 20 [default: 20]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(Skill::MAX)))]
+    skill: Option<u8>,
+    /// The machine's time for a move, in milliseconds [default: 1000, unless a level is set]
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u32>,
+    /// Your colour [default: white, or the side to move in the FEN]
+    #[arg(long, alias = "colour", ignore_case = true)]
+    color: Option<Side>,
+    /// Who makes the first move [default: white]
+    #[arg(long, value_name = "WHO", ignore_case = true)]
+    first: Option<First>,
+    /// Start from this position
+    #[arg(long)]
+    fen: Option<String>,
+    /// How moves are written; you may type any of them [default: san]
+    #[arg(long, ignore_case = true)]
+    notation: Option<Notation>,
+    /// Draw the board after every move, or only after the machine's [default: every]
+    #[arg(long, value_name = "WHEN", ignore_case = true)]
+    board: Option<BoardAfter>,
+    /// Defend with a lone king on 8x8
+    #[arg(long, value_name = "NAME", ignore_case = true, conflicts_with_all = ["fen", "skill"])]
+    setup: Option<Exercise>,
+    /// Repeat a scattering of --setup queen
+    #[arg(long, value_name = "N", requires = "setup")]
+    seed: Option<u64>,
+    /// Go on with the last unfinished game, or with the game in a PGN file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["variant", "first", "fen", "setup", "seed"])]
+    resume: Option<Option<PathBuf>>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    #[value(alias = "w")]
+    White,
+    #[value(alias = "b")]
+    Black,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum First {
+    White,
+    Black,
+    #[value(aliases = ["person", "human", "player"])]
+    Me,
+    #[value(aliases = ["engine", "computer"])]
+    Machine,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let mut archive = Archive::locate();
+    let mut contest = match (&args.resume, args.setup) {
+        (Some(file), _) => args.resumed(&mut archive, file.as_deref())?,
+        (None, Some(exercise)) => args.exercise(exercise)?,
+        (None, None) => args.ordinary_game()?,
+    };
+    contest.settings = args.settings_over(contest.settings);
+    let board = contest.game.position().board();
+    ensure!(
+        args.notation.is_none_or(|notation| notation.on(board) == notation),
+        "matrix notation is only for the 5x5 board, and this game is on {board}"
+    );
+    play::play(contest, archive)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn resumed(&self, archive: &mut Archive, file: Option<&Path>) -> anyhow::Result<Contest> {
+        let found = match file {
+            Some(file) => archive.resume(file),
+            None => archive.resume_latest(|cause| drop(writeln!(io::stderr(), "warning: {cause}"))),
+        };
+        let mut contest = found.map_err(|cause| anyhow!(cause))?;
+        contest.person = self.person(contest.person);
+        Ok(contest)
+    }
+
+    fn ordinary_game(&self) -> anyhow::Result<Contest> {
+        let Some(fen) = &self.fen else {
+            let variant = self.variant.unwrap_or_default();
+            return self.game_from(variant, variant.start_position(), Color::White);
+        };
+        let start = Position::from_fen(fen).context("--fen")?;
+        let variant = infer_variant(&start, self.variant);
+        if let Some(asked) = self.variant {
+            ensure!(
+                asked == variant,
+                "the FEN is for the {} board, but {asked} is played on {}",
+                start.board(),
+                asked.board()
+            );
+        }
+        let to_move = start.side_to_move();
+        self.game_from(variant, start, if self.first == Some(First::Machine) { !to_move } else { to_move })
+    }
+
+    fn game_from(&self, variant: Variant, mut start: Position, usual_side: Color) -> anyhow::Result<Contest> {
+        let person = self.person(usual_side);
+        if self.first_mover(person).is_some_and(|first| first != start.side_to_move()) {
+            let (now, then) = if start.side_to_move() == Color::White { (" w ", " b ") } else { (" b ", " w ") };
+            start = Position::from_fen(&start.fen().replacen(now, then, 1)).context("--first")?;
+        }
+        Ok(Contest::new(Game::from_position(variant, start), person))
+    }
+
+    fn exercise(&self, exercise: Exercise) -> anyhow::Result<Contest> {
+        ensure!(
+            self.variant.is_none_or(|variant| variant == Exercise::VARIANT),
+            "--setup is only for the variant chess"
+        );
+        let person = self.person(Color::Black);
+        let first = self.first_mover(person).unwrap_or(!person);
+        let (start, style, seed) = match exercise {
+            Exercise::Army => {
+                ensure!(
+                    (person, first) == (Color::Black, Color::White),
+                    "in --setup army you have Black, and White starts"
+                );
+                ensure!(self.seed.is_none(), "--seed is only for --setup queen");
+                (Exercise::army(), Style::Hp67, None)
+            }
+            Exercise::Queen => {
+                let seed = self.seed.unwrap_or_else(Exercise::fresh_seed);
+                (Exercise::scatter_queen(seed, person, first), Style::Best, Some(seed))
+            }
+        };
+        let mut contest = Contest::new(Game::from_position(Exercise::VARIANT, start), person);
+        (contest.exercise, contest.settings.style, contest.seed) = (Some(exercise), style, seed);
+        Ok(contest)
+    }
+
+    fn person(&self, usual: Color) -> Color {
+        match self.color {
+            Some(Side::White) => Color::White,
+            Some(Side::Black) => Color::Black,
+            None => usual,
+        }
+    }
+
+    fn first_mover(&self, person: Color) -> Option<Color> {
+        self.first.map(|first| match first {
+            First::White => Color::White,
+            First::Black => Color::Black,
+            First::Me => person,
+            First::Machine => !person,
+        })
+    }
+
+    /// The settings that the flags name, and the `earlier` ones for the rest.
+    fn settings_over(&self, earlier: Settings) -> Settings {
+        Settings {
+            style: self.style.unwrap_or(earlier.style),
+            level: self.level.unwrap_or(earlier.level),
+            skill: self.skill.unwrap_or(earlier.skill),
+            move_time: self.movetime.or(earlier.move_time.filter(|_| self.level.is_none())),
+            notation: self.notation.unwrap_or(earlier.notation),
+            board_after: self.board.unwrap_or(earlier.board_after),
+        }
+    }
 }

@@ -1,1 +1,24 @@
-//! The game at the terminal.
+//! The game at the terminal: a person against the engine.
+
+mod archive;
+mod board;
+mod command;
+mod contest;
+mod dialogue;
+mod exercise;
+mod explain;
+mod input;
+mod intention;
+mod notation;
+mod opponent;
+mod pgn_file;
+mod refusal;
+mod settings;
+mod speech;
+
+pub use archive::Archive;
+pub use contest::Contest;
+pub use dialogue::play;
+pub use exercise::Exercise;
+pub use notation::Notation;
+pub use settings::{BoardAfter, Settings};

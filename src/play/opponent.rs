@@ -1,0 +1,126 @@
+//! The engine at work, with a live line that shows it and Enter as the button that forces its move.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use super::input::Input;
+use super::{Contest, Settings};
+use crate::chess::Variant;
+use crate::engine::{Engine, THREAD_STACK_BYTES};
+use crate::player::{Choice, Control, Limits, Line, Report, Score};
+
+const REFRESH: Duration = Duration::from_millis(40);
+const BLINK: Duration = Duration::from_millis(400);
+
+pub struct Opponent {
+    engine: Engine,
+    /// What the engine has said in this game, which it need not say again.
+    said: Vec<String>,
+}
+
+pub struct Thought {
+    pub choice: Choice,
+    /// What the engine has to say that is new.
+    pub remarks: Vec<String>,
+}
+
+impl Opponent {
+    pub fn new(variant: Variant) -> Self {
+        Self { engine: Engine::new(variant), said: Vec::new() }
+    }
+
+    pub fn new_game(&mut self) {
+        self.engine.new_game();
+        self.said.clear();
+    }
+
+    /// Chooses a move for the side to move, which must have one, as `settings` have it play.
+    pub fn think(&mut self, contest: &Contest, settings: &Settings, input: &mut Input) -> io::Result<Thought> {
+        self.engine.set_game(contest.game.clone());
+        for (name, value) in [
+            ("Style", settings.style.to_string()),
+            ("Level", settings.level.to_string()),
+            ("Skill Level", settings.skill.to_string()),
+        ] {
+            self.engine.set_option(name, &value).map_err(io::Error::other)?;
+        }
+        let limits = Limits { move_time: settings.time_limit(), ..Limits::default() };
+        let control = Control::start();
+        let (sender, reports) = mpsc::channel();
+        let (choice, mut remarks) = thread::scope(|scope| {
+            let (engine, limits, control) = (&mut self.engine, &limits, &control);
+            let search = move || engine.search(limits, control, &mut |report| drop(sender.send(report)));
+            let search = thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, search)?;
+            let remarks = watch(contest, &reports, control, input);
+            control.stop();
+            let choice = search.join().ok().flatten().ok_or_else(|| io::Error::other("the engine found no move"))?;
+            io::Result::Ok((choice, remarks?))
+        })?;
+        remarks.retain(|remark| !self.said.contains(remark));
+        self.said.extend_from_slice(&remarks);
+        Ok(Thought { choice, remarks })
+    }
+}
+
+/// Follows a search to its end, and gathers its remarks.
+fn watch(
+    contest: &Contest,
+    reports: &Receiver<Report>,
+    control: &Control,
+    input: &mut Input,
+) -> io::Result<Vec<String>> {
+    let mut live_line = LiveLine::default();
+    let mut best = String::new();
+    let mut remarks = Vec::new();
+    loop {
+        match reports.recv_timeout(REFRESH) {
+            Ok(Report::Line(line)) => best = describe(contest, &line),
+            Ok(Report::Note(remark) | Report::Problem(remark)) => remarks.push(remark),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return live_line.clear().map(|()| remarks),
+        }
+        if !control.is_stopped() && input.was_enter_pressed()? {
+            control.stop();
+        }
+        let light = if (control.elapsed().as_millis() / BLINK.as_millis()).is_multiple_of(2) { '*' } else { ' ' };
+        live_line.show(&format!(
+            "{light} thinking {:.1} s{best}  (Enter forces the move)",
+            control.elapsed().as_secs_f32()
+        ))?;
+    }
+}
+
+fn describe(contest: &Contest, line: &Line) -> String {
+    let score = match line.score {
+        Score::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
+        Score::Mate(moves @ 1..) => format!("mate in {moves}"),
+        Score::Mate(moves) => format!("mated in {}", -moves),
+    };
+    let best = line.moves.first().map(|&best| contest.notation().of_move(contest.game.position(), best));
+    format!(", depth {}, score {score}, {}", line.depth, best.unwrap_or_default())
+}
+
+/// A line of a terminal's standard error that is written over, by carriage returns alone.
+#[derive(Default)]
+struct LiveLine {
+    shown: String,
+}
+
+impl LiveLine {
+    fn show(&mut self, text: &str) -> io::Result<()> {
+        if !io::stderr().is_terminal() || text == self.shown {
+            return Ok(());
+        }
+        // A line that wrapped could not be written over.
+        let room = usize::from(console::Term::stderr().size().1).saturating_sub(1);
+        let width = self.shown.len().min(room);
+        text.clone_into(&mut self.shown);
+        io::stderr().write_all(format!("\r{text:width$.room$}\r").as_bytes())
+    }
+
+    fn clear(&mut self) -> io::Result<()> {
+        self.show("")
+    }
+}
