@@ -49,7 +49,8 @@ impl TablePlayer {
         }
         let mut choice = None;
         for (rank, verdict) in (1..).zip(&verdicts[..shown]) {
-            referee.allow(LINE_NODES, budget.maximum / 4 * 3);
+            let has_proof = verdict.is_settled || verdict.mate.is_some();
+            referee.allow(if has_proof { LINE_NODES } else { 0 }, budget.maximum / 4 * 3);
             let has_time = rank == 1 || !referee.is_past_deadline();
             let moves =
                 if has_time { best_play(verdict, request.game, &mut referee) } else { vec![verdict.step.played] };
