@@ -15,6 +15,7 @@ mod play;
 mod player;
 mod search;
 mod tablebase;
+mod train;
 mod uci;
 
 pub use cli::run_command_line;

@@ -58,6 +58,12 @@ impl Move {
         NonZeroU16::new(bits).filter(|_| bits >= PRESENT.get()).map(Self)
     }
 
+    /// The same, without a test, for bits that are known to come from a move.
+    #[inline(always)]
+    pub fn from_known_bits(bits: u16) -> Self {
+        Self(PRESENT | bits)
+    }
+
     pub const fn from(self) -> Square {
         Square::from_index((self.0.get() >> 6 & 63) as usize)
     }
@@ -71,8 +77,10 @@ impl Move {
     }
 
     pub const fn promotion(self) -> Option<PieceKind> {
-        const KINDS: [PieceKind; 4] = [PieceKind::Knight, PieceKind::Bishop, PieceKind::Rook, PieceKind::Queen];
-        if self.tag() >= KNIGHT_PROMOTION { Some(KINDS[(self.tag() & 3) as usize]) } else { None }
+        use PieceKind::{Bishop, Knight, Queen, Rook};
+        const BY_TAG: [Option<PieceKind>; 8] =
+            [None, None, None, None, Some(Knight), Some(Bishop), Some(Rook), Some(Queen)];
+        BY_TAG[self.tag() as usize]
     }
 
     /// Whether this is none of promotion, castling and en passant.

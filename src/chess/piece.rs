@@ -123,7 +123,15 @@ impl Piece {
     }
 
     pub const fn kind(self) -> PieceKind {
-        PieceKind::ALL[self.index() / 2]
+        // As a match, this compiles to a shift and not to a table.
+        match self.index() / 2 {
+            0 => PieceKind::Pawn,
+            1 => PieceKind::Knight,
+            2 => PieceKind::Bishop,
+            3 => PieceKind::Rook,
+            4 => PieceKind::Queen,
+            _ => PieceKind::King,
+        }
     }
 
     /// The FEN letter: upper case for White.

@@ -211,6 +211,12 @@ impl<R: Rules> PositionOn<R> {
             | attacks::rook::<R>(square, occupied) & self.straight_sliders()
     }
 
+    /// What a legal move takes.
+    #[inline(always)]
+    pub fn captured(&self, legal: Move) -> Option<PieceKind> {
+        if R::DOUBLE_STEP { self.position.captured(legal) } else { self.piece_on(legal.to()).map(Piece::kind) }
+    }
+
     /// The squares that the opponent attacks, also through the king of the side to move.
     #[inline(always)]
     pub fn threats(&self) -> Bitboard {
@@ -219,8 +225,7 @@ impl<R: Rules> PositionOn<R> {
         let occupied = self.occupied() ^ self.pieces(!them, King);
         attacks::of_pawns::<R>(them, self.pieces(them, Pawn))
             | attacks::of_knights::<R>(self.pieces(them, Knight))
-            | attacks::of_bishops::<R>(self.diagonal_sliders() & theirs, occupied)
-            | attacks::of_rooks::<R>(self.straight_sliders() & theirs, occupied)
+            | attacks::of_sliders::<R>(self.straight_sliders() & theirs, self.diagonal_sliders() & theirs, occupied)
             | attacks::king::<R>(self.king(them))
     }
 

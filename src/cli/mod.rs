@@ -2,13 +2,16 @@
 
 mod analyse;
 mod bench;
+mod datagen;
 mod matches;
 mod openings;
 mod play;
 mod report;
 mod tables;
+mod train;
 
 use std::io::{self, Write};
+use std::num::NonZeroU16;
 use std::process::ExitCode;
 
 use anyhow::Context;
@@ -39,6 +42,8 @@ enum Command {
     Analyse(analyse::Args),
     Openings(openings::Args),
     Tables(tables::Args),
+    Datagen(datagen::Args),
+    Train(train::Args),
     Bench(bench::Args),
 }
 
@@ -59,6 +64,8 @@ pub fn run_command_line() -> ExitCode {
 fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
         None => uci::serve(command_line.variant).context("the engine could not start").map(|()| ExitCode::SUCCESS),
+        Some(Command::Datagen(args)) => datagen::run(args),
+        Some(Command::Train(args)) => train::run(args),
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Play(args)) => play::run(args),
         Some(Command::Match(args)) => matches::run(args),
@@ -67,6 +74,10 @@ fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
         Some(Command::Openings(args)) => openings::run(args),
         Some(Command::Tables(args)) => tables::run(args),
     }
+}
+
+fn threads_or_all_cores(asked: Option<NonZeroU16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |threads| threads.get().into())
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.

@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::chess::{Game, Variant};
 use crate::player::{Control, Limits, Line, Report};
+use crate::tablebase::Tablebases;
 
 /// Each variant, position and depth. Most are 5x5, from the opening to the ending.
 const SEARCHES: [(Variant, &str, u32); 14] = [
@@ -25,6 +26,8 @@ const SEARCHES: [(Variant, &str, u32); 14] = [
 /// Runs the searches one by one, and yields each position's FEN with its last line.
 pub fn searches() -> impl Iterator<Item = (&'static str, Line)> {
     let mut engine = Engine::new(Variant::default());
+    // Tables that this machine happens to have must not change the count.
+    engine.set_tables(Tablebases::built_in());
     SEARCHES.into_iter().map(move |(variant, fen, depth)| {
         engine.new_game();
         engine.set_game(Game::from_position(variant, variant.parse_fen(fen).expect("the positions are valid")));

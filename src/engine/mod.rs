@@ -11,9 +11,12 @@ pub use options::{OPTIONS, OptionError, OptionKind, VARIANT_OPTION};
 use players::{Players, Settings};
 
 use crate::chess::{Game, Variant};
-use crate::eval::Evaluation;
+use crate::classics::Style;
+use crate::eval::{Evaluation, Odds};
+use crate::exact::TablePlayer;
 use crate::player::{Choice, Control, Limits, Line, Progress, Report, Request, Score};
 pub use crate::search::THREAD_STACK_BYTES;
+use crate::tablebase::Tablebases;
 
 pub struct Engine {
     game: Game,
@@ -24,8 +27,9 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(variant: Variant) -> Self {
-        let players = Arc::new(Mutex::new(Players::new(variant.board())));
-        Self { game: Game::new(variant), settings: Settings::default(), players }
+        let settings = Settings::default();
+        let players = Arc::new(Mutex::new(Players::new(variant.board(), settings.tables.clone())));
+        Self { game: Game::new(variant), settings, players }
     }
 
     pub fn game(&self) -> &Game {
@@ -43,7 +47,20 @@ impl Engine {
 
     /// The present position judged without a search.
     pub fn evaluate(&self) -> Evaluation {
-        Evaluation::of(self.game.position())
+        Evaluation::of(self.game.position(), &self.settings.network)
+    }
+
+    /// How to turn the present position's scores into chances, if `UCI_ShowWDL` asks for them.
+    pub fn odds_to_show(&self) -> Option<Odds> {
+        let position = self.game.position();
+        let is_in_tables = self.settings.tables_in_play().is_some_and(|tables| tables.probe(position).is_some());
+        let is_exact = is_in_tables && self.settings.style == Style::Best;
+        self.settings.shows_odds.then(|| if is_exact { Odds::CERTAIN } else { self.settings.network.odds() })
+    }
+
+    /// A line for each table file that has been found unusable since the last call or search.
+    pub fn take_problems(&self) -> Vec<String> {
+        self.settings.tables.take_problems()
     }
 
     /// Whether a search with these limits ends without being told to.
@@ -65,6 +82,11 @@ impl Engine {
             settings: self.settings.clone(),
             players: Arc::clone(&self.players),
         }
+    }
+
+    fn set_tables(&mut self, tables: Tablebases) {
+        self.players().table_player = TablePlayer::new(tables.clone());
+        self.settings.tables = tables;
     }
 
     fn players(&self) -> MutexGuard<'_, Players> {
@@ -89,7 +111,12 @@ impl PreparedSearch {
             return None;
         }
         let request = Request { game: &self.game, limits: &self.limits, control, multi_pv: self.settings.multi_pv };
+        let report_problems = |report: &mut dyn FnMut(Report)| {
+            self.settings.tables.take_problems().into_iter().map(Report::Problem).for_each(report);
+        };
+        report_problems(report);
         let choice = lock(&self.players).choose(&self.settings, &request, report);
+        report_problems(report);
         log::debug!("chose {} ({:?}) in {:?} at {}", choice.best, choice.score, control.elapsed(), position.fen());
         Some(choice)
     }

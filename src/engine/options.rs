@@ -1,13 +1,17 @@
 //! The options: each one's name, what it accepts, and what it does.
 
 use std::fmt::Display;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::players::DEFAULT_MOVE_OVERHEAD_MILLISECONDS;
+use super::players::{DEFAULT_MOVE_OVERHEAD_MILLISECONDS, default_tables};
 use super::{Engine, memory};
 use crate::chess::{Game, Variant};
 use crate::classics::{Level, Skill, Style};
+use crate::eval::Network;
 use crate::search::{DEFAULT_HASH_MEGABYTES, NotEnoughMemory};
+use crate::tablebase::Tablebases;
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
 
@@ -58,6 +62,10 @@ pub static OPTIONS: &[(&str, OptionKind)] = &[
         "Move Overhead",
         OptionKind::Spin { default: DEFAULT_MOVE_OVERHEAD_MILLISECONDS, min: 0, max: 5000, set: set_move_overhead },
     ),
+    ("UCI_ShowWDL", OptionKind::Check { default: false, set: |engine, on| engine.settings.shows_odds = on }),
+    ("EvalFile", OptionKind::Path { set: set_network }),
+    ("Tablebases", OptionKind::Check { default: true, set: set_use_of_tables }),
+    ("TablebasePath", OptionKind::Path { set: set_table_folder }),
     (
         "Style",
         OptionKind::Combo {
@@ -150,6 +158,31 @@ fn set_multi_pv(engine: &mut Engine, count: u32) -> Result<(), Refusal> {
 
 fn set_move_overhead(engine: &mut Engine, milliseconds: u32) -> Result<(), Refusal> {
     engine.settings.move_overhead = Duration::from_millis(milliseconds.into());
+    Ok(())
+}
+
+fn set_network(engine: &mut Engine, path: &str) -> Result<(), Refusal> {
+    let network = match path {
+        "" => Network::embedded(),
+        _ => Arc::new(Network::load(Path::new(path)).map_err(|error| format!("{path} {error}"))?),
+    };
+    engine.players().searcher.set_network(Some(Arc::clone(&network)));
+    engine.settings.network = network;
+    Ok(())
+}
+
+fn set_use_of_tables(engine: &mut Engine, on: bool) {
+    if std::mem::replace(&mut engine.settings.uses_tables, on) != on {
+        engine.new_game();
+    }
+}
+
+fn set_table_folder(engine: &mut Engine, path: &str) -> Result<(), Refusal> {
+    engine.set_tables(match path {
+        "" => default_tables(),
+        _ if Path::new(path).is_dir() => Tablebases::with_folder(path),
+        _ => return Err(format!("{path} is not a folder")),
+    });
     Ok(())
 }
 

@@ -1,15 +1,26 @@
 //! Judging a position without searching it.
 
 mod handcrafted;
+pub mod network;
+mod odds;
 pub mod value;
 
 pub use handcrafted::Handcrafted;
+pub use network::{Network, NetworkEvaluator};
+pub use odds::{EVEN_CHANCE, Odds};
 pub use value::Value;
 
-use crate::chess::{Move, Position, PositionOn, Rules, with_rules};
+use crate::chess::{Board, Move, Position, PositionOn, Rules, with_rules};
 
 /// Follows a search down the tree and judges its positions. `ply` counts from the root.
 pub trait Evaluator<R: Rules>: Clone + Send {
+    /// Runs `work`, which should hold the calls below, in the best instructions that this processor
+    /// has. That compiles it several times over, so only the network does it.
+    #[inline(always)]
+    fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     fn start_at(&mut self, _root: &PositionOn<R>) {}
 
     /// The position at `ply + 1` is now `position` after `played`, or after a pass.
@@ -28,7 +39,10 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    pub fn of(position: &Position) -> Self {
+    pub fn of(position: &Position, network: &Network) -> Self {
+        if position.board() == Board::Five {
+            return Self { centipawns: network.evaluate(&position.on()), source: "network" };
+        }
         let centipawns = with_rules!(position.board(), R => Handcrafted.evaluate(0, &position.on::<R>()));
         Self { centipawns, source: "hand-written" }
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::pacing::Pacer;
-use super::picker::MovePicker;
+use super::picker::{MoveBuffer, MovePicker, Ranked};
 use super::root::RootMove;
 use super::worker::{Searched, Worker};
 use super::{Depth, MAX_PLY};
@@ -68,8 +68,9 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     fn ordered_root_moves(&self, position: &PositionOn<R>) -> Vec<RootMove> {
         let allowed = self.shared.request.root_moves();
         let around = self.surroundings(position, 0);
-        let mut picker = MovePicker::new(self.probe_hash(position, 0).and_then(|entry| entry.best), None);
-        let ordered = std::iter::from_fn(|| picker.next(position, &around, self.history));
+        let mut moves = MoveBuffer::new();
+        let mut picker = MovePicker::new(&mut moves, self.probe_hash(position, 0).and_then(|entry| entry.best), None);
+        let ordered = std::iter::from_fn(|| picker.next(position, &around, self.history)).map(Ranked::legal);
         ordered.filter(|legal| allowed.contains(legal)).map(RootMove::new).collect()
     }
 }

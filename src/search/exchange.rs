@@ -3,14 +3,18 @@
 use crate::chess::{Bitboard, Move, PieceKind, PositionOn, Rules, attacks};
 use crate::eval::Value;
 
-pub const fn worth(kind: PieceKind) -> Value {
-    [100, 300, 300, 500, 900, 0][kind.index()]
+/// By piece kind. The king is never taken; the last place is for no piece at all.
+const WORTH: [Value; 7] = [100, 300, 300, 500, 900, 0, 0];
+
+const fn worth(kind: PieceKind) -> Value {
+    WORTH[kind.index()]
 }
 
 /// The material that a move wins before any reply.
 #[inline(always)]
 pub fn immediate_gain<R: Rules>(position: &PositionOn<R>, legal: Move) -> Value {
-    position.captured(legal).map_or(0, worth) + legal.promotion().map_or(0, |kind| worth(kind) - worth(PieceKind::Pawn))
+    let taken = WORTH[position.captured(legal).map_or(WORTH.len() - 1, PieceKind::index)];
+    taken + worth(legal.promotion().unwrap_or(PieceKind::Pawn)) - worth(PieceKind::Pawn)
 }
 
 /// Whether the exchange that a move starts wins `threshold` or more. Pins are ignored.

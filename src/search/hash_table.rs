@@ -2,6 +2,7 @@
 //!
 //! An entry is one atomic word, so it is never read half written.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;
@@ -11,7 +12,7 @@ use super::Depth;
 use crate::chess::Move;
 use crate::eval::{Value, value};
 
-type Bucket = [AtomicU64; 4];
+type Bucket = [AtomicU64; 2];
 
 /// What a stored value says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,8 +136,12 @@ impl HashTable<'_> {
     /// The entry for `key`, with mates counted from the root of a search that is now at `ply`.
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let words = self.bucket(key).iter().map(|slot| slot.load(Relaxed));
-        let word = words.fold(0, |found, word| std::hint::select_unpredictable(Self::is_for(word, key), word, found));
+        let [first, second] = self.bucket(key);
+        let (first, second) = (first.load(Relaxed), second.load(Relaxed));
+        let word = select_unpredictable(Self::is_for(first, key), first, second);
+        if !Self::is_for(word, key) {
+            return None;
+        }
         let bound = [None, Some(Bound::AtMost), Some(Bound::AtLeast), Some(Bound::Exact)];
         Some(Entry {
             bound: bound[(word >> BOUND_SHIFT & 3) as usize]?,
@@ -164,17 +169,26 @@ impl HashTable<'_> {
         slot.store(word, Relaxed);
     }
 
-    /// The position's own slot, else an empty one, else the shallowest and stalest.
+    /// The position's own slot, or else the one that is worth less.
     #[inline(always)]
     fn slot_to_replace(&self, key: u64) -> &AtomicU64 {
-        let bucket = self.bucket(key);
-        let ranked = bucket.iter().zip(0..).map(|(slot, index)| {
-            let word = slot.load(Relaxed);
-            let worth = depth_of(word) - 4 * self.staleness(word) as Depth;
-            let worth = std::hint::select_unpredictable(word == 0, -100, worth);
-            std::hint::select_unpredictable(Self::is_for(word, key), -200, worth) << 2 | index
-        });
-        &bucket[(ranked.fold(Depth::MAX, Depth::min) & 3) as usize]
+        let [first, second] = self.bucket(key);
+        select_unpredictable(
+            self.worth(first.load(Relaxed), key) <= self.worth(second.load(Relaxed), key),
+            first,
+            second,
+        )
+    }
+
+    /// Deep and fresh entries are worth most.
+    #[inline(always)]
+    fn worth(&self, word: u64, key: u64) -> Depth {
+        let worth = depth_of(word) - 4 * self.staleness(word) as Depth;
+        select_unpredictable(
+            Self::is_for(word, key),
+            Depth::MIN,
+            select_unpredictable(word == 0, Depth::MIN + 1, worth),
+        )
     }
 
     /// How many searches ago a word was stored.
@@ -220,10 +234,10 @@ mod tests {
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let mut memory = HashMemory::new(1).unwrap();
         let table = memory.for_new_search();
-        for (offset, depth) in (0..).zip([9, 2, 8, 7, 1]) {
+        for (offset, depth) in (0..).zip([9, 2, 1]) {
             table.store(KEY + offset, 0, Entry { best: None, value: 0, depth, bound: Bound::Exact });
         }
-        let depths: Vec<_> = (0..5).map(|offset| table.probe(KEY + offset, 0).map(|entry| entry.depth)).collect();
-        assert_eq!(depths, [Some(9), None, Some(8), Some(7), Some(1)]);
+        let depths: Vec<_> = (0..3).map(|offset| table.probe(KEY + offset, 0).map(|entry| entry.depth)).collect();
+        assert_eq!(depths, [Some(9), None, Some(1)]);
     }
 }

@@ -13,7 +13,7 @@ const CORRECTION_BITS: u32 = 13;
 
 /// A moving piece and its destination, as an index.
 #[derive(Clone, Copy, Default)]
-pub struct PieceTo(usize);
+pub struct PieceTo(u16);
 
 impl PieceTo {
     /// Stands for a pass or no move: no white pawn ever moves to a1.
@@ -21,7 +21,12 @@ impl PieceTo {
 
     #[inline(always)]
     pub fn of<R: Rules>(position: &PositionOn<R>, legal: Move) -> Self {
-        Self(legal.to().dense::<R>() * Piece::COUNT + position.mover(legal).index())
+        Self((legal.to().dense::<R>() * Piece::COUNT + position.mover(legal).index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0.into()
     }
 }
 
@@ -73,10 +78,10 @@ impl History {
     #[inline(always)]
     pub fn of_quiet<R: Rules>(&self, position: &PositionOn<R>, around: &Surroundings, quiet: Move) -> i32 {
         let (squares, circumstances) = quiet_index(position, around.threats, quiet);
-        let this = PieceTo::of(position, quiet).0;
+        let this = PieceTo::of(position, quiet).index();
         self.quiet[squares][circumstances].get()
-            + self.continuation[around.earlier[0].0][this].get()
-            + self.continuation[around.earlier[1].0][this].get()
+            + self.continuation[around.earlier[0].index()][this].get()
+            + self.continuation[around.earlier[1].index()][this].get()
     }
 
     #[inline(always)]
@@ -84,26 +89,27 @@ impl History {
         let (squares, circumstances) = quiet_index(position, around.threats, quiet);
         self.quiet[squares][circumstances].add(bonus);
         for earlier in around.earlier {
-            self.continuation[earlier.0][PieceTo::of(position, quiet).0].add(bonus);
+            self.continuation[earlier.index()][PieceTo::of(position, quiet).index()].add(bonus);
         }
     }
 
     #[inline(always)]
     pub fn of_noisy<R: Rules>(&self, position: &PositionOn<R>, noisy: Move) -> i32 {
-        self.noisy[PieceTo::of(position, noisy).0][victim_index(position, noisy)].get()
+        self.noisy[PieceTo::of(position, noisy).index()][victim_index(position, noisy)].get()
     }
 
     #[inline(always)]
     pub fn reward_noisy<R: Rules>(&mut self, position: &PositionOn<R>, noisy: Move, bonus: i32) {
-        self.noisy[PieceTo::of(position, noisy).0][victim_index(position, noisy)].add(bonus);
+        self.noisy[PieceTo::of(position, noisy).index()][victim_index(position, noisy)].add(bonus);
     }
 
     /// By how much searches of positions like this one have exceeded their evaluation.
     #[inline(always)]
     pub fn correction(&self, position: &Position) -> Value {
         let side = position.side_to_move().index();
-        let tallies = self.correction.iter().zip(correction_slots(position));
-        tallies.map(|(table, slot)| table[slot][side].get()).sum::<i32>() * tuning::correction_weight() / LIMIT
+        let ([pawns, white, black], tables) = (correction_slots(position), &self.correction);
+        let total = tables[0][pawns][side].get() + tables[1][white][side].get() + tables[2][black][side].get();
+        total * tuning::correction_weight() / LIMIT
     }
 
     #[inline(always)]
@@ -125,7 +131,7 @@ fn quiet_index<R: Rules>(position: &PositionOn<R>, threats: Bitboard, quiet: Mov
 }
 
 #[inline(always)]
-fn victim_index(position: &Position, noisy: Move) -> usize {
+fn victim_index<R: Rules>(position: &PositionOn<R>, noisy: Move) -> usize {
     position.captured(noisy).unwrap_or(PieceKind::King).index()
 }
 

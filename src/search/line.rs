@@ -29,11 +29,14 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         }
     }
 
-    /// The stored move. Only for the reply to the root move will any legal one do instead.
+    /// The tables' move or the stored one. Only for the reply to the root move will any legal one do instead.
     fn likely_move(&self, position: &Position, ply: usize) -> Option<Move> {
         let moves = position.legal_moves();
         let stored = self.hash.probe(position.key(), ply).and_then(|entry| entry.best);
-        stored.filter(|best| moves.contains(best)).or(moves.first().copied().filter(|_| ply == 1))
+        self.endgames
+            .best_move(position)
+            .or(stored.filter(|best| moves.contains(best)))
+            .or(moves.first().copied().filter(|_| ply == 1))
     }
 }
 

@@ -4,6 +4,7 @@
 //! searches the first move, `node` every later one, and `quiescence` the captures at the end.
 
 mod deepening;
+mod endgame;
 mod exchange;
 mod hash_table;
 mod history;

@@ -4,11 +4,10 @@ use arrayvec::ArrayVec;
 
 use super::Depth;
 use super::hash_table::{Bound, Entry};
-use super::history::Surroundings;
-use super::picker::{MovePicker, is_quiet};
+use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
 use super::selectivity::{Extension, Pruning};
 use super::worker::{Searched, Worker};
-use crate::chess::{Game, Move, PositionOn, Rules};
+use crate::chess::{Game, Move, Position, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
 
 /// What a node is asked to find out.
@@ -52,7 +51,16 @@ pub struct Candidate {
     /// 1 for the node's first move.
     pub number: usize,
     pub is_quiet: bool,
+    /// How well a quiet move has done before.
     pub history: i32,
+}
+
+impl Candidate {
+    #[inline(always)]
+    pub fn new(position: &Position, ranked: Ranked, number: usize) -> Self {
+        let is_quiet = is_quiet(position, ranked.legal());
+        Self { legal: ranked.legal(), number, is_quiet, history: i32::from(is_quiet) * ranked.rank() }
+    }
 }
 
 /// The moves that were searched before the best and failed. Only so many are remembered.
@@ -68,40 +76,55 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         if task.depth <= 0 {
             self.quiesce::<PRINCIPAL>(position, task.alpha, task.beta, task.ply)
         } else {
-            self.search_node::<PRINCIPAL>(position, task)
+            self.call_search_node::<PRINCIPAL>(position, task)
         }
     }
 
+    #[inline(never)]
+    fn call_search_node<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
+        E::with_best_instructions(
+            #[inline(always)]
+            || self.search_node::<PRINCIPAL>(position, task),
+        )
+    }
+
+    #[inline(always)]
     fn search_node<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, mut task: Task) -> Searched {
-        if let Some(value) = self.arrive::<PRINCIPAL>(position, task.ply)? {
+        if let Some(value) = self.arrive::<PRINCIPAL>(position, task.depth, task.ply)? {
             return Ok(value);
         }
         if let Some(value) = mate_distance_bound(task) {
             return Ok(value);
         }
+        // The evaluation fills the time that the hash entry takes to arrive from memory.
+        let evaluation = self.evaluation_unless_in_check(position, task.ply);
         let hashed = self.probe_hash(position, task.ply);
         if !PRINCIPAL && let Some(value) = hash_cutoff(position, hashed, task.depth, task.beta) {
             return Ok(value);
         }
         task.depth -= self.reduction_for_unhashed::<PRINCIPAL>(task, hashed);
-        let node = self.describe(position, task, hashed);
+        let node = self.describe(position, task, hashed, evaluation);
         if !PRINCIPAL && let Some(value) = self.prune_before_moves(&node)? {
             return Ok(value);
         }
         self.search_moves::<PRINCIPAL>(&node)
     }
 
-    /// The hash entry, unless it cannot apply: its move is illegal, or one is being left out.
+    /// The hash entry, unless a move is being left out, which makes this another position.
     #[inline(always)]
     pub fn probe_hash(&self, position: &PositionOn<R>, ply: usize) -> Option<Entry> {
         let entry = self.hash.probe(position.key(), ply)?;
-        let applies = self.frames[ply].excluded.is_none() && entry.best.is_none_or(|best| position.is_legal(best));
-        applies.then(|| without_overdue_mate(entry, position.halfmove_clock(), ply))
+        self.frames[ply].excluded.is_none().then(|| without_overdue_mate(entry, position.halfmove_clock(), ply))
     }
 
     #[inline(always)]
-    pub fn describe<'a>(&mut self, position: &'a PositionOn<R>, task: Task, hashed: Option<Entry>) -> Node<'a, R> {
-        let evaluation = (!position.in_check()).then(|| self.evaluate(position, task.ply));
+    pub fn describe<'a>(
+        &mut self,
+        position: &'a PositionOn<R>,
+        task: Task,
+        hashed: Option<Entry>,
+        evaluation: Option<Value>,
+    ) -> Node<'a, R> {
         let before = task.ply.checked_sub(2).and_then(|ply| self.frames[ply].evaluation);
         self.frames[task.ply].evaluation = evaluation;
         self.frames[task.ply + 2].killer = None;
@@ -113,21 +136,23 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let (position, mut task) = (node.position, node.task);
         let frame = self.frames[task.ply];
         let around = self.surroundings(position, task.ply);
-        let mut picker = MovePicker::new(node.hashed.and_then(|entry| entry.best), frame.killer);
+        let mut moves = MoveBuffer::new();
+        let mut picker = MovePicker::new(&mut moves, node.hashed.and_then(|entry| entry.best), frame.killer);
         let (mut best_value, mut best_move, mut failures) = (-value::INFINITE, None, Failures::new());
         let mut number = 0;
 
-        while let Some(legal) = picker.next(position, &around, self.history) {
+        while let Some(ranked) = picker.next(position, &around, self.history) {
+            let legal = ranked.legal();
             if Some(legal) == frame.excluded {
                 continue;
             }
             number += 1;
-            let candidate = self.candidate(position, &around, legal, number);
+            let candidate = Candidate::new(position, ranked, number);
             match self.pruning_for(node, &around, candidate, task.alpha, best_value) {
                 Pruning::None => {}
                 Pruning::ThisMove => continue,
                 Pruning::AllQuietMoves => {
-                    picker.skip_quiet();
+                    picker.skip_quiet(position);
                     continue;
                 }
             }
@@ -162,17 +187,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         Ok(best_value)
     }
 
-    #[inline(always)]
-    pub fn candidate(&self, position: &PositionOn<R>, around: &Surroundings, legal: Move, number: usize) -> Candidate {
-        let is_quiet = is_quiet(position, legal);
-        let history = if is_quiet {
-            self.history.of_quiet(position, around, legal)
-        } else {
-            self.history.of_noisy(position, legal)
-        };
-        Candidate { legal, number, is_quiet, history }
-    }
-
     /// Searches a later move cheaply first, and in full only while it keeps beating `alpha`.
     #[inline(always)]
     pub fn search_move<const PRINCIPAL: bool>(
@@ -182,11 +196,10 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         candidate: Candidate,
         extension: Depth,
     ) -> Searched {
-        let next = self.play(node.position, task.ply, candidate.legal);
+        let next =
+            self.play(node.position, task.ply, candidate.legal, task.depth + super::tuning::quiescence_hash() > 1);
         let depth = task.depth - 1
-            + extension.max(
-                Depth::from(next.in_check()) * super::tuning::check_extension() - 9 * Depth::from(!next.in_check()),
-            );
+            + if extension == 0 && next.in_check() { super::tuning::check_extension() } else { extension };
         if !PRINCIPAL || candidate.number > 1 {
             let reduction = self.reduction_for::<PRINCIPAL>(node, candidate, next.in_check()).min(depth - 1);
             if reduction > 0 {

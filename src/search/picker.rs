@@ -9,60 +9,39 @@ use crate::chess::{MAX_MOVES, Move, MoveSink, PieceKind, Position, PositionOn, R
 /// Whether a move neither captures nor promotes.
 #[inline(always)]
 pub fn is_quiet(position: &Position, legal: Move) -> bool {
-    position.captured(legal).is_none() && legal.promotion().is_none()
+    !position.occupied().contains(legal.to()) & (legal.is_plain() | legal.is_castling())
 }
 
-/// Moves with their ranks in the upper 16 bits, so that comparing the numbers compares the ranks.
-#[derive(Default)]
-struct RankedMoves(ArrayVec<i32, MAX_MOVES>);
+/// A move with its rank in the upper 16 bits, so that comparing the numbers compares the ranks.
+#[derive(Clone, Copy)]
+pub struct Ranked(i32);
 
-struct Ranker<'a, F> {
-    moves: &'a mut RankedMoves,
-    rank: F,
+impl Ranked {
+    #[inline(always)]
+    pub fn new(legal: Move, rank: i32) -> Self {
+        debug_assert!(i16::try_from(rank).is_ok());
+        Self(rank << 16 | i32::from(legal.to_bits()))
+    }
+
+    #[inline(always)]
+    pub fn legal(self) -> Move {
+        Move::from_known_bits(self.0 as u16)
+    }
+
+    /// For a quiet move, how well it has done before.
+    #[inline(always)]
+    pub fn rank(self) -> i32 {
+        self.0 >> 16
+    }
 }
 
-impl<F: Fn(Move) -> i32> MoveSink for Ranker<'_, F> {
+/// Room for a node's moves. The caller owns it, so that it is never copied.
+pub type MoveBuffer = ArrayVec<Ranked, MAX_MOVES>;
+
+impl MoveSink for MoveBuffer {
     #[inline(always)]
     fn accept(&mut self, legal: Move) {
-        self.moves.push(legal, (self.rank)(legal));
-    }
-}
-
-impl RankedMoves {
-    #[inline(always)]
-    fn push(&mut self, legal: Move, rank: i32) {
-        debug_assert!(i16::try_from(rank).is_ok());
-        self.0.push(rank << 16 | i32::from(legal.to_bits()));
-    }
-
-    #[inline(always)]
-    fn add_noisy<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
-        let rank = |noisy| 8 * exchange::immediate_gain(position, noisy) + history.of_noisy(position, noisy) / 4;
-        position.generate::<true, false>(around.threats, &mut Ranker { moves: self, rank });
-    }
-
-    #[inline(always)]
-    fn add_quiet<R: Rules>(
-        &mut self,
-        position: &PositionOn<R>,
-        around: &Surroundings,
-        history: &History,
-        killer: Option<Move>,
-    ) {
-        let rank = |quiet| {
-            history.of_quiet(position, around, quiet) + i32::from(Some(quiet) == killer) * tuning::killer_bonus()
-        };
-        position.generate::<false, true>(around.threats, &mut Ranker { moves: self, rank });
-    }
-
-    /// Removes the best move. One pass of minimum and maximum finds it with no branch on the ranks.
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        let mut best = self.0.pop()?;
-        for other in &mut self.0 {
-            (best, *other) = (best.max(*other), best.min(*other));
-        }
-        Move::from_bits(best as u16)
+        self.push(Ranked::new(legal, 0));
     }
 }
 
@@ -74,28 +53,26 @@ enum Stage {
     Rest,
 }
 
-/// Below every quiet move's rank.
-const UNSOUND_RANK: i32 = -30_000;
-/// Unsound moves beyond this many are tried as if they were sound.
-const MAX_DEFERRED: usize = 16;
+/// Added to a noisy move's rank, it puts the move below every quiet one.
+const UNSOUND_PENALTY: i32 = -30_000;
 
 /// Yields the hash move, the captures and promotions that lose nothing, the quiet moves by their
 /// history, and then the rest.
-pub struct MovePicker {
+pub struct MovePicker<'a> {
     stage: Stage,
     hashed: Option<Move>,
     killer: Option<Move>,
     only_sound_noisy: bool,
-    moves: RankedMoves,
-    deferred: ArrayVec<Move, MAX_DEFERRED>,
+    moves: &'a mut MoveBuffer,
+    /// So many moves at the front of the buffer were found unsound, and wait for the last stage.
+    deferred: usize,
 }
 
-impl MovePicker {
-    /// `hashed` must be legal.
+impl<'a> MovePicker<'a> {
+    /// `hashed` need not be legal.
     #[inline(always)]
-    pub fn new(hashed: Option<Move>, killer: Option<Move>) -> Self {
-        let (moves, deferred) = Default::default();
-        Self { stage: Stage::Hashed, hashed, killer, only_sound_noisy: false, moves, deferred }
+    pub fn new(moves: &'a mut MoveBuffer, hashed: Option<Move>, killer: Option<Move>) -> Self {
+        Self { stage: Stage::Hashed, hashed, killer, only_sound_noisy: false, moves, deferred: 0 }
     }
 
     /// Ends after the captures and promotions that lose nothing.
@@ -104,58 +81,93 @@ impl MovePicker {
         self.only_sound_noisy = true;
     }
 
+    /// Drops the quiet moves that are left.
+    #[inline(always)]
+    pub fn skip_quiet(&mut self, position: &Position) {
+        if self.stage == Stage::Rest {
+            self.moves.retain(|ranked| !is_quiet(position, ranked.legal()));
+        }
+    }
+
     #[inline(always)]
     pub fn next<R: Rules>(
         &mut self,
         position: &PositionOn<R>,
         around: &Surroundings,
         history: &History,
-    ) -> Option<Move> {
+    ) -> Option<Ranked> {
         if self.stage == Stage::Hashed {
             self.stage = Stage::BeforeNoisy;
-            if self.hashed.is_some() {
-                return self.hashed;
+            if let Some(hashed) = self.hashed
+                && position.is_legal(hashed)
+            {
+                return Some(Ranked::new(hashed, 0));
             }
         }
         if self.stage == Stage::BeforeNoisy {
             self.stage = Stage::SoundNoisy;
-            self.moves.add_noisy(position, around, history);
+            self.add_noisy(position, around, history);
         }
         if self.stage == Stage::SoundNoisy {
-            while let Some(noisy) = self.take_best() {
-                let promotes_well = noisy.promotion().is_none_or(|kind| kind == PieceKind::Queen);
-                let is_sound = promotes_well && exchange::gains_at_least(position, around.threats, noisy, 0);
-                if is_sound || self.deferred.try_push(noisy).is_err() {
-                    return Some(noisy);
-                }
-            }
-            if self.only_sound_noisy {
-                return None;
+            let sound = self.next_sound_noisy(position, around);
+            if sound.is_some() || self.only_sound_noisy {
+                return sound;
             }
             self.stage = Stage::Rest;
-            self.moves.add_quiet(position, around, history, self.killer);
-            for (&unsound, order) in self.deferred.iter().zip(0..) {
-                self.moves.push(unsound, UNSOUND_RANK - order);
-            }
+            self.add_quiet(position, around, history);
         }
         self.take_best()
     }
 
-    /// Drops the quiet moves that are left.
     #[inline(always)]
-    pub fn skip_quiet(&mut self) {
-        if self.stage == Stage::Rest {
-            self.moves.0.retain(|ranked| *ranked >> 16 <= UNSOUND_RANK);
+    fn add_noisy<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
+        position.generate::<true, false>(around.threats, self.moves);
+        for ranked in self.moves.iter_mut() {
+            let noisy = ranked.legal();
+            *ranked = Ranked::new(
+                noisy,
+                8 * exchange::immediate_gain(position, noisy) + history.of_noisy(position, noisy) / 4,
+            );
         }
     }
 
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
+    fn next_sound_noisy<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings) -> Option<Ranked> {
         loop {
-            let best = self.moves.take_best()?;
-            if Some(best) != self.hashed {
+            let best = self.take_best()?;
+            let promotes_well = best.legal().promotion().is_none_or(|kind| kind == PieceKind::Queen);
+            if promotes_well && exchange::gains_at_least(position, around.threats, best.legal(), 0) {
+                return Some(best);
+            }
+            self.moves.push(Ranked::new(best.legal(), UNSOUND_PENALTY + best.rank() / 8));
+            let last = self.moves.len() - 1;
+            self.moves.swap(self.deferred, last);
+            self.deferred += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn add_quiet<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
+        position.generate::<false, true>(around.threats, self.moves);
+        for ranked in &mut self.moves[std::mem::take(&mut self.deferred)..] {
+            let quiet = ranked.legal();
+            let for_killer = i32::from(Some(quiet) == self.killer) * tuning::killer_bonus();
+            *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet) + for_killer);
+        }
+    }
+
+    /// Removes the best move. One pass of minimum and maximum finds it with no branch on the ranks.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Ranked> {
+        while self.moves.len() > self.deferred {
+            let mut best = self.moves.pop()?;
+            for other in &mut self.moves[self.deferred..] {
+                (best.0, other.0) = (best.0.max(other.0), best.0.min(other.0));
+            }
+            if Some(best.legal()) != self.hashed {
                 return Some(best);
             }
         }
+        None
     }
 }

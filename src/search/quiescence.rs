@@ -2,7 +2,7 @@
 
 use super::hash_table::{Bound, Entry};
 use super::node::hash_cutoff;
-use super::picker::{MovePicker, is_quiet};
+use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
 use super::selectivity::refined;
 use super::worker::{Searched, Worker};
 use super::{exchange, tuning};
@@ -13,6 +13,7 @@ use crate::eval::{Evaluator, Value, value};
 const MAX_CAPTURES_TRIED: usize = 3;
 
 impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+    #[inline(never)]
     pub fn quiesce<const PRINCIPAL: bool>(
         &mut self,
         position: &PositionOn<R>,
@@ -20,10 +21,24 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         beta: Value,
         ply: usize,
     ) -> Searched {
-        if let Some(value) = self.arrive::<PRINCIPAL>(position, ply)? {
+        E::with_best_instructions(
+            #[inline(always)]
+            || self.quiescence_node::<PRINCIPAL>(position, alpha, beta, ply),
+        )
+    }
+
+    #[inline(always)]
+    fn quiescence_node<const PRINCIPAL: bool>(
+        &mut self,
+        position: &PositionOn<R>,
+        alpha: Value,
+        beta: Value,
+        ply: usize,
+    ) -> Searched {
+        if let Some(value) = self.arrive::<PRINCIPAL>(position, 0, ply)? {
             return Ok(value);
         }
-        let hashed = self.probe_hash(position, ply);
+        let hashed = if tuning::quiescence_hash() > 0 { self.probe_hash(position, ply) } else { None };
         if !PRINCIPAL && let Some(value) = hash_cutoff(position, hashed, 0, beta) {
             return Ok(value);
         }
@@ -37,7 +52,9 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             return Ok(self.evaluate(position, ply));
         }
         let result = self.search_captures::<PRINCIPAL>(position, hashed, standing, [alpha, beta], ply)?;
-        self.hash.store(position.key(), ply, result);
+        if tuning::quiescence_hash() > 0 {
+            self.hash.store(position.key(), ply, result);
+        }
         Ok(result.value)
     }
 
@@ -52,15 +69,19 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     ) -> Searched<Entry> {
         let around = self.surroundings(position, ply);
         let hashed_move = hashed.and_then(|entry| entry.best);
-        let mut picker =
-            MovePicker::new(hashed_move.filter(|&best| position.in_check() || !is_quiet(position, best)), None);
+        let mut moves = MoveBuffer::new();
+        let mut picker = MovePicker::new(
+            &mut moves,
+            hashed_move.filter(|&best| position.in_check() || !is_quiet(position, best)),
+            None,
+        );
         let (mut best_value, mut best) = (standing, None);
         let mut tried = 0;
         loop {
             if !value::is_loss(best_value) {
                 picker.keep_to_sound_noisy();
             }
-            let Some(legal) = picker.next(position, &around, self.history) else { break };
+            let Some(legal) = picker.next(position, &around, self.history).map(Ranked::legal) else { break };
             if !value::is_loss(best_value) {
                 if tried >= MAX_CAPTURES_TRIED || is_quiet(position, legal) {
                     break;
@@ -72,7 +93,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
                 }
             }
             tried += 1;
-            let next = self.play(position, ply, legal);
+            let next = self.play(position, ply, legal, tuning::quiescence_hash() > 0);
             let floor = alpha.max(best_value);
             let value = -self.quiesce::<PRINCIPAL>(&next, -beta, -floor, ply + 1)?;
             best_value = best_value.max(value);

@@ -1,6 +1,7 @@
 //! The search of the root position, which keeps a record of every move.
 
-use super::node::Task;
+use super::node::{Candidate, Task};
+use super::picker::Ranked;
 use super::worker::{Searched, Variation, Worker};
 use super::{Depth, tuning};
 use crate::chess::{Move, PositionOn, Rules};
@@ -51,12 +52,11 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     }
 
     fn search_root(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], mut task: Task) -> Searched {
-        let node = self.describe(position, task, None);
-        let around = self.surroundings(position, 0);
+        let node = self.describe(position, task, None, self.evaluation_unless_in_check(position, 0));
         let mut best_value = -value::INFINITE;
         for index in 0..moves.len() {
             let root_move = &mut moves[index];
-            let candidate = self.candidate(position, &around, root_move.legal, index + 1);
+            let candidate = Candidate::new(position, Ranked::new(root_move.legal, 0), index + 1);
             let nodes_before = self.nodes;
             let value = self.search_move::<true>(&node, task, candidate, 0)?;
             root_move.nodes += self.nodes - nodes_before;

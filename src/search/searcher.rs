@@ -1,14 +1,18 @@
 //! The main search as a player: what it keeps between moves, and how its threads are run.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 
+use super::MAX_PLY;
+use super::endgame::Endgames;
 use super::hash_table::{HashMemory, NotEnoughMemory};
 use super::history::History;
 use super::worker::{Shared, Worker};
 use crate::chess::{Board, Rules, with_rules};
-use crate::eval::{Evaluator, Handcrafted};
+use crate::eval::{Evaluator, Handcrafted, Network, NetworkEvaluator};
 use crate::player::{Choice, Player, Report, Request};
+use crate::tablebase::Tablebases;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
 /// Enough for the longest line several times over.
@@ -20,13 +24,17 @@ pub struct Searcher {
     hash: HashMemory,
     /// One for each thread.
     histories: Vec<Box<History>>,
+    /// For 5x5. Without it, and on the other boards, the evaluation is the hand-written one.
+    network: Option<Arc<Network>>,
+    tables: Option<Tablebases>,
     has_searched: bool,
 }
 
 impl Searcher {
     pub fn new(board: Board) -> Self {
         let hash = HashMemory::new(DEFAULT_HASH_MEGABYTES).expect("the default hash table fits in memory");
-        Self { board, hash, histories: vec![History::new()], has_searched: false }
+        let (network, tables) = (Some(Network::embedded()), Some(Tablebases::built_in()));
+        Self { board, hash, histories: vec![History::new()], network, tables, has_searched: false }
     }
 
     /// Replaces the hash table with an empty one, or keeps it if the memory cannot be had.
@@ -38,6 +46,15 @@ impl Searcher {
         self.histories.resize_with(count.max(1), History::new);
     }
 
+    pub fn set_network(&mut self, network: Option<Arc<Network>>) {
+        self.network = network;
+        self.new_game();
+    }
+
+    pub fn set_tables(&mut self, tables: Option<Tablebases>) {
+        self.tables = tables;
+    }
+
     fn run<R: Rules>(
         &mut self,
         evaluator: impl Evaluator<R>,
@@ -47,6 +64,7 @@ impl Searcher {
         let shared = &Shared {
             request: *request,
             hash: self.hash.for_new_search(),
+            endgames: Endgames::new::<R>(self.tables.as_ref()),
             finished: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
             table_hits: AtomicU64::new(0),
@@ -75,7 +93,10 @@ impl Player for Searcher {
             self.new_game();
         }
         self.has_searched = true;
-        with_rules!(board, R => self.run::<R>(Handcrafted, request, report))
+        match self.network.clone().filter(|_| board == Board::Five) {
+            Some(network) => self.run(NetworkEvaluator::new(&network, MAX_PLY), request, report),
+            None => with_rules!(board, R => self.run::<R>(Handcrafted, request, report)),
+        }
     }
 
     fn new_game(&mut self) {

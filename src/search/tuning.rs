@@ -59,6 +59,7 @@ tunables! {
     exchange_max_depth = 8;
     exchange_quiet_margin = 60;
     exchange_noisy_margin = 100;
+    quiescence_hash = 0;
     quiescence_futility_margin = 150;
 
     singular_min_depth = 6;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
+use super::endgame::Endgames;
 use super::hash_table::HashTable;
 use super::history::{History, PieceTo, Surroundings};
 use super::{Depth, MAX_PLY, tuning};
@@ -25,6 +26,7 @@ pub type Searched<T = Value> = Result<T, Aborted>;
 pub struct Shared<'a> {
     pub request: Request<'a>,
     pub hash: HashTable<'a>,
+    pub endgames: Endgames<'a>,
     /// Set by the main thread when it has its move.
     pub finished: AtomicBool,
     pub nodes: AtomicU64,
@@ -52,6 +54,7 @@ pub type Variation = ArrayVec<Move, MAX_PLY>;
 pub struct Worker<'a, R, E> {
     pub shared: &'a Shared<'a>,
     pub hash: HashTable<'a>,
+    pub endgames: Endgames<'a>,
     pub history: &'a mut History,
     evaluator: E,
     pub frames: [Frame; MAX_PLY + 2],
@@ -85,6 +88,7 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         Self {
             shared,
             hash: shared.hash,
+            endgames: shared.endgames,
             history,
             evaluator,
             frames,
@@ -105,9 +109,11 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
 
     /// Steps from `position`, at `ply`, to the position after a legal move.
     #[inline(always)]
-    pub fn play(&mut self, position: &PositionOn<R>, ply: usize, legal: Move) -> PositionOn<R> {
+    pub fn play(&mut self, position: &PositionOn<R>, ply: usize, legal: Move, will_probe: bool) -> PositionOn<R> {
         let next = position.after(legal);
-        self.hash.prefetch(next.key());
+        if will_probe {
+            self.hash.prefetch(next.key());
+        }
         self.evaluator.follow(ply, position, Some(legal));
         let reversible_plies = (self.frames[ply].reversible_plies + 1).min(next.halfmove_clock() as usize);
         self.enter(&next, ply, PieceTo::of(position, legal), reversible_plies);
@@ -148,9 +154,19 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         (faded + self.history.correction(position)).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
 
-    /// What every node does first. It has a value already if the game or the line ends here.
     #[inline(always)]
-    pub fn arrive<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, ply: usize) -> Searched<Option<Value>> {
+    pub fn evaluation_unless_in_check(&self, position: &PositionOn<R>, ply: usize) -> Option<Value> {
+        if position.in_check() { None } else { Some(self.evaluate(position, ply)) }
+    }
+
+    /// What every node does first. It has a value already if the game or the line ends here, or a table has it.
+    #[inline(always)]
+    pub fn arrive<const PRINCIPAL: bool>(
+        &mut self,
+        position: &PositionOn<R>,
+        depth: Depth,
+        ply: usize,
+    ) -> Searched<Option<Value>> {
         if self.nodes >= self.next_poll {
             self.poll()?;
         }
@@ -166,7 +182,7 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         } else if ply >= MAX_PLY {
             Some(self.evaluator.evaluate(ply, position))
         } else {
-            None
+            self.probe_tables(position, depth, ply)
         })
     }
 

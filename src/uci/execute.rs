@@ -28,13 +28,16 @@ impl Executor {
         let selects_variant = command.selects_variant();
         match command {
             Command::Uci => output::introduce(&self.engine),
-            Command::IsReady => output::say(UciMessage::ReadyOk),
+            Command::IsReady => {
+                self.engine.take_problems().into_iter().for_each(output::diagnose);
+                output::say(UciMessage::ReadyOk);
+            }
             Command::SetOption { name, value } => match self.engine.set_option(&name, &value) {
                 Ok(()) if selects_variant => {
                     self.position_rejected = false;
                     output::announce_variant(self.engine.game().variant());
                 }
-                Ok(()) => {}
+                Ok(()) => self.engine.take_problems().into_iter().for_each(output::diagnose),
                 Err(error) => output::diagnose(error),
             },
             Command::NewGame => self.engine.new_game(),
@@ -76,10 +79,11 @@ impl Executor {
         }
         let terms = Terms { bounded: self.engine.ends_by_itself(&limits), infinite: limits.infinite, pondering };
         let search = (!self.position_rejected).then(|| self.engine.prepare_search(limits));
+        let odds = self.engine.odds_to_show();
         let work = move |control: &Control| {
             Answer::BestMove(search.and_then(|search| {
                 search.run(control, &mut |report| {
-                    output::report(&report);
+                    output::report(&report, odds);
                     if output::is_closed() {
                         control.stop();
                     }

@@ -8,11 +8,14 @@ use vampirc_uci::{UciInfoAttribute, UciMessage, UciMove, UciOptionConfig, UciPie
 
 use crate::chess::{Move, PieceKind, Square, Variant};
 use crate::engine::{Engine, OPTIONS, OptionKind};
+use crate::eval::Odds;
 use crate::player::{Choice, Line, Report, Score};
 
 /// Users' words are quoted in diagnostics, and may be as long as a whole line.
 const MAX_QUOTED_CHARACTERS: usize = 200;
 const MAX_DIAGNOSTIC_CHARACTERS: usize = 900;
+
+const PLACE_AFTER_SCORE: usize = 4;
 
 static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -83,15 +86,15 @@ pub fn announce_variant(variant: Variant) {
     note(format_args!("variant {variant} files {size} ranks {size} pocket 0 template fairy startpos {start}"));
 }
 
-pub fn report(report: &Report) {
+pub fn report(report: &Report, odds: Option<Odds>) {
     match report {
-        Report::Line(line) => say(UciMessage::Info(attributes(line))),
+        Report::Line(line) => say(UciMessage::Info(attributes(line, odds))),
         Report::Note(text) => note(text),
         Report::Problem(text) => diagnose(text),
     }
 }
 
-fn attributes(line: &Line) -> Vec<UciInfoAttribute> {
+fn attributes(line: &Line, odds: Option<Odds>) -> Vec<UciInfoAttribute> {
     let small = |number: u32| number.try_into().unwrap_or(u8::MAX);
     let depth = UciInfoAttribute::Depth(small(line.depth));
     let score = match line.score {
@@ -102,7 +105,7 @@ fn attributes(line: &Line) -> Vec<UciInfoAttribute> {
     if line.moves.is_empty() {
         return vec![depth, score];
     }
-    vec![
+    let mut attributes = vec![
         depth,
         UciInfoAttribute::SelDepth(small(line.selective_depth)),
         UciInfoAttribute::MultiPv(line.rank as u16),
@@ -113,7 +116,22 @@ fn attributes(line: &Line) -> Vec<UciInfoAttribute> {
         UciInfoAttribute::TbHits(line.progress.table_hits),
         UciInfoAttribute::Time(vampirc_uci::Duration::milliseconds(line.progress.time.as_millis() as i64)),
         UciInfoAttribute::Pv(line.moves.iter().copied().map(uci_move).collect()),
-    ]
+    ];
+    if let Some(odds) = odds {
+        let [wins, draws, losses] = match line.score {
+            Score::Centipawns(centipawns) => odds.per_mille(centipawns),
+            Score::Mate(moves) => {
+                if moves > 0 {
+                    [1000, 0, 0]
+                } else {
+                    [0, 0, 1000]
+                }
+            }
+        };
+        attributes
+            .insert(PLACE_AFTER_SCORE, UciInfoAttribute::Any("wdl".to_owned(), format!("{wins} {draws} {losses}")));
+    }
+    attributes
 }
 
 pub fn best_move(choice: Option<Choice>) {

@@ -1,0 +1,60 @@
+//! The `datagen` command.
+
+use std::io;
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+
+use super::threads_or_all_cores;
+use crate::eval::Network;
+use crate::train::Datagen;
+
+/// Play 5x5 games against itself, to train a network on
+///
+/// Run the same command again to carry on after a kill, or with more --games to add to the file.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file of games
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// How many games to play, in all shards together
+    #[arg(long, value_name = "N", default_value_t = 10_000)]
+    games: u64,
+    /// The nodes after which a move's search starts no new iteration
+    #[arg(long, value_name = "N", default_value_t = 2000)]
+    nodes: u32,
+    /// The same seed gives the same games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Play only share I of N, counted from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+    shard: (u32, u32),
+    /// [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroU16>,
+    /// Play with this network instead of the embedded one
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Play with the hand-written evaluation, to start from nothing
+    #[arg(long, conflicts_with = "network")]
+    hand_written: bool,
+}
+
+fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
+    let numbers = text.split_once('/').and_then(|(share, of)| Some((share.parse().ok()?, of.parse().ok()?)));
+    numbers.filter(|&(share, of)| (1..=of).contains(&share)).ok_or("a shard is I/N, with I from 1 to N")
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let network = match &args.network {
+        Some(path) => Some(Arc::new(Network::load(path).map_err(|error| anyhow!("{} {error}", path.display()))?)),
+        None => (!args.hand_written).then(Network::embedded),
+    };
+    let Args { output, games, nodes, seed, shard: (share, shards), threads, .. } = args;
+    let threads = threads_or_all_cores(threads);
+    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, network }.run(&mut io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}

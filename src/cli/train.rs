@@ -1,0 +1,55 @@
+//! The `train` command.
+
+use std::io;
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+
+use super::threads_or_all_cores;
+use crate::eval::network::{BLOCK, MAX_HIDDEN};
+use crate::train::{Recipe, Training};
+
+/// Train a 5x5 network on games from `datagen`, for the option EvalFile
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files of games
+    #[arg(required = true, value_name = "GAMES")]
+    games: Vec<PathBuf>,
+    /// The network to write. FILE.checkpoint is written beside it
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// The size of each side's hidden layer: a multiple of 32, up to 1024
+    #[arg(long, value_name = "N", default_value_t = 128)]
+    hidden: usize,
+    /// Passes over the games
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The first learning rate, which then falls
+    #[arg(long, value_name = "X", default_value_t = 0.003)]
+    learning_rate: f32,
+    /// The share of a game's result in the target, from 0 to 1; the rest is the search's score
+    #[arg(long, value_name = "X", default_value_t = 0.3)]
+    result_weight: f32,
+    /// The same seed, games and threads give the same network
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroU16>,
+    /// Go on from the checkpoint of a run with the same games and flags
+    #[arg(long)]
+    resume: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let Args { games, output, hidden, epochs, learning_rate, result_weight, seed, threads, resume } = args;
+    let is_valid_size = (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(BLOCK);
+    ensure!(is_valid_size, "--hidden must be a multiple of {BLOCK}, up to {MAX_HIDDEN}");
+    ensure!(learning_rate > 0.0 && learning_rate <= 1.0, "--learning-rate must be above 0 and at most 1");
+    ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
+    let recipe = Recipe { hidden, epochs, learning_rate, result_weight, seed };
+    Training { games, output, recipe, threads: threads_or_all_cores(threads), resume }.run(&mut io::stdout())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,54 @@
+//! The endgame tables inside the search.
+
+use super::Depth;
+use super::worker::Worker;
+use crate::chess::{Move, Position, Rules};
+use crate::eval::{Evaluator, Value, value};
+use crate::tablebase::{TableValue, Tablebases};
+
+/// Reading a file costs as much as a small search, so only deeper nodes do it.
+const MIN_DEPTH_FOR_FILES: Depth = 3;
+
+/// The tables, with the most men that they cover on the board being searched.
+#[derive(Clone, Copy)]
+pub struct Endgames<'a> {
+    tables: Option<&'a Tablebases>,
+    men_in_memory: u32,
+    men_in_files: u32,
+}
+
+impl<'a> Endgames<'a> {
+    pub fn new<R: Rules>(tables: Option<&'a Tablebases>) -> Self {
+        let men_in_files = tables.map_or(0, |tables| tables.max_men(R::BOARD));
+        Self { tables, men_in_memory: Tablebases::built_in().max_men(R::BOARD).min(men_in_files), men_in_files }
+    }
+
+    /// The move that the tables rate highest, if they cover the position.
+    pub fn best_move(&self, position: &Position) -> Option<Move> {
+        let tables = self.tables.filter(|tables| tables.probe(position).is_some())?;
+        let value_after = |legal: &Move| tables.probe(&position.after(*legal)).map(TableValue::before_move);
+        position.legal_moves().into_iter().max_by_key(value_after)
+    }
+}
+
+impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+    /// The exact value, unless the fifty-move rule might come before the mate.
+    #[inline(always)]
+    pub fn probe_tables(&mut self, position: &Position, depth: Depth, ply: usize) -> Option<Value> {
+        let Endgames { men_in_memory, men_in_files, .. } = self.endgames;
+        let max_men = if depth >= MIN_DEPTH_FOR_FILES { men_in_files } else { men_in_memory };
+        if position.occupied().len() <= max_men { self.read_tables(position, ply) } else { None }
+    }
+
+    #[inline(never)]
+    fn read_tables(&mut self, position: &Position, ply: usize) -> Option<Value> {
+        let found =
+            self.endgames.tables?.probe(position).filter(|found| found.is_safe_at(position.halfmove_clock()))?;
+        self.unpublished_table_hits += 1;
+        Some(match found {
+            TableValue::Win(plies) => value::mate_at(ply + plies as usize),
+            TableValue::Draw => value::DRAW,
+            TableValue::Loss(plies) => value::mated_at(ply + plies as usize),
+        })
+    }
+}

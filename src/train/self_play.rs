@@ -1,0 +1,107 @@
+//! One game of the engine against itself. Its seed and number decide every move.
+
+use std::sync::Arc;
+
+use super::game_file::{Ply, StoredGame, VARIANT};
+use crate::chess::{Color, Game};
+use crate::eval::Network;
+use crate::player::{Choice, Control, Limits, Player, Report, Request, Score};
+use crate::search::Searcher;
+use crate::tablebase::{TableValue, Tablebases};
+
+const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 5..=14;
+/// Most openings that are more lopsided than this are replaced: their games would teach little.
+const PLAYABLE_SCORE: i16 = 300;
+const LOPSIDED_KEPT_ONE_IN: u32 = 12;
+/// A game is called a draw after so many plies with no capture or pawn move...
+const MAX_IDLE_PLIES: u32 = 40;
+/// ...or once so many scores in a row are this close to level.
+const LEVEL_PLIES: usize = 10;
+const LEVEL_SCORE: i16 = 3;
+/// The score that is stored for any mate.
+pub const MATE_SCORE: i16 = 30_000;
+/// An iteration is finished past the node limit, unless it takes this many times as long.
+const NODE_OVERRUN: u64 = 8;
+
+pub struct SelfPlayer {
+    searcher: Searcher,
+    tables: Tablebases,
+    nodes: u64,
+}
+
+impl SelfPlayer {
+    pub fn new(network: Option<Arc<Network>>, nodes: u32) -> Self {
+        let mut searcher = Searcher::new(VARIANT.board());
+        // A small table stays in the cache. If even that cannot be had, the default one serves.
+        let _ = searcher.set_hash_size(1);
+        searcher.set_network(network);
+        Self { searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
+    }
+
+    pub fn play(&mut self, seed: u64, number: u64) -> StoredGame {
+        let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number);
+        self.searcher.new_game();
+        let mut game = self.opening(&mut random);
+        let mut plies: Vec<Ply> = game.moves().iter().map(|&played| Ply::new(played, None)).collect();
+        loop {
+            if let Some(winner) = self.verdict(&game, &plies) {
+                let result = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
+                return StoredGame { number, result, plies };
+            }
+            let choice = self.choose(&game);
+            plies.push(Ply::new(choice.best, Some(stored_score(choice.score))));
+            game.play(choice.best);
+        }
+    }
+
+    fn opening(&mut self, random: &mut fastrand::Rng) -> Game {
+        loop {
+            let mut game = Game::new(VARIANT);
+            for _ in 0..random.usize(RANDOM_PLIES) {
+                let Some(legal) = random.choice(game.position().legal_moves()) else { break };
+                game.play(legal);
+            }
+            let is_kept_anyway = random.u32(..LOPSIDED_KEPT_ONE_IN) == 0;
+            if game.outcome().is_none()
+                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= PLAYABLE_SCORE)
+            {
+                return game;
+            }
+        }
+    }
+
+    /// The winner, if any, of a game that is over or as good as over.
+    fn verdict(&self, game: &Game, plies: &[Ply]) -> Option<Option<Color>> {
+        let (position, us) = (game.position(), game.position().side_to_move());
+        let exact = || {
+            self.tables.probe(position).map(|value| match value {
+                TableValue::Win(_) => Some(us),
+                TableValue::Draw => None,
+                TableValue::Loss(_) => Some(!us),
+            })
+        };
+        let level_plies =
+            plies.iter().rev().take_while(|ply| ply.score.is_some_and(|score| score.abs() <= LEVEL_SCORE));
+        let is_stuck = position.halfmove_clock() >= MAX_IDLE_PLIES || level_plies.count() >= LEVEL_PLIES;
+        game.outcome().map(|outcome| outcome.winner()).or_else(exact).or(is_stuck.then_some(None))
+    }
+
+    fn choose(&mut self, game: &Game) -> Choice {
+        let limits = Limits { nodes: Some(NODE_OVERRUN * self.nodes), ..Limits::default() };
+        let control = Control::start();
+        self.searcher.choose(&Request { game, limits: &limits, control: &control, multi_pv: 1 }, &mut |report| {
+            if let Report::Line(line) = report
+                && (line.progress.nodes >= self.nodes || matches!(line.score, Score::Mate(_)))
+            {
+                control.stop();
+            }
+        })
+    }
+}
+
+fn stored_score(score: Score) -> i16 {
+    match score {
+        Score::Centipawns(centipawns) => centipawns as i16,
+        Score::Mate(moves) => moves.signum() as i16 * MATE_SCORE,
+    }
+}
