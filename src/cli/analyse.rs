@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
@@ -11,7 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::analysis::{Reviewer, error_json, verdict_json};
 use crate::chess::Variant;
-use crate::engine::Engine;
+use crate::engine::{Engine, THREAD_STACK_BYTES};
 use crate::files::records::Records;
 use crate::files::text::ReadError;
 use crate::player::Limits;
@@ -42,6 +43,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    // The main thread's stack is too small for a deep search on some systems.
+    let worker = thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn(move || analyse(&args));
+    worker.context("cannot start a thread")?.join().expect("a search does not panic")
+}
+
+fn analyse(args: &Args) -> anyhow::Result<ExitCode> {
     let engine = args.engine()?;
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
     let name = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
@@ -98,9 +105,9 @@ impl Args {
     }
 }
 
-/// Shown only while the results go to a file or a pipe.
+/// Shown only while the results go to a file, as those of a pipe may end up on the same screen.
 fn progress_bar() -> anyhow::Result<ProgressBar> {
-    let bar = if io::stdout().is_terminal() { ProgressBar::hidden() } else { ProgressBar::no_length() };
+    let bar = if Path::new("/dev/stdout").is_file() { ProgressBar::no_length() } else { ProgressBar::hidden() };
     Ok(bar.with_style(ProgressStyle::with_template("{pos} positions in {elapsed}")?))
 }
 
