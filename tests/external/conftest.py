@@ -1,0 +1,48 @@
+"""Tests of the binary against outside programs. PENTACHESS holds its path."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+# Debian installs XBoard, uci2wb and Fairy-Stockfish here.
+os.environ["PATH"] += os.pathsep + "/usr/games"
+
+
+@pytest.fixture(scope="session")
+def pentachess():
+    """The absolute path of the binary, as text."""
+    path = Path(os.environ.get("PENTACHESS", ""))
+    if not path.is_file():
+        pytest.fail("set PENTACHESS to the path of the pentachess binary")
+    return str(path.resolve())
+
+
+@pytest.fixture
+def run(pentachess, tmp_path):
+    """Runs a pentachess command in the test's folder, and returns its standard output."""
+
+    def run_command(*arguments):
+        done = subprocess.run(
+            [pentachess, *arguments], cwd=tmp_path, capture_output=True, text=True, timeout=120, check=False
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run_command
+
+
+@pytest.fixture
+def match_pgn(pentachess, run, tmp_path):
+    """Plays a short match from a fresh book, with a weaker second player, and returns the path of its PGN."""
+
+    def play(variant, games):
+        run("openings", "--variant", variant, "--count", str(games), "--nodes", "500", "--output", "book.epd")
+        strong = ["-engine", f"cmd={pentachess}", 'name=The "deep" one', "nodes=3000"]
+        weak = ["-engine", f"cmd={pentachess}", "name=shallow", "depth=2"]
+        flags = f"-each proto=uci tc=inf -variant {variant} -rounds {games} -openings file=book.epd format=epd"
+        run("match", *strong, *weak, *flags.split(), "-pgnout", "match.pgn")
+        return tmp_path / "match.pgn"
+
+    return play

@@ -1,0 +1,52 @@
+"""Replays PGN with pyffish, which shares no code with pentachess."""
+
+import re
+from dataclasses import dataclass
+
+import pyffish
+
+# pyffish lacks hpmini, but a FEN gives it the array, and the rules are Gardner's.
+RULES = {"hpmini": "gardner", "5x5+0_fairy": "gardner", "fairy": "gardner"}
+
+
+@dataclass
+class Game:
+    tags: dict[str, str]
+    text: str
+    moves: list[str]
+    # Before each move, and after the last.
+    fens: list[str]
+    rules: str
+
+    def result_by_the_rules(self):
+        """The result that the last position forces or lets a player claim, if any."""
+        fen = self.fens[-1]
+        _, side, _, _, halfmoves, _ = fen.split()
+        if not pyffish.legal_moves(self.rules, fen, []):
+            mated = pyffish.gives_check(self.rules, fen, [])
+            return {"w": "0-1", "b": "1-0"}[side] if mated else "1/2-1/2"
+        repeats = [earlier.split()[:4] for earlier in self.fens].count(fen.split()[:4])
+        drawn = repeats >= 3 or int(halfmoves) >= 100 or all(pyffish.has_insufficient_material(self.rules, fen, []))
+        return "1/2-1/2" if drawn else None
+
+
+def replay(path):
+    """The games of a file. It fails on a move that is not legal, or not in exact SAN."""
+    return [replay_game(text) for text in re.split(r"(?m)^(?=\[Event )", path.read_text())[1:]]
+
+
+def replay_game(text):
+    tags = dict(re.findall(r'(?m)^\[(\w+) "(.*)"\]$', text))
+    *sans, result = re.sub(r"(?m)^\[.*\]$|\{[^}]*\}|\d+\.+", " ", text).split()
+    assert result == tags["Result"]
+    variant = tags.get("Variant", "chess")
+    rules = RULES.get(variant, variant)
+    game = Game(tags, text, [], [tags.get("FEN") or pyffish.start_fen(rules)], rules)
+    for san in sans:
+        fen = game.fens[-1]
+        candidates = [move for move in pyffish.legal_moves(rules, fen, []) if move[2:4] in san or "O-O" in san]
+        by_san = {pyffish.get_san(rules, fen, move): move for move in candidates}
+        assert san in by_san, f"{san} in {fen}"
+        game.moves.append(by_san[san])
+        game.fens.append(pyffish.get_fen(rules, fen, [by_san[san]]))
+    return game
