@@ -102,10 +102,11 @@ fn torn_game(tail: &[u8], resumes: bool) -> Option<usize> {
     let after_blank_line = |at: usize| at == 0 || tail[..at].ends_with(b"\n\n") || tail[..at].ends_with(b"\n\r\n");
     let start = (0..tail.len()).rfind(|&at| tail[at] == b'[' && after_blank_line(at))?;
     let game = String::from_utf8_lossy(&tail[start..]);
-    let moves: String = game.lines().skip_while(|line| line.starts_with('[')).collect();
-    let in_comment = moves.rfind('{') > moves.rfind('}');
-    let has_result = !in_comment && ["1-0", "0-1", "1/2-1/2"].iter().any(|result| moves.trim_end().ends_with(result));
-    let is_ours = game.contains(&format!("\n[{STAMP_TAG} ")) || resumes && moves.is_empty();
+    let moves = game.lines().skip_while(|line| line.starts_with('[')).collect::<Vec<_>>().join(" ");
+    let uncommented = moves.split('}').filter_map(|part| part.split('{').next());
+    let has_result =
+        uncommented.flat_map(str::split_whitespace).any(|word| ["1-0", "0-1", "1/2-1/2", "*"].contains(&word));
+    let is_ours = game.contains(&format!("\n[{STAMP_TAG} ")) || resumes && moves.trim().is_empty();
     (is_ours && !has_result).then_some(start)
 }
 
@@ -134,7 +135,7 @@ mod tests {
 
     #[test]
     fn other_peoples_games_are_kept() {
-        for unfinished in ["[Event \"mine\"]\n\n1. d3", "1. d3", "[Event \"mine\"]\r\n\r\n1. d3 *"] {
+        for unfinished in ["[Event \"mine\"]\n\n1. d3", "1. d3", "{my note}", "[Event \"mine\"]\r\n\r\n1. d3 *"] {
             assert_eq!(mended(&format!("{GAME}{unfinished}"), true), format!("{GAME}{unfinished}\n\n"));
         }
         assert_eq!(mended("[Event \"mine\"]\n", false), "[Event \"mine\"]\n\n");

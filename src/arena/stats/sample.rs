@@ -113,8 +113,8 @@ mod tests {
                 format!("{:.1} {superiority:.1}", estimate.elo),
                 format!("{:.1} {:.1}", expected[0], expected[2])
             );
-            // Its normal quantile is an approximation, 0.1% short.
-            assert!((estimate.margin() / expected[1] - 1.0).abs() < 0.003, "{estimate:?}");
+            // Its margin is rounded, and rests on a normal quantile that is up to 0.2% short.
+            assert!((estimate.margin() - expected[1]).abs() < 0.05 + 0.002 * expected[1], "{estimate:?}");
         }
     }
 

@@ -1,0 +1,9 @@
+//! `pentachess match` and `pentachess report`, run as a user runs them.
+
+mod faults;
+mod flags;
+mod mock;
+mod report;
+mod resume;
+mod scene;
+mod self_play;

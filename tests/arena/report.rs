@@ -1,0 +1,77 @@
+//! Shards, and reports on their files.
+
+use crate::scene::Scene;
+
+const MATCH: &str = "match -variant gardner MOCK name=A MOCK name=B -each depth=1 -rounds 15 -repeat -concurrency 2 \
+                     -openings file=book.epd order=random -srand 3 -sprt elo0=0 elo1=5";
+
+fn game(white: &str, black: &str, result: &str) -> String {
+    format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{result}\"]\n\n1. e4 e5 {result}\n\n")
+}
+
+#[test]
+fn shards_add_up_to_the_whole_match() {
+    let scene = Scene::new();
+    scene.write_book(20);
+    let whole = scene.run(&format!("{MATCH} -pgnout whole.pgn")).ends_with(0);
+    for shard in 1..=3 {
+        scene.run(&format!("{MATCH} -shard {shard}/3 -pgnout {shard}.pgn")).ends_with(0);
+    }
+    scene.write("joined.pgn", &["1.pgn", "2.pgn", "3.pgn"].map(|file| scene.read(file)).concat());
+    assert_eq!(scene.outline("joined.pgn"), scene.outline("whole.pgn"));
+
+    let merged = scene.run("report 3.pgn 1.pgn 2.pgn -sprt elo0=0 elo1=5").ends_with(0);
+    assert_eq!((merged.out.as_str(), merged.err.as_str()), (whole.summary(), ""));
+    scene.run("report 1.pgn 3.pgn").says("warning: there is no game of shard 2/3");
+    scene.run("report joined.pgn 1.pgn").says("given twice count once: 6").says("[0.500] 15");
+    scene.run(&format!("{MATCH} -shard 1/3 -pgnout 1.pgn")).ends_with(0);
+    scene.run("report 1.pgn").says("played more than once").says("[0.500] 12");
+}
+
+#[test]
+fn pairs_are_found_in_any_order() {
+    let scene = Scene::new();
+    let stamped = |(white, black, result, number): (&str, &str, &str, u32)| {
+        let stamp = "[PentachessMatch \"v1 settings=0 seed=0 shard=1/1 run=0\"]\n[FirstEngine \"A\"]";
+        format!(
+            "{stamp}\n[GameNumber \"{number}\"]\n[PairNumber \"{}\"]\n{}",
+            number.div_ceil(2),
+            game(white, black, result)
+        )
+    };
+    let games = [("B", "A", "0-1", 2), ("A", "B", "1-0", 5), ("B", "A", "1-0", 4), ("A", "B", "1/2-1/2", 1)];
+    scene.write("a.pgn", &games.map(stamped).concat());
+    scene.write("b.pgn", &[("A", "B", "1-0", 3), ("B", "A", "0-1", 6), ("A", "B", "0-1", 7)].map(stamped).concat());
+    scene.run("report a.pgn b.pgn").says("Score of A vs B: 4 - 2 - 1").says("[0, 0, 1, 1, 1]").says("from 3 pairs");
+    scene.run("report a.pgn b.pgn -first B").says("Score of B vs A: 2 - 4 - 1").says("[1, 1, 1, 0, 0]");
+}
+
+#[test]
+fn other_programs_games_are_counted_singly_and_bad_ones_named() {
+    let scene = Scene::new();
+    let games = [game("X", "Y", "1-0"), game("Y", "X", "*"), game("Y", "X", "1/2-1/2")].concat();
+    scene.write("games.pgn", &games);
+    scene
+        .run("report games.pgn")
+        .ends_with(0)
+        .says("X vs Y: 1 - 0 - 1")
+        .says("from 2 games")
+        .says("line 7: the game has no result");
+    scene.write("games.pgn", &games.replacen("e5", "Qe9", 1));
+    scene.run("report games.pgn").ends_with(1).says("games.pgn: line 5: ").says("Y vs X: 0 - 0 - 1");
+}
+
+#[test]
+fn files_without_games_are_refused() {
+    let scene = Scene::new();
+    scene.write_book(1);
+    scene.write("empty.pgn", "");
+    for (files, message) in [
+        ("", "name the PGN files"),
+        ("none.pgn", "none.pgn: "),
+        ("book.epd", "positions"),
+        ("empty.pgn", "no finished game"),
+    ] {
+        scene.run(&format!("report {files}")).ends_with(1).says(message);
+    }
+}
