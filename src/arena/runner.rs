@@ -14,6 +14,7 @@ use super::error::ArenaError;
 use super::record::PlayedGame;
 use super::schedule::Fixture;
 use super::settings::MatchSettings;
+use super::standings::plain;
 use super::table::Table;
 
 /// Tables wait when so many of their events are unread, which bounds the memory.
@@ -71,7 +72,7 @@ fn check_engines(settings: &mut MatchSettings, host: Host) -> Result<(), ArenaEr
         let label = if engine.name.is_empty() { &engine.command } else { &engine.name };
         let client =
             Client::start(engine, host, index).map_err(|cause| ArenaError::Engine { name: label.clone(), cause })?;
-        let wanted = client.own_name().filter(|_| engine.name.is_empty()).unwrap_or(label).to_owned();
+        let wanted = plain(client.own_name().filter(|_| engine.name.is_empty()).unwrap_or(label));
         let is_free = |name: &String| settings.engines[..index].iter().all(|earlier| earlier.name != *name);
         let numbered = (2..).map(|copy| format!("{wanted} #{copy}"));
         let name = [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();

@@ -24,8 +24,9 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(pgn: &PgnGame) -> Option<Self> {
-        let mut words = pgn.tag(STAMP_TAG)?.strip_prefix("v1 ")?.split(' ');
+        let mut words = pgn.tag(STAMP_TAG)?.split_whitespace();
         let mut field = |name| words.next()?.strip_prefix(name);
+        field("v1").filter(|rest| rest.is_empty())?;
         Some(Self {
             settings: u32::from_str_radix(field("settings=")?, 16).ok()?,
             seed: field("seed=")?.parse().ok()?,

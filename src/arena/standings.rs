@@ -10,6 +10,11 @@ use crate::chess::pgn::{GameResult, PgnGame};
 /// Losses, draws and wins; so the index is the number of half-points.
 pub type Tally = [u64; 3];
 
+/// Text with ordinary single spaces and nothing that a terminal would obey. Names are compared in this form.
+pub fn plain(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "?")
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Entrant {
     pub name: String,
@@ -54,8 +59,8 @@ impl Standings {
 
     /// The index of the entrant of this name, who is added if new.
     pub fn enter(&mut self, name: &str) -> usize {
-        *self.indexes.entry(name.to_owned()).or_insert_with(|| {
-            self.entrants.push(Entrant { name: name.replace(char::is_control, "?"), ..Entrant::default() });
+        *self.indexes.entry(plain(name)).or_insert_with_key(|name| {
+            self.entrants.push(Entrant { name: name.clone(), ..Entrant::default() });
             self.entrants.len() - 1
         })
     }
@@ -69,13 +74,13 @@ impl Standings {
             GameResult::Unknown => return Err("the game has no result"),
         };
         let (white, black) = pgn.tag("White").zip(pgn.tag("Black")).ok_or("the game does not name its players")?;
-        if white == black {
+        if plain(white) == plain(black) {
             return Err("White and Black have the same name");
         }
         let pair = Stamp::of(pgn).map(|stamp| stamp.run).zip(number_in(pgn, PAIR_TAG));
         let twin = pair.and_then(|pair| self.find_twin(pair, white_points));
         let reason = pgn.tag(REASON_TAG).or(pgn.tag("Termination")).unwrap_or("no reason given");
-        let reason = reason.split(':').next().unwrap_or(reason).replace(char::is_control, "?");
+        let reason = plain(reason.split(':').next().unwrap_or(reason));
 
         for (color, name) in Color::ALL.into_iter().zip([white, black]) {
             let share = |color, white_points| if color == Color::White { white_points } else { 2 - white_points };

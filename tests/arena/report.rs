@@ -62,6 +62,13 @@ fn other_programs_games_are_counted_singly_and_bad_ones_named() {
 }
 
 #[test]
+fn a_name_is_the_same_however_it_is_spaced() {
+    let scene = Scene::new();
+    scene.write("games.pgn", &[game("X 1", "Y", "1-0"), game("Y ", "X\u{a0}1", "0-1")].concat());
+    scene.run("report games.pgn").ends_with(0).says("Score of X 1 vs Y: 2 - 0 - 0");
+}
+
+#[test]
 fn files_without_games_are_refused() {
     let scene = Scene::new();
     scene.write_book(1);
