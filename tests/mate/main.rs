@@ -17,6 +17,8 @@ impl Engine {
         let mut process = program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(process.stdout.take().unwrap()).lines();
         let mut engine = Self { process, output };
+        // The tables would answer some of these positions in the prover's place.
+        engine.ask("setoption name Tablebases value false\nisready", "readyok");
         engine.ask(&format!("setoption name UCI_Variant value {variant}\nposition fen {fen}\nisready"), "readyok");
         engine
     }
