@@ -86,7 +86,7 @@ fn watch(
         }
         let light = if (control.elapsed().as_millis() / BLINK.as_millis()).is_multiple_of(2) { '*' } else { ' ' };
         live_line.show(&format!(
-            "{light} thinking {:.1} s{best}  (Enter forces the move)",
+            "{light} thinking {:.1} s{best}  (Enter forces the move) ",
             control.elapsed().as_secs_f32()
         ))?;
     }
@@ -115,9 +115,8 @@ impl LiveLine {
         }
         // A line that wrapped could not be written over.
         let room = usize::from(console::Term::stderr().size().1).saturating_sub(1);
-        let width = self.shown.len().min(room);
         text.clone_into(&mut self.shown);
-        io::stderr().write_all(format!("\r{text:width$.room$}\r").as_bytes())
+        io::stderr().write_all(format!("\r{:room$}\r{text:.room$}", "").as_bytes())
     }
 
     fn clear(&mut self) -> io::Result<()> {
