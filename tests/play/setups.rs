@@ -27,9 +27,9 @@ fn the_army_mates_by_move_six() {
 }
 
 #[test]
-fn the_queen_mates_within_the_moves_that_it_announces() {
+fn the_queen_needs_no_time_to_mate_within_the_moves_that_it_announces() {
     for seed in 0..6 {
-        let counts = countdown(&format!("--setup queen --seed {seed}"), |moves| moves[moves.len() / 2]);
+        let counts = countdown(&format!("--setup queen --seed {seed} --movetime 1"), |moves| moves[moves.len() / 2]);
         assert!(counts.iter().all(|&count| count < 10), "{counts:?}");
     }
 }
@@ -40,4 +40,12 @@ fn a_seed_repeats_a_scattering_and_is_shown_when_none_was_given() {
     let seed: String = unseeded.split_once("--seed ").unwrap().1.chars().take_while(char::is_ascii_digit).collect();
     assert_eq!(play(&format!("--setup queen --first me --seed {seed}"), "fen"), unseeded);
     assert_in_order(&play("--setup queen --first me --seed 1", "fen"), &["Q7/3k4/8/8/K7/8/8/8 b - - 0 1"]);
+}
+
+#[test]
+fn the_longest_queen_ending_takes_ten_moves() {
+    let home = Home::new();
+    let game = "[FEN \"8/8/8/5k2/8/8/1Q6/K7 w - - 0 1\"]\n[PlayColor \"Black\"]\n[PlaySetup \"queen\"]\n\n*\n";
+    std::fs::write(home.path("longest.pgn"), game).unwrap();
+    assert_in_order(&home.play("--resume longest.pgn --movetime 1", ""), &["I play ", "Mate in 9 more moves."]);
 }
