@@ -75,4 +75,5 @@ def test_it_loads_the_pgn_of_a_match(match_pgn, tmp_path, variant):
         while "LoadGame(): on exit" not in log.read_text() and time.monotonic() < deadline:
             time.sleep(0.1)
     assert re.findall(r"(?m)^Parsed \S+ into (\S+)", log.read_text()) == game.moves
-    assert re.findall(r"Parsed game end: (?:\{[^}]*\}\s*)?(\S+)", log.read_text()) == [game.tags["Result"]]
+    results = re.findall(r"Parsed game end: (?:\{[^}]*\}\s*)?(1-0|0-1|1/2)", log.read_text())
+    assert results == [game.tags["Result"].removesuffix("-1/2")]
