@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "MIN-MAX", default_value = "4-9", value_parser = parse_range::<MAX_PLIES>)]
     plies: RangeInclusive<u32>,
     /// Centipawns by which one side is ahead
-    #[arg(long, value_name = "MIN-MAX", default_value = "50-200", value_parser = parse_range::<MAX_IMBALANCE>)]
+    #[arg(long, value_name = "MIN-MAX", default_value = "30-90", value_parser = parse_range::<MAX_IMBALANCE>)]
     imbalance: RangeInclusive<u32>,
     /// Nodes of the search that judges a position
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u64).range(1..))]
