@@ -1,7 +1,7 @@
 //! A UCI engine for 5x5 chess, which also plays Los Alamos and standard chess.
-#![allow(dead_code, unused_imports)]
 
 mod analysis;
+mod api;
 mod arena;
 mod chess;
 mod classics;
@@ -18,4 +18,5 @@ mod tablebase;
 mod train;
 mod uci;
 
+pub use api::{Engine, Error, Limit};
 pub use cli::run_command_line;

@@ -177,35 +177,6 @@ pub fn of_knights<R: Rules>(knights: Bitboard) -> Bitboard {
     (one_file.shifted(16) | one_file.shifted(-16) | two_files.shifted(8) | two_files.shifted(-8)) & R::SQUARES
 }
 
-/// The attacks of whole sets of sliders by Kogge-Stone fills. These have no branch to mispredict,
-/// and the four lines are alike enough for the compiler to fill them in one vector.
-#[inline(always)]
-pub fn of_sliders<R: Rules>(straight: Bitboard, diagonal: Bitboard, occupied: Bitboard) -> Bitboard {
-    const LINE_STEPS: [Step; 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
-    let sliders = [straight, straight, diagonal, diagonal];
-    let mut attacked = [Bitboard::EMPTY; 4];
-    for line in 0..4 {
-        let (files, ranks) = LINE_STEPS[line];
-        attacked[line] =
-            fill::<R>(sliders[line], occupied, (files, ranks)) | fill::<R>(sliders[line], occupied, (-files, -ranks));
-    }
-    attacked[0] | attacked[1] | attacked[2] | attacked[3]
-}
-
-#[inline(always)]
-fn fill<R: Rules>(sliders: Bitboard, occupied: Bitboard, (files, ranks): Step) -> Bitboard {
-    let step = 8 * ranks + files;
-    let mut open = !occupied & landing_squares::<R>(files);
-    let mut filled = sliders | open & sliders.shifted(step);
-    open &= open.shifted(step);
-    filled |= open & filled.shifted(2 * step);
-    if R::SIZE > 5 {
-        open &= open.shifted(2 * step);
-        filled |= open & filled.shifted(4 * step);
-    }
-    step_all::<R>(filled, (files, ranks))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -219,15 +190,13 @@ mod tests {
                 let walked = |steps: &[Step], reach| Bitboard(walk(square, steps, occupied.0, R::SIZE, reach));
                 assert_eq!(rook::<R>(square, occupied), walked(&ROOK_STEPS, 8));
                 assert_eq!(bishop::<R>(square, occupied), walked(&BISHOP_STEPS, 8));
-                assert_eq!(of_sliders::<R>(square.bit(), Bitboard::EMPTY, occupied), walked(&ROOK_STEPS, 8));
-                assert_eq!(of_sliders::<R>(Bitboard::EMPTY, square.bit(), occupied), walked(&BISHOP_STEPS, 8));
                 assert_eq!(of_knights::<R>(square.bit()), walked(&KNIGHT_STEPS, 1));
             }
         }
     }
 
     #[test]
-    fn tables_and_fills_agree_with_walking_the_board() {
+    fn tables_agree_with_walking_the_board() {
         for board in Board::ALL {
             with_rules!(board, R => check_against_walking::<R>());
         }

@@ -14,11 +14,11 @@ impl<R: Rules> PositionOn<R> {
         let mover = self.mover(legal);
         let resets_clock = (self.of_kind(Pawn) & from.bit() | self.occupied() & to.bit()).any();
 
-        next.position.remove(mover, from);
-        if let Some(victim) = self.piece_on(to) {
-            next.position.remove(victim, to);
+        next.position.relocate(mover, from, to);
+        if let Some(kind) = legal.promotion() {
+            next.position.remove(mover, to);
+            next.position.put(Piece::new(us, kind), to);
         }
-        next.position.put(legal.promotion().map_or(mover, |kind| Piece::new(us, kind)), to);
         next.position.halfmove_clock = if resets_clock { 0 } else { self.halfmove_clock.saturating_add(1) };
         next.position.fullmove_number = self.fullmove_number.saturating_add((us == Color::Black).into());
         next.pass_the_turn();
@@ -29,7 +29,7 @@ impl<R: Rules> PositionOn<R> {
         if R::DOUBLE_STEP && mover.kind() == Pawn {
             next.update_en_passant(legal);
         }
-        next.position.checkers = next.find_checkers();
+        next.position.checkers = next.find_checkers(self.king(!us));
         next
     }
 
@@ -53,9 +53,8 @@ impl<R: Rules> PositionOn<R> {
     }
 
     #[inline(always)]
-    pub(super) fn find_checkers(&self) -> Bitboard {
+    pub(super) fn find_checkers(&self, king: Square) -> Bitboard {
         let us = self.side_to_move;
-        let king = self.king(us);
         let candidates = attacks::pawn::<R>(us, king) & self.of_kind(Pawn)
             | attacks::knight::<R>(king) & self.of_kind(Knight)
             | attacks::bishop::<R>(king, self.occupied()) & self.diagonal_sliders()

@@ -1,5 +1,7 @@
 //! Legal move generation, as sets of destinations handed to a sink.
 
+use std::hint::select_unpredictable;
+
 use super::PieceKind::{Knight, Pawn};
 use super::{Bitboard, Move, MoveList, PositionOn, Rules, Square, attacks};
 
@@ -87,19 +89,18 @@ impl<R: Rules> PositionOn<R> {
         let answers = self.answers_to_check(king);
 
         self.generate_pawn_moves::<NOISY, QUIET>(self.pieces(us, Pawn) & !pinned, answers, sink);
-        for from in self.pieces(us, Pawn) & pinned {
-            self.generate_pawn_moves::<NOISY, QUIET>(from.bit(), answers & attacks::line(king, from), sink);
-        }
-        let targets = wanted & answers;
-        let allowed = |from| if pinned.contains(from) { targets & attacks::line(king, from) } else { targets };
-        for from in self.pieces(us, Knight) & !pinned {
+        let (free, targets) = (ours & !pinned, wanted & answers);
+        for from in self.of_kind(Knight) & free {
             sink.accept_piece(from, attacks::knight::<R>(from) & targets);
         }
-        for from in self.diagonal_sliders() & ours {
-            sink.accept_piece(from, attacks::bishop::<R>(from, occupied) & allowed(from));
+        for from in self.diagonal_sliders() & free {
+            sink.accept_piece(from, attacks::bishop::<R>(from, occupied) & targets);
         }
-        for from in self.straight_sliders() & ours {
-            sink.accept_piece(from, attacks::rook::<R>(from, occupied) & allowed(from));
+        for from in self.straight_sliders() & free {
+            sink.accept_piece(from, attacks::rook::<R>(from, occupied) & targets);
+        }
+        for from in pinned {
+            self.generate_pinned_moves::<NOISY, QUIET>(from, wanted, answers & attacks::line(king, from), sink);
         }
         sink.accept_piece(king, attacks::king::<R>(king) & wanted & !threats);
 
@@ -111,16 +112,31 @@ impl<R: Rules> PositionOn<R> {
         }
     }
 
+    /// The moves of a pinned piece, which must stay within `allowed`.
+    #[inline(always)]
+    fn generate_pinned_moves<const NOISY: bool, const QUIET: bool>(
+        &self,
+        from: Square,
+        wanted: Bitboard,
+        allowed: Bitboard,
+        sink: &mut impl MoveSink,
+    ) {
+        match self.piece_on(from) {
+            Some(piece) if piece.kind() != Pawn => {
+                sink.accept_piece(from, attacks::of_piece::<R>(piece, from, self.occupied()) & wanted & allowed)
+            }
+            _ => self.generate_pawn_moves::<NOISY, QUIET>(from.bit(), allowed, sink),
+        }
+    }
+
     /// Where a piece other than the king must land: anywhere, unless there is a check to answer.
     #[inline(always)]
     fn answers_to_check(&self, king: Square) -> Bitboard {
-        if self.checkers.is_empty() {
-            R::SQUARES
-        } else if self.checkers.has_many() {
-            Bitboard::EMPTY
-        } else {
-            self.checkers | attacks::between(king, self.checkers.lowest())
-        }
+        // The last square stands in if there is no checker, so that no branch is needed.
+        let checker = (self.checkers | Square::new(7, 7).bit()).lowest();
+        let of_single_check = self.checkers | attacks::between(king, checker);
+        let of_check = select_unpredictable(self.checkers.has_many(), Bitboard::EMPTY, of_single_check);
+        select_unpredictable(self.checkers.any(), of_check, R::SQUARES)
     }
 
     /// The squares that `pawns` reach by one step, and by two.

@@ -1,5 +1,6 @@
 //! A valid position, and the questions it can answer.
 
+use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -10,7 +11,8 @@ use super::{Bitboard, Board, Color, Move, MoveList, Piece, PieceKind, Rules, Squ
 /// A valid position on any board. It comes only from a [`Setup`](super::Setup) or a legal move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
-    by_kind: [Bitboard; 6],
+    /// The last set stays empty. It lets a move that takes nothing be made like one that does.
+    by_kind: [Bitboard; 7],
     by_color: [Bitboard; 2],
     by_square: [Option<Piece>; 64],
     pub(super) key: u64,
@@ -27,7 +29,7 @@ pub struct Position {
 impl Position {
     pub(super) fn empty(board: Board) -> Self {
         Self {
-            by_kind: [Bitboard::EMPTY; 6],
+            by_kind: [Bitboard::EMPTY; 7],
             by_color: [Bitboard::EMPTY; 2],
             by_square: [None; 64],
             key: 0,
@@ -53,11 +55,24 @@ impl Position {
         self.by_square[square.index()] = None;
     }
 
+    /// Moves a piece onto whatever stands on `to`, with no branch on whether anything does.
+    #[inline(always)]
+    pub(super) fn relocate(&mut self, mover: Piece, from: Square, to: Square) {
+        let (us, victim, both) = (mover.color(), self.piece_on(to), from.bit() | to.bit());
+        self.by_kind[victim.map_or(Piece::COUNT, Piece::index) / 2] &= !to.bit();
+        self.by_kind[mover.index() / 2] ^= both;
+        self.by_color[us.index()] ^= both;
+        self.by_color[(!us).index()] &= !to.bit();
+        self.by_square[from.index()] = None;
+        self.by_square[to.index()] = Some(mover);
+        self.key ^= zobrist::piece(Some(mover), from) ^ zobrist::piece(Some(mover), to) ^ zobrist::piece(victim, to);
+    }
+
     #[inline(always)]
     fn toggle(&mut self, piece: Piece, square: Square) {
         self.by_kind[piece.index() / 2] ^= square.bit();
         self.by_color[piece.color().index()] ^= square.bit();
-        self.key ^= zobrist::piece(piece, square);
+        self.key ^= zobrist::piece(Some(piece), square);
     }
 
     pub fn board(&self) -> Board {
@@ -223,10 +238,16 @@ impl<R: Rules> PositionOn<R> {
         let them = !self.side_to_move;
         let theirs = self.of_color(them);
         let occupied = self.occupied() ^ self.pieces(!them, King);
-        attacks::of_pawns::<R>(them, self.pieces(them, Pawn))
+        let mut attacked = attacks::of_pawns::<R>(them, self.pieces(them, Pawn))
             | attacks::of_knights::<R>(self.pieces(them, Knight))
-            | attacks::of_sliders::<R>(self.straight_sliders() & theirs, self.diagonal_sliders() & theirs, occupied)
-            | attacks::king::<R>(self.king(them))
+            | attacks::king::<R>(self.king(them));
+        for square in self.diagonal_sliders() & theirs {
+            attacked |= attacks::bishop::<R>(square, occupied);
+        }
+        for square in self.straight_sliders() & theirs {
+            attacked |= attacks::rook::<R>(square, occupied);
+        }
+        attacked
     }
 
     /// The pieces of the side to move that alone shield their king from a slider.
@@ -239,9 +260,7 @@ impl<R: Rules> PositionOn<R> {
         let mut pinned = Bitboard::EMPTY;
         for sniper in snipers & theirs {
             let shields = attacks::between(king, sniper) & ours;
-            if !shields.has_many() {
-                pinned |= shields;
-            }
+            pinned |= select_unpredictable(shields.has_many(), Bitboard::EMPTY, shields);
         }
         pinned
     }

@@ -80,7 +80,7 @@ impl Setup {
         if us == Color::Black {
             position.pass_the_turn();
         }
-        position.position.checkers = position.find_checkers();
+        position.position.checkers = position.find_checkers(position.king(us));
         if R::CASTLING {
             let rights = self.castling.filtered(|way| {
                 position.king(way.color) == way.king_from && position.pieces(way.color, Rook).contains(way.rook_from)

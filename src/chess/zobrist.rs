@@ -11,8 +11,9 @@ pub const fn random(n: u64) -> u64 {
     z ^ (z >> 31)
 }
 
-static PIECE_KEYS: [[u64; 64]; Piece::COUNT] = {
-    let mut keys = [[0; 64]; Piece::COUNT];
+/// The last row, for no piece, is zeros.
+static PIECE_KEYS: [[u64; 64]; Piece::COUNT + 1] = {
+    let mut keys = [[0; 64]; Piece::COUNT + 1];
     let mut n = 0;
     while n < Piece::COUNT * 64 {
         keys[n / 64][n % 64] = random(n as u64);
@@ -24,8 +25,8 @@ static PIECE_KEYS: [[u64; 64]; Piece::COUNT] = {
 pub const BLACK_TO_MOVE: u64 = random(1000);
 
 #[inline(always)]
-pub fn piece(piece: Piece, square: Square) -> u64 {
-    PIECE_KEYS[piece.index()][square.index()]
+pub fn piece(piece: Option<Piece>, square: Square) -> u64 {
+    PIECE_KEYS[piece.map_or(Piece::COUNT, Piece::index)][square.index()]
 }
 
 pub fn castling(rights: CastlingRights) -> u64 {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::anyhow;
 
 use super::threads_or_all_cores;
+use crate::arena::Shard;
 use crate::eval::Network;
 use crate::train::Datagen;
 
@@ -31,7 +32,7 @@ pub struct Args {
     seed: u64,
     /// Play only share I of N, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
-    shard: (u32, u32),
+    shard: Shard,
     /// [default: all cores]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
@@ -43,9 +44,8 @@ pub struct Args {
     hand_written: bool,
 }
 
-fn parse_shard(text: &str) -> Result<(u32, u32), &'static str> {
-    let numbers = text.split_once('/').and_then(|(share, of)| Some((share.parse().ok()?, of.parse().ok()?)));
-    numbers.filter(|&(share, of)| (1..=of).contains(&share)).ok_or("a shard is I/N, with I from 1 to N")
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    text.parse().map_err(|()| "a shard is I/N, with I from 1 to N")
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(path) => Some(Arc::new(Network::load(path).map_err(|error| anyhow!("{} {error}", path.display()))?)),
         None => (!args.hand_written).then(Network::embedded),
     };
-    let Args { output, games, nodes, seed, shard: (share, shards), threads, .. } = args;
+    let Args { output, games, nodes, seed, shard: Shard { number: share, count: shards }, threads, .. } = args;
     let threads = threads_or_all_cores(threads);
     Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, network }.run(&mut io::stdout())?;
     Ok(ExitCode::SUCCESS)

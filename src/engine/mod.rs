@@ -7,7 +7,7 @@ mod players;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use options::{OPTIONS, OptionError, OptionKind, VARIANT_OPTION};
+pub use options::{OPTIONS, OptionKind, VARIANT_OPTION};
 use players::{Players, Settings};
 
 use crate::chess::{Game, Variant};

@@ -112,7 +112,8 @@ impl Players {
         let is_settled = exact_reports.iter().all(|news| matches!(news, Report::Line(_)));
         if let Some(choice) = exact.filter(|_| is_settled) {
             if !is_asked_for(&choice) {
-                report(Report::Note(format!("there is no mate in {most_moves}")));
+                let among = if request.limits.search_moves.is_empty() { "" } else { " by the moves given" };
+                report(Report::Note(format!("there is no mate in {most_moves}{among}")));
             }
             exact_reports.into_iter().for_each(report);
             return choice;

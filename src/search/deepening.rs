@@ -69,7 +69,8 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let allowed = self.shared.request.root_moves();
         let around = self.surroundings(position, 0);
         let mut moves = MoveBuffer::new();
-        let mut picker = MovePicker::new(&mut moves, self.probe_hash(position, 0).and_then(|entry| entry.best), None);
+        let mut picker =
+            MovePicker::new(&mut moves, self.probe_hash(position, MAX_DEPTH, 0).and_then(|entry| entry.best), None);
         let ordered = std::iter::from_fn(|| picker.next(position, &around, self.history)).map(Ranked::legal);
         ordered.filter(|legal| allowed.contains(legal)).map(RootMove::new).collect()
     }

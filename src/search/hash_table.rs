@@ -69,15 +69,16 @@ pub struct HashMemory {
 }
 
 impl HashMemory {
-    pub fn new(megabytes: usize) -> Result<Self, NotEnoughMemory> {
-        let mut memory = Self { bytes: reserve(megabytes)?, age: 0 };
+    /// For the modest sizes without which the engine cannot run at all.
+    pub fn new(bytes: usize) -> Self {
+        let mut memory = Self { bytes: reserve(bytes).expect("a small hash table fits in memory"), age: 0 };
         memory.clear();
-        Ok(memory)
+        memory
     }
 
     /// Empties the table too. The old pages are given back before the new ones are touched.
     pub fn resize(&mut self, megabytes: usize) -> Result<(), NotEnoughMemory> {
-        self.bytes = reserve(megabytes)?;
+        self.bytes = megabytes.checked_mul(1 << 20).and_then(reserve).ok_or(NotEnoughMemory(megabytes))?;
         self.clear();
         Ok(())
     }
@@ -96,13 +97,12 @@ impl HashMemory {
     }
 }
 
-fn reserve(megabytes: usize) -> Result<MmapMut, NotEnoughMemory> {
-    let size = megabytes.checked_mul(1 << 20).ok_or(NotEnoughMemory(megabytes))?;
-    let bytes = MmapMut::map_anon(size).map_err(|_| NotEnoughMemory(megabytes))?;
+fn reserve(size: usize) -> Option<MmapMut> {
+    let bytes = MmapMut::map_anon(size).ok()?;
     // Every probe lands on a random page, and huge pages spare most of the address lookups.
     #[cfg(target_os = "linux")]
     let _ = bytes.advise(memmap2::Advice::HugePage);
-    Ok(bytes)
+    Some(bytes)
 }
 
 #[derive(Clone, Copy)]
@@ -222,7 +222,7 @@ mod tests {
 
     #[test]
     fn a_mate_keeps_its_distance_from_the_position() {
-        let mut memory = HashMemory::new(1).unwrap();
+        let mut memory = HashMemory::new(4096);
         let table = memory.for_new_search();
         let entry = Entry { best: Move::from_bits(0x8041), value: value::mated_at(9), depth: 7, bound: Bound::AtMost };
         table.store(KEY, 5, entry);
@@ -232,7 +232,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let mut memory = HashMemory::new(1).unwrap();
+        let mut memory = HashMemory::new(4096);
         let table = memory.for_new_search();
         for (offset, depth) in (0..).zip([9, 2, 1]) {
             table.store(KEY + offset, 0, Entry { best: None, value: 0, depth, bound: Bound::Exact });

@@ -1,15 +1,12 @@
-//! What one thread has learnt: which moves tend to be good, and how the evaluation tends to err.
+//! What one thread has learnt about which moves tend to be good.
 
 use bytemuck::Zeroable;
 
-use super::{Depth, tuning};
-use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position, PositionOn, Rules};
-use crate::eval::Value;
+use crate::chess::{Bitboard, Move, Piece, PieceKind, PositionOn, Rules};
 
 const LIMIT: i32 = 8192;
 /// Room for every board. Dense square numbers keep the part that 5x5 touches small.
 const PIECE_SQUARES: usize = Piece::COUNT * 64;
-const CORRECTION_BITS: u32 = 13;
 
 /// A moving piece and its destination, as an index.
 #[derive(Clone, Copy, Default)]
@@ -62,8 +59,6 @@ pub struct History {
     continuation: [[Tally; PIECE_SQUARES]; PIECE_SQUARES],
     /// By the move, then by its victim; the king's place is for promotions that take nothing.
     noisy: [[Tally; 6]; PIECE_SQUARES],
-    /// By the pawns, by White's pieces and by Black's; each then by the side to move.
-    correction: [[[Tally; 2]; 1 << CORRECTION_BITS]; 3],
 }
 
 impl History {
@@ -102,23 +97,6 @@ impl History {
     pub fn reward_noisy<R: Rules>(&mut self, position: &PositionOn<R>, noisy: Move, bonus: i32) {
         self.noisy[PieceTo::of(position, noisy).index()][victim_index(position, noisy)].add(bonus);
     }
-
-    /// By how much searches of positions like this one have exceeded their evaluation.
-    #[inline(always)]
-    pub fn correction(&self, position: &Position) -> Value {
-        let side = position.side_to_move().index();
-        let ([pawns, white, black], tables) = (correction_slots(position), &self.correction);
-        let total = tables[0][pawns][side].get() + tables[1][white][side].get() + tables[2][black][side].get();
-        total * tuning::correction_weight() / LIMIT
-    }
-
-    #[inline(always)]
-    pub fn record_error(&mut self, position: &Position, error: Value, depth: Depth) {
-        let bonus = (error * depth).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.correction.iter_mut().zip(correction_slots(position)) {
-            table[slot][position.side_to_move().index()].add(bonus);
-        }
-    }
 }
 
 #[inline(always)]
@@ -133,15 +111,4 @@ fn quiet_index<R: Rules>(position: &PositionOn<R>, threats: Bitboard, quiet: Mov
 #[inline(always)]
 fn victim_index<R: Rules>(position: &PositionOn<R>, noisy: Move) -> usize {
     position.captured(noisy).unwrap_or(PieceKind::King).index()
-}
-
-#[inline(always)]
-fn correction_slots(position: &Position) -> [usize; 3] {
-    let slot = |first: Bitboard, second: Bitboard| {
-        let mixed = first.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ second.0.wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        (mixed >> (64 - CORRECTION_BITS)) as usize
-    };
-    let pawns = |color| position.pieces(color, PieceKind::Pawn);
-    let pieces = |color| slot(position.of_color(color) ^ pawns(color), position.pieces(color, PieceKind::King));
-    [slot(pawns(Color::White), pawns(Color::Black)), pieces(Color::White), pieces(Color::Black)]
 }

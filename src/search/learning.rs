@@ -1,13 +1,12 @@
-//! What the search keeps from a finished node.
+//! What a cutoff teaches about the order in which to try moves.
 
-use super::hash_table::Entry;
 use super::history::Surroundings;
 use super::node::{Failures, Node};
 use super::picker::is_quiet;
 use super::tuning;
 use super::worker::Worker;
 use crate::chess::{Move, Rules};
-use crate::eval::{Evaluator, value};
+use crate::eval::Evaluator;
 
 impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     /// Rewards the move that reached beta, at the cost of those that were tried before it.
@@ -28,19 +27,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             } else if best_is_quiet {
                 self.history.reward_quiet(position, around, failed, -bonus);
             }
-        }
-    }
-
-    /// Stores the result, and notes the evaluation's error unless a capture explains it.
-    #[inline(always)]
-    pub fn learn_from_result(&mut self, node: &Node<R>, result: Entry) {
-        self.hash.store(node.position.key(), node.task.ply, result);
-        if let Some(evaluation) = node.evaluation
-            && result.bound.decides(result.value, evaluation)
-            && result.best.is_none_or(|best| is_quiet(node.position, best))
-            && !value::is_decisive(result.value)
-        {
-            self.history.record_error(node.position, result.value - evaluation, result.depth);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Turning a root move's record into a line fit to show.
 
+use super::Depth;
 use super::root::RootMove;
 use super::worker::Worker;
 use crate::chess::{Move, Position, Rules};
@@ -32,7 +33,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     /// The tables' move or the stored one. Only for the reply to the root move will any legal one do instead.
     fn likely_move(&self, position: &Position, ply: usize) -> Option<Move> {
         let moves = position.legal_moves();
-        let stored = self.hash.probe(position.key(), ply).and_then(|entry| entry.best);
+        let stored = self.hash.probe(position.key(), Depth::MAX, ply).and_then(|entry| entry.best);
         self.endgames
             .best_move(position)
             .or(stored.filter(|best| moves.contains(best)))

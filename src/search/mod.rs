@@ -10,6 +10,7 @@ mod hash_table;
 mod history;
 mod learning;
 mod line;
+mod memory;
 mod node;
 mod pacing;
 mod picker;

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::Depth;
 use super::hash_table::{Bound, Entry};
 use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
-use super::selectivity::{Extension, Pruning};
+use super::selectivity::Extension;
 use super::worker::{Searched, Worker};
 use crate::chess::{Game, Move, Position, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
@@ -74,7 +74,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     #[inline(always)]
     pub fn search<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
         if task.depth <= 0 {
-            self.quiesce::<PRINCIPAL>(position, task.alpha, task.beta, task.ply)
+            self.quiesce::<PRINCIPAL>(position, Task { depth: 0, ..task })
         } else {
             self.call_search_node::<PRINCIPAL>(position, task)
         }
@@ -98,7 +98,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         }
         // The evaluation fills the time that the hash entry takes to arrive from memory.
         let evaluation = self.evaluation_unless_in_check(position, task.ply);
-        let hashed = self.probe_hash(position, task.ply);
+        let hashed = self.probe_hash(position, task.depth, task.ply);
         if !PRINCIPAL && let Some(value) = hash_cutoff(position, hashed, task.depth, task.beta) {
             return Ok(value);
         }
@@ -112,8 +112,8 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
 
     /// The hash entry, unless a move is being left out, which makes this another position.
     #[inline(always)]
-    pub fn probe_hash(&self, position: &PositionOn<R>, ply: usize) -> Option<Entry> {
-        let entry = self.hash.probe(position.key(), ply)?;
+    pub fn probe_hash(&self, position: &PositionOn<R>, depth: Depth, ply: usize) -> Option<Entry> {
+        let entry = self.hash.probe(position.key(), depth, ply)?;
         self.frames[ply].excluded.is_none().then(|| without_overdue_mate(entry, position.halfmove_clock(), ply))
     }
 
@@ -148,13 +148,9 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             }
             number += 1;
             let candidate = Candidate::new(position, ranked, number);
-            match self.pruning_for(node, &around, candidate, task.alpha, best_value) {
-                Pruning::None => {}
-                Pruning::ThisMove => continue,
-                Pruning::AllQuietMoves => {
-                    picker.skip_quiet(position);
-                    continue;
-                }
+            if candidate.is_quiet && self.are_quiet_moves_futile(node, task.alpha, best_value) {
+                picker.skip_quiet(position);
+                continue;
             }
             let extension = match self.extension_for::<PRINCIPAL>(node, legal)? {
                 Extension::Plies(plies) => plies,
@@ -183,7 +179,11 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             return Ok(if position.in_check() { value::mated_at(task.ply) } else { value::DRAW });
         }
         let bound = Bound::of(best_value, node.task.alpha, task.beta);
-        self.learn_from_result(node, Entry { best: best_move, value: best_value, depth: task.depth, bound });
+        self.hash.store(
+            position.key(),
+            task.ply,
+            Entry { best: best_move, value: best_value, depth: task.depth, bound },
+        );
         Ok(best_value)
     }
 
@@ -196,10 +196,8 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         candidate: Candidate,
         extension: Depth,
     ) -> Searched {
-        let next =
-            self.play(node.position, task.ply, candidate.legal, task.depth + super::tuning::quiescence_hash() > 1);
-        let depth = task.depth - 1
-            + if extension == 0 && next.in_check() { super::tuning::check_extension() } else { extension };
+        let depth = task.depth - 1 + extension;
+        let next = self.play(node.position, task.ply, candidate.legal, depth);
         if !PRINCIPAL || candidate.number > 1 {
             let reduction = self.reduction_for::<PRINCIPAL>(node, candidate, next.in_check()).min(depth - 1);
             if reduction > 0 {

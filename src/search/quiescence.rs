@@ -1,113 +1,104 @@
 //! The search of captures and promotions that makes a position quiet enough to evaluate.
 
 use super::hash_table::{Bound, Entry};
-use super::node::hash_cutoff;
+use super::node::{Task, hash_cutoff};
 use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
 use super::selectivity::refined;
 use super::worker::{Searched, Worker};
-use super::{exchange, tuning};
+use super::{Depth, exchange, tuning};
 use crate::chess::{PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
 
-/// More captures than this from one position are seldom better, and on a crowded board they explode.
-const MAX_CAPTURES_TRIED: usize = 3;
+// A crowded board has more capture sequences than any clock allows, so the search narrows as its
+// depth falls below zero, and then ends.
+const CAPTURES_TRIED: usize = 3;
+const DEPTH_OF_SINGLE_CAPTURES: Depth = -5;
+const LAST_DEPTH: Depth = -14;
 
 impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     #[inline(never)]
-    pub fn quiesce<const PRINCIPAL: bool>(
-        &mut self,
-        position: &PositionOn<R>,
-        alpha: Value,
-        beta: Value,
-        ply: usize,
-    ) -> Searched {
+    pub fn quiesce<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
         E::with_best_instructions(
             #[inline(always)]
-            || self.quiescence_node::<PRINCIPAL>(position, alpha, beta, ply),
+            || self.quiescence_node::<PRINCIPAL>(position, task),
         )
     }
 
     #[inline(always)]
-    fn quiescence_node<const PRINCIPAL: bool>(
-        &mut self,
-        position: &PositionOn<R>,
-        alpha: Value,
-        beta: Value,
-        ply: usize,
-    ) -> Searched {
-        if let Some(value) = self.arrive::<PRINCIPAL>(position, 0, ply)? {
+    fn quiescence_node<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
+        if let Some(value) = self.arrive::<PRINCIPAL>(position, 0, task.ply)? {
             return Ok(value);
         }
-        let hashed = if tuning::quiescence_hash() > 0 { self.probe_hash(position, ply) } else { None };
-        if !PRINCIPAL && let Some(value) = hash_cutoff(position, hashed, 0, beta) {
+        let evaluation = self.evaluation_unless_in_check(position, task.ply);
+        let hashed = self.probe_hash(position, 0, task.ply);
+        if !PRINCIPAL && let Some(value) = hash_cutoff(position, hashed, 0, task.beta) {
             return Ok(value);
         }
         // The side to move may decline every capture, unless it is in check.
-        let standing =
-            if position.in_check() { value::mated_at(ply) } else { refined(self.evaluate(position, ply), hashed) };
-        if standing >= beta {
+        let standing = evaluation.map_or(value::mated_at(task.ply), |evaluation| refined(evaluation, hashed));
+        if standing >= task.beta {
             return Ok(standing);
         }
-        if self.must_hurry && !position.legal_moves().is_empty() {
-            return Ok(self.evaluate(position, ply));
+        if self.must_hurry || task.depth <= LAST_DEPTH {
+            return Ok(self.value_without_search(position, task.ply));
         }
-        let result = self.search_captures::<PRINCIPAL>(position, hashed, standing, [alpha, beta], ply)?;
-        if tuning::quiescence_hash() > 0 {
-            self.hash.store(position.key(), ply, result);
-        }
+        let result = self.search_captures::<PRINCIPAL>(position, task, hashed, standing)?;
+        self.hash.store(position.key(), task.ply, result);
         Ok(result.value)
+    }
+
+    #[cold]
+    fn value_without_search(&self, position: &PositionOn<R>, ply: usize) -> Value {
+        let is_mated = position.in_check() && position.legal_moves().is_empty();
+        if is_mated { value::mated_at(ply) } else { self.evaluate(position, ply) }
     }
 
     #[inline(always)]
     fn search_captures<const PRINCIPAL: bool>(
         &mut self,
         position: &PositionOn<R>,
+        mut task: Task,
         hashed: Option<Entry>,
         standing: Value,
-        [alpha, beta]: [Value; 2],
-        ply: usize,
     ) -> Searched<Entry> {
-        let around = self.surroundings(position, ply);
-        let hashed_move = hashed.and_then(|entry| entry.best);
+        let around = self.surroundings(position, task.ply);
+        let hashed =
+            hashed.and_then(|entry| entry.best).filter(|&best| position.in_check() || !is_quiet(position, best));
         let mut moves = MoveBuffer::new();
-        let mut picker = MovePicker::new(
-            &mut moves,
-            hashed_move.filter(|&best| position.in_check() || !is_quiet(position, best)),
-            None,
-        );
+        let mut picker = MovePicker::new(&mut moves, hashed, None);
         let (mut best_value, mut best) = (standing, None);
-        let mut tried = 0;
+        let mut tries_left = if task.depth > DEPTH_OF_SINGLE_CAPTURES { CAPTURES_TRIED } else { 1 };
         loop {
-            if !value::is_loss(best_value) {
+            // In check, every answer is tried until one avoids mate.
+            let is_safe = !value::is_loss(best_value);
+            if is_safe {
                 picker.keep_to_sound_noisy();
             }
             let Some(legal) = picker.next(position, &around, self.history).map(Ranked::legal) else { break };
-            if !value::is_loss(best_value) {
-                if tried >= MAX_CAPTURES_TRIED || is_quiet(position, legal) {
-                    break;
-                }
-                let hope = standing + exchange::immediate_gain(position, legal) + tuning::quiescence_futility_margin();
-                if hope <= alpha && !position.in_check() {
-                    best_value = best_value.max(hope);
-                    continue;
-                }
+            if is_safe && (tries_left == 0 || is_quiet(position, legal)) {
+                break;
             }
-            tried += 1;
-            let next = self.play(position, ply, legal, tuning::quiescence_hash() > 0);
-            let floor = alpha.max(best_value);
-            let value = -self.quiesce::<PRINCIPAL>(&next, -beta, -floor, ply + 1)?;
+            task.alpha = task.alpha.max(best_value);
+            let hope = standing + exchange::immediate_gain(position, legal) + tuning::quiescence_futility_margin();
+            if hope <= task.alpha && !position.in_check() {
+                best_value = best_value.max(hope);
+                continue;
+            }
+            tries_left = tries_left.saturating_sub(1);
+            let next = self.play(position, task.ply, legal, 0);
+            let value = -self.quiesce::<PRINCIPAL>(&next, task.child(task.depth - 1))?;
             best_value = best_value.max(value);
-            if value > floor {
+            if value > task.alpha {
                 best = Some(legal);
                 if PRINCIPAL {
-                    self.extend_variation(ply, legal);
+                    self.extend_variation(task.ply, legal);
                 }
-                if value >= beta {
+                if value >= task.beta {
                     break;
                 }
             }
         }
-        let bound = if best_value >= beta { Bound::AtLeast } else { Bound::AtMost };
+        let bound = if best_value >= task.beta { Bound::AtLeast } else { Bound::AtMost };
         Ok(Entry { best, value: best_value, depth: 0, bound })
     }
 }

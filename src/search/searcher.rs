@@ -7,8 +7,7 @@ use std::thread;
 use super::MAX_PLY;
 use super::endgame::Endgames;
 use super::hash_table::{HashMemory, NotEnoughMemory};
-use super::history::History;
-use super::worker::{Shared, Worker};
+use super::worker::{Shared, ThreadMemory, Worker};
 use crate::chess::{Board, Rules, with_rules};
 use crate::eval::{Evaluator, Handcrafted, Network, NetworkEvaluator};
 use crate::player::{Choice, Player, Report, Request};
@@ -22,8 +21,7 @@ pub struct Searcher {
     /// The board to which the table and histories apply.
     board: Board,
     hash: HashMemory,
-    /// One for each thread.
-    histories: Vec<Box<History>>,
+    threads: Vec<ThreadMemory>,
     /// For 5x5. Without it, and on the other boards, the evaluation is the hand-written one.
     network: Option<Arc<Network>>,
     tables: Option<Tablebases>,
@@ -32,9 +30,9 @@ pub struct Searcher {
 
 impl Searcher {
     pub fn new(board: Board) -> Self {
-        let hash = HashMemory::new(DEFAULT_HASH_MEGABYTES).expect("the default hash table fits in memory");
+        let hash = HashMemory::new(DEFAULT_HASH_MEGABYTES << 20);
         let (network, tables) = (Some(Network::embedded()), Some(Tablebases::built_in()));
-        Self { board, hash, histories: vec![History::new()], network, tables, has_searched: false }
+        Self { board, hash, threads: vec![ThreadMemory::new()], network, tables, has_searched: false }
     }
 
     /// Replaces the hash table with an empty one, or keeps it if the memory cannot be had.
@@ -43,7 +41,7 @@ impl Searcher {
     }
 
     pub fn set_threads(&mut self, count: usize) {
-        self.histories.resize_with(count.max(1), History::new);
+        self.threads.resize_with(count.max(1), ThreadMemory::new);
     }
 
     pub fn set_network(&mut self, network: Option<Arc<Network>>) {
@@ -69,17 +67,17 @@ impl Searcher {
             nodes: AtomicU64::new(0),
             table_hits: AtomicU64::new(0),
         };
-        let (main_history, helper_histories) = self.histories.split_first_mut().expect("there is a main thread");
+        let (main, helpers) = self.threads.split_first_mut().expect("there is a main thread");
         thread::scope(|scope| {
-            for history in helper_histories.iter_mut().take_while(|_| !request.must_stop(0)) {
+            for memory in helpers.iter_mut().take_while(|_| !request.must_stop(0)) {
                 let evaluator = evaluator.clone();
-                let helper = move || Worker::new(shared, history, evaluator).help();
+                let helper = move || Worker::new(shared, memory, evaluator).help();
                 if let Err(error) = thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, helper) {
                     report(Report::Problem(format!("not every search thread could be started: {error}")));
                     break;
                 }
             }
-            let choice = Worker::new(shared, main_history, evaluator).lead(report);
+            let choice = Worker::new(shared, main, evaluator).lead(report);
             shared.finished.store(true, Relaxed);
             choice
         })
@@ -102,7 +100,7 @@ impl Player for Searcher {
     fn new_game(&mut self) {
         if std::mem::take(&mut self.has_searched) {
             self.hash.clear();
-            self.histories.iter_mut().for_each(|history| history.clear());
+            self.threads.iter_mut().for_each(ThreadMemory::clear);
         }
     }
 }

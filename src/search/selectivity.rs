@@ -1,18 +1,11 @@
 //! Where the search looks less deeply or not at all, and where it looks deeper.
 
 use super::hash_table::{Bound, Entry};
-use super::history::Surroundings;
 use super::node::{Candidate, Node, Task};
 use super::worker::{Searched, Worker};
-use super::{Depth, exchange, tuning};
+use super::{Depth, tuning};
 use crate::chess::{Move, PieceKind, Rules};
 use crate::eval::{Evaluator, Value, value};
-
-pub enum Pruning {
-    None,
-    ThisMove,
-    AllQuietMoves,
-}
 
 pub enum Extension {
     Plies(Depth),
@@ -39,10 +32,10 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         )
     }
 
-    /// A value for a node that is so far outside the window that its moves need not be tried.
+    /// A value for a node that is so far above beta that its moves need not be tried.
     #[inline(always)]
     pub fn prune_before_moves(&mut self, node: &Node<R>) -> Searched<Option<Value>> {
-        let Task { alpha, beta, depth, ply, .. } = node.task;
+        let Task { beta, depth, ply, .. } = node.task;
         let Some(evaluation) = node.evaluation else { return Ok(None) };
         if self.frames[ply].excluded.is_some() || value::is_decisive(beta) {
             return Ok(None);
@@ -51,10 +44,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let margin = tuning::reverse_futility_margin() * (depth - Depth::from(node.improving));
         if depth <= tuning::reverse_futility_max_depth() && estimate - margin >= beta {
             return Ok(Some((estimate + beta) / 2));
-        }
-        if depth <= tuning::razoring_max_depth() && estimate + tuning::razoring_margin() * depth < alpha {
-            let value = self.quiesce::<false>(node.position, alpha, beta, ply)?;
-            return Ok((value <= alpha).then_some(value));
         }
         if estimate >= beta && self.may_pass(node) { self.null_move_cutoff(node, estimate) } else { Ok(None) }
     }
@@ -75,7 +64,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let task = node.task;
         let for_margin = ((estimate - task.beta) / tuning::null_move_margin_per_ply()).min(3);
         let depth = task.depth - tuning::null_move_reduction() - task.depth / 3 - for_margin;
-        let next = self.pass(node.position, task.ply);
+        let next = self.pass(node.position, task.ply, depth);
         let value = -self.search::<false>(&next, task.scout(depth, !task.expects_cutoff))?;
         if value < task.beta {
             return Ok(None);
@@ -91,33 +80,16 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         Ok(Some(if value::is_win(value) { task.beta } else { value }))
     }
 
-    /// Skips moves that come late, cannot lift the evaluation to alpha, or give material away.
+    /// Whether the node is so far below alpha that no quiet move can be expected to lift it.
     #[inline(always)]
-    pub fn pruning_for(
-        &self,
-        node: &Node<R>,
-        around: &Surroundings,
-        candidate: Candidate,
-        alpha: Value,
-        best_value: Value,
-    ) -> Pruning {
-        // Until some move avoids mate, any move may be the one that does.
-        if value::is_loss(best_value) {
-            return Pruning::None;
-        }
+    pub fn are_quiet_moves_futile(&self, node: &Node<R>, alpha: Value, best_value: Value) -> bool {
         let depth = node.task.depth;
-        if let Some(evaluation) = node.evaluation.filter(|_| candidate.is_quiet) {
-            let moves_worth_trying = (tuning::late_move_base() + depth * depth) >> u32::from(!node.improving);
-            let is_late = depth <= tuning::late_move_max_depth() && candidate.number as i32 > moves_worth_trying;
-            let hope = evaluation + tuning::futility_base() + tuning::futility_margin() * depth;
-            if is_late || depth <= tuning::futility_max_depth() && hope <= alpha && !value::is_win(alpha) {
-                return Pruning::AllQuietMoves;
-            }
-        }
-        let margin = if candidate.is_quiet { tuning::exchange_quiet_margin() } else { tuning::exchange_noisy_margin() };
-        let loses_too_much = depth <= tuning::exchange_max_depth()
-            && !exchange::gains_at_least(node.position, around.threats, candidate.legal, -margin * depth);
-        if loses_too_much { Pruning::ThisMove } else { Pruning::None }
+        let hope = |evaluation| evaluation + tuning::futility_base() + tuning::futility_margin() * depth;
+        // Until some move avoids mate, any move may be the one that does.
+        depth <= tuning::futility_max_depth()
+            && node.evaluation.is_some_and(|evaluation| hope(evaluation) <= alpha)
+            && !value::is_loss(best_value)
+            && !value::is_win(alpha)
     }
 
     /// The hash move is searched deeper if it is singular: every other move is clearly worse.

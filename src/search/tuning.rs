@@ -38,38 +38,30 @@ pub fn set(name: &str, value: &str) -> bool {
 
 // Margins are in centipawns, reductions in 1/64 ply, and time factors in per cent.
 tunables! {
+    shared_hash_min_depth = 4;
     aspiration_min_depth = 4;
-    aspiration_width = 14;
+    aspiration_width = 22;
 
     reverse_futility_max_depth = 8;
     reverse_futility_margin = 60;
-    razoring_max_depth = 3;
-    razoring_margin = 220;
     null_move_min_depth = 3;
-    null_move_reduction = 3;
+    null_move_reduction = 2;
     null_move_margin_per_ply = 150;
     null_move_verified_depth = 10;
     unhashed_reduction_min_depth = 4;
 
-    late_move_max_depth = 8;
-    late_move_base = 3;
     futility_max_depth = 6;
     futility_base = 90;
     futility_margin = 80;
-    exchange_max_depth = 8;
-    exchange_quiet_margin = 60;
-    exchange_noisy_margin = 100;
-    quiescence_hash = 0;
     quiescence_futility_margin = 150;
 
     singular_min_depth = 6;
-    singular_margin_in_eighths = 10;
+    singular_margin_in_eighths = 6;
     singular_double_margin = 20;
-    check_extension = 0;
 
     reduction_min_depth = 2;
     reduction_base = 48;
-    reduction_scale = 28;
+    reduction_scale = 23;
     reduction_of_noisy = 56;
     reduction_of_check = 56;
     reduction_of_principal = 56;
@@ -77,14 +69,13 @@ tunables! {
     reduction_unless_improving = 40;
     reduction_history_divisor = 80;
 
-    history_bonus_per_ply = 130;
+    history_bonus_per_ply = 180;
     history_bonus_limit = 1100;
     killer_bonus = 3000;
-    correction_weight = 40;
     fifty_move_fade = 220;
 
     time_after_new_best = 130;
     time_saved_per_stable_iteration = 9;
-    time_by_effort_base = 190;
+    time_by_effort_base = 220;
     time_by_effort_slope = 135;
 }

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use arrayvec::ArrayVec;
 
 use super::endgame::Endgames;
-use super::hash_table::HashTable;
+use super::hash_table::{HashMemory, HashTable};
 use super::history::{History, PieceTo, Surroundings};
+use super::memory::{Memory, NEAR_TABLE_BYTES};
 use super::{Depth, MAX_PLY, tuning};
 use crate::chess::{Game, Move, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
@@ -33,6 +34,23 @@ pub struct Shared<'a> {
     pub table_hits: AtomicU64,
 }
 
+/// What one thread keeps between searches.
+pub struct ThreadMemory {
+    history: Box<History>,
+    near_table: HashMemory,
+}
+
+impl ThreadMemory {
+    pub fn new() -> Self {
+        Self { history: History::new(), near_table: HashMemory::new(NEAR_TABLE_BYTES) }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.clear();
+        self.near_table.clear();
+    }
+}
+
 /// What is known about one ply of the line being searched.
 #[derive(Clone, Copy, Default)]
 pub struct Frame {
@@ -53,7 +71,7 @@ pub type Variation = ArrayVec<Move, MAX_PLY>;
 
 pub struct Worker<'a, R, E> {
     pub shared: &'a Shared<'a>,
-    pub hash: HashTable<'a>,
+    pub hash: Memory<'a>,
     pub endgames: Endgames<'a>,
     pub history: &'a mut History,
     evaluator: E,
@@ -77,7 +95,7 @@ pub struct Worker<'a, R, E> {
 }
 
 impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
-    pub fn new(shared: &'a Shared<'a>, history: &'a mut History, mut evaluator: E) -> Self {
+    pub fn new(shared: &'a Shared<'a>, memory: &'a mut ThreadMemory, mut evaluator: E) -> Self {
         let game = shared.request.game;
         evaluator.start_at(&game.position().on());
         let mut keys = game.continuation().repeatable_keys().to_vec();
@@ -87,9 +105,9 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         frames[0].reversible_plies = root_index;
         Self {
             shared,
-            hash: shared.hash,
+            hash: Memory { near: memory.near_table.for_new_search(), shared: shared.hash },
             endgames: shared.endgames,
-            history,
+            history: &mut memory.history,
             evaluator,
             frames,
             variations: (0..=MAX_PLY).map(|_| Variation::new()).collect(),
@@ -107,13 +125,12 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         }
     }
 
-    /// Steps from `position`, at `ply`, to the position after a legal move.
+    /// Steps from `position`, at `ply`, to the position after a legal move, which will be searched
+    /// to about `next_depth`.
     #[inline(always)]
-    pub fn play(&mut self, position: &PositionOn<R>, ply: usize, legal: Move, will_probe: bool) -> PositionOn<R> {
+    pub fn play(&mut self, position: &PositionOn<R>, ply: usize, legal: Move, next_depth: Depth) -> PositionOn<R> {
         let next = position.after(legal);
-        if will_probe {
-            self.hash.prefetch(next.key());
-        }
+        self.hash.prefetch(next.key(), next_depth);
         self.evaluator.follow(ply, position, Some(legal));
         let reversible_plies = (self.frames[ply].reversible_plies + 1).min(next.halfmove_clock() as usize);
         self.enter(&next, ply, PieceTo::of(position, legal), reversible_plies);
@@ -123,9 +140,9 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
 
     /// Steps to the position in which the side to move has passed.
     #[inline(always)]
-    pub fn pass(&mut self, position: &PositionOn<R>, ply: usize) -> PositionOn<R> {
+    pub fn pass(&mut self, position: &PositionOn<R>, ply: usize, next_depth: Depth) -> PositionOn<R> {
         let next = position.after_null_move();
-        self.hash.prefetch(next.key());
+        self.hash.prefetch(next.key(), next_depth);
         self.evaluator.follow(ply, position, None);
         self.enter(&next, ply, PieceTo::NONE, 0);
         self.frames[ply + 1].after_pass = true;
@@ -145,13 +162,12 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         Surroundings { threats: position.threats(), earlier: self.frames[ply].earlier }
     }
 
-    /// The evaluation, corrected by experience and fading as the fifty-move rule draws near.
+    /// The evaluation, fading as the fifty-move rule draws near.
     #[inline(always)]
     pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
         let idle_plies = position.halfmove_clock().min(Game::FIFTY_MOVE_PLIES) as Value;
         let raw = self.evaluator.evaluate(ply, position);
-        let faded = raw - raw * idle_plies / tuning::fifty_move_fade();
-        (faded + self.history.correction(position)).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
+        (raw - raw * idle_plies / tuning::fifty_move_fade()).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
 
     #[inline(always)]
@@ -238,7 +254,7 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         Progress {
             nodes: self.publish_counts(),
             time: self.shared.request.control.elapsed(),
-            hash_full: self.hash.fullness(),
+            hash_full: self.hash.shared.fullness(),
             table_hits: self.shared.table_hits.load(Relaxed),
         }
     }

@@ -17,10 +17,6 @@ pub struct Calibration {
     pub unit: f64,
 }
 
-pub fn logistic(x: f64) -> f64 {
-    1.0 / (1.0 + (-x).exp())
-}
-
 impl Calibration {
     pub fn fit(samples: &[Sample]) -> Self {
         // How often each score ended in each result, seen from both sides.
@@ -79,7 +75,7 @@ mod tests {
         let position = Variant::Gardner.start_position();
         let sample = |_| {
             let (score, luck) = (random.i16(-600..=600), random.f64());
-            let chance = |score: i16| logistic((f64::from(score) - 200.0) / 80.0);
+            let chance = |score: i16| 1.0 / (1.0 + ((200.0 - f64::from(score)) / 80.0).exp());
             Sample::new(&position, score, u8::from(luck < chance(score)) + u8::from(luck < 1.0 - chance(-score)))
         };
         let fitted = Calibration::fit(&(0..100_000).map(sample).collect::<Vec<_>>());

@@ -19,8 +19,9 @@ pub enum Command {
         value: String,
     },
     NewGame,
-    /// The words after `position`. What they mean depends on the variant when their turn comes.
-    Position(String),
+    /// The words after `position`, or why they were not read. What they mean depends on the variant
+    /// when their turn comes.
+    Position(Result<String, String>),
     Go(Box<Go>),
     Perft {
         depth: u32,
@@ -56,7 +57,7 @@ impl Command {
             }
             "register" => Self::Ignored,
             "setoption" => Self::set_option(arguments),
-            "position" => Self::Position(arguments.to_owned()),
+            "position" => Self::Position(Ok(arguments.to_owned())),
             "go" => Go::parse(arguments),
             "d" => Self::Display,
             "eval" => Self::Evaluate,

@@ -41,7 +41,7 @@ impl Executor {
                 Err(error) => output::diagnose(error),
             },
             Command::NewGame => self.engine.new_game(),
-            Command::Position(arguments) => self.set_position(&arguments),
+            Command::Position(arguments) => self.set_position(arguments),
             Command::Go(go) => return Some(self.search(*go, wake)),
             Command::Perft { depth, is_stopped } => return self.perft(depth, is_stopped, wake),
             Command::Display => self.describe(inspect::diagram(self.engine.game().position())),
@@ -55,8 +55,9 @@ impl Executor {
         None
     }
 
-    fn set_position(&mut self, arguments: &str) {
-        let parsed = position::parse(self.engine.game().variant(), arguments);
+    fn set_position(&mut self, arguments: Result<String, String>) {
+        let parsed = arguments
+            .and_then(|words| position::parse(self.engine.game().variant(), &words).map_err(|error| error.to_string()));
         self.position_rejected = parsed.is_err();
         match parsed {
             Ok(game) => self.engine.set_game(game),

@@ -3,12 +3,14 @@
 use std::io::{self, BufRead, Read};
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
+/// Enough of an overlong line to tell which command it was.
+const KEPT_BYTES: usize = 64;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Input {
     Line(String),
-    /// A line over the limit, which was skipped without being held.
-    TooLong,
+    /// The first bytes of a line over the limit. The rest was skipped without being held.
+    TooLong(String),
     End,
 }
 
@@ -23,12 +25,16 @@ pub fn read_line(reader: &mut impl BufRead) -> io::Result<Input> {
         if !has_ended {
             reader.skip_until(b'\n')?;
         }
-        return Ok(Input::TooLong);
+        return Ok(Input::TooLong(text_of(bytes[..KEPT_BYTES].to_vec())));
     }
+    Ok(Input::Line(text_of(bytes)))
+}
+
+fn text_of(mut bytes: Vec<u8>) -> String {
     // UTF-16, which Windows shells write, is ASCII with a zero beside each letter.
     bytes.retain(|&byte| byte != 0);
     let is_noise = |c: char| matches!(c, '\u{feff}' | char::REPLACEMENT_CHARACTER) || c.is_control();
-    Ok(Input::Line(String::from_utf8_lossy(&bytes).replace(is_noise, " ")))
+    String::from_utf8_lossy(&bytes).replace(is_noise, " ")
 }
 
 #[cfg(test)]
@@ -41,7 +47,7 @@ mod tests {
             for (length, fits) in [(MAX_LINE_BYTES, true), (MAX_LINE_BYTES + 1, false), (3 * MAX_LINE_BYTES, false)] {
                 let text = format!("{}{ending}uci", "x".repeat(length));
                 let mut reader = text.as_bytes();
-                assert_eq!(read_line(&mut reader).unwrap() != Input::TooLong, fits);
+                assert_eq!(matches!(read_line(&mut reader).unwrap(), Input::Line(_)), fits);
                 assert_eq!(read_line(&mut reader).unwrap(), Input::Line("uci".to_owned()));
                 assert_eq!(read_line(&mut reader).unwrap(), Input::End);
             }

@@ -85,9 +85,13 @@ impl Session {
                     self.receive_command(command, line.len());
                 }
             }
-            Input::TooLong => {
+            Input::TooLong(start) => {
                 let problem = format!("a line was skipped, as it is longer than the limit of {MAX_LINE_BYTES} bytes");
-                self.receive_command(Command::Invalid(problem), 0);
+                let command = match Command::parse(&start) {
+                    Some(Command::Position(_)) => Command::Position(Err(problem)),
+                    _ => Command::Invalid(problem),
+                };
+                self.receive_command(command, 0);
             }
             Input::End => self.input_has_ended = true,
         }

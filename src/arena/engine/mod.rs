@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-pub use client::{Client, Reply};
+pub use client::Client;
 pub use evaluation::Evaluation;
 pub use watchdog::{WATCHDOG_FLAG, Watchdog, run_watchdog};
 

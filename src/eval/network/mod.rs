@@ -21,7 +21,7 @@ pub const BLOCK: usize = 32;
 pub const MAX_HIDDEN: usize = 1024;
 /// The integer that stands for 1.0 in an accumulator, and in an output weight.
 pub const HIDDEN_ONE: i16 = 255;
-pub const OUTPUT_ONE: i16 = 64;
+pub const OUTPUT_ONE: i16 = 128;
 /// An output weight times an activation must fit in 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 

@@ -1,0 +1,45 @@
+//! Which of two hash tables serves a node.
+//!
+//! Most nodes are shallow, and searching one again costs little more than a trip to main memory. So
+//! they use only a small table of their thread's own, which stays in the processor's cache.
+
+use super::hash_table::{Entry, HashTable};
+use super::{Depth, tuning};
+
+pub const NEAR_TABLE_BYTES: usize = 512 << 10;
+
+#[derive(Clone, Copy)]
+pub struct Memory<'a> {
+    /// Holds every node, for a while.
+    pub near: HashTable<'a>,
+    /// The `Hash` option's table, for the deeper nodes of all threads.
+    pub shared: HashTable<'a>,
+}
+
+impl Memory<'_> {
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64, depth: Depth) {
+        self.near.prefetch(key);
+        if depth >= tuning::shared_hash_min_depth() {
+            self.shared.prefetch(key);
+        }
+    }
+
+    #[inline(always)]
+    pub fn probe(&self, key: u64, depth: Depth, ply: usize) -> Option<Entry> {
+        if depth >= tuning::shared_hash_min_depth()
+            && let Some(entry) = self.shared.probe(key, ply)
+        {
+            return Some(entry);
+        }
+        self.near.probe(key, ply)
+    }
+
+    #[inline(always)]
+    pub fn store(&self, key: u64, ply: usize, entry: Entry) {
+        self.near.store(key, ply, entry);
+        if entry.depth >= tuning::shared_hash_min_depth() {
+            self.shared.store(key, ply, entry);
+        }
+    }
+}
