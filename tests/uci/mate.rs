@@ -1,48 +1,28 @@
 //! `go mate` in the real program.
 
-use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use crate::engine::Engine;
 
 const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w";
 const CUT_SHORT: &str = "info string the mate search was cut short, complete as far as mate in ";
 
-struct Engine {
-    process: Child,
-    output: Lines<BufReader<ChildStdout>>,
-}
+struct Solver(Engine);
 
-impl Engine {
+impl Solver {
     fn at(variant: &str, fen: &str) -> Self {
-        let mut program = Command::new(env!("CARGO_BIN_EXE_pentachess"));
-        let mut process = program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let output = BufReader::new(process.stdout.take().unwrap()).lines();
-        let mut engine = Self { process, output };
-        // The tables would answer some of these positions in the prover's place.
-        engine.ask("setoption name Tablebases value false\nisready", "readyok");
-        engine.ask(&format!("setoption name UCI_Variant value {variant}\nposition fen {fen}\nisready"), "readyok");
-        engine
+        let mut solver = Self(Engine::start());
+        solver.ask(&format!("setoption name UCI_Variant value {variant}\nposition fen {fen}\nisready"), "readyok");
+        solver
     }
 
     /// Sends `commands`, and reads up to the first line that starts with `last`.
     fn ask(&mut self, commands: &str, last: &str) -> Vec<String> {
-        writeln!(self.process.stdin.as_ref().unwrap(), "{commands}").unwrap();
-        let mut lines: Vec<String> = Vec::new();
-        while !lines.last().is_some_and(|line| line.starts_with(last)) {
-            lines.push(self.output.next().expect("the engine is still running").unwrap());
-        }
+        let lines = self.0.send(commands).read_to(last);
         assert!(!has(&lines, "ERROR"), "{lines:?}");
         lines
     }
 
     fn go(&mut self, limits: &str) -> Vec<String> {
         self.ask(&format!("go {limits}"), "bestmove")
-    }
-}
-
-impl Drop for Engine {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 
@@ -59,7 +39,7 @@ fn line_scoring<'a>(lines: &'a [String], score: &str) -> Vec<&'a str> {
 #[test]
 fn the_shortest_mate_comes_with_its_whole_line() {
     let fen = "4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
-    let mut engine = Engine::at("chess", fen);
+    let mut engine = Solver::at("chess", fen);
     let lines = engine.go("mate 6");
     let moves = line_scoring(&lines, "mate 6");
     assert_eq!(moves.len(), 11);
@@ -70,7 +50,7 @@ fn the_shortest_mate_comes_with_its_whole_line() {
 
 #[test]
 fn any_number_of_moves_may_be_asked_for() {
-    let mut engine = Engine::at("chess", MORPHY);
+    let mut engine = Solver::at("chess", MORPHY);
     for moves in ["2", "255", "256", "99999999999999999999"] {
         assert_eq!(line_scoring(&engine.go(&format!("mate {moves}")), "mate 2")[0], "a1a6");
     }
@@ -83,7 +63,7 @@ fn any_number_of_moves_may_be_asked_for() {
 
 #[test]
 fn multi_pv_ranks_the_mates_and_searchmoves_narrows_them() {
-    let mut engine = Engine::at("hpmini", "k4/5/1K3/5/4R w");
+    let mut engine = Solver::at("hpmini", "k4/5/1K3/5/4R w");
     let lines = engine.ask("setoption name MultiPV value 2\ngo mate 3 searchmoves e1c1 e1e5", "bestmove");
     assert_eq!(line_scoring(&lines, "mate 1"), ["e1e5"]);
     assert_eq!(line_scoring(&lines, "mate 3")[0], "e1c1");
@@ -92,7 +72,7 @@ fn multi_pv_ranks_the_mates_and_searchmoves_narrows_them() {
 
 #[test]
 fn other_limits_cut_a_proof_short_and_a_move_still_comes() {
-    let mut engine = Engine::at("losalamos", "rnqknr/pppppp/6/6/PPPPPP/RNQKNR w");
+    let mut engine = Solver::at("losalamos", "rnqknr/pppppp/6/6/PPPPPP/RNQKNR w");
     for limit in ["nodes 2000", "depth 3", "movetime 30", "wtime 100 btime 100", "nodes 0"] {
         let lines = engine.go(&format!("mate 200 {limit}"));
         assert!(has(&lines, CUT_SHORT) && !has(&lines, "there is no") && !has(&lines, "(none)"), "{lines:?}");
@@ -101,7 +81,7 @@ fn other_limits_cut_a_proof_short_and_a_move_still_comes() {
 
 #[test]
 fn a_long_proof_shows_progress_and_obeys_stop() {
-    let mut engine = Engine::at("hpmini", "kqbnr/ppppp/5/PPPPP/KQBNR w");
+    let mut engine = Solver::at("hpmini", "kqbnr/ppppp/5/PPPPP/KQBNR w");
     engine.ask("go mate 200", "info string ruled out mate in ");
     assert!(!has(&engine.ask("isready", "readyok"), "bestmove"));
     assert!(has(&engine.ask("stop", "bestmove"), CUT_SHORT));

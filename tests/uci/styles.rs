@@ -1,6 +1,6 @@
 //! The option `Style`.
 
-use crate::engine::Engine;
+use crate::opponent::Opponent;
 
 const ARMY: &str = "fen 4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
 /// Each style, with a variant and a position in which it is at home.
@@ -12,8 +12,8 @@ const AT_HOME: [(&str, &str, &str); 5] = [
     ("HP67", "chess", ARMY),
 ];
 
-fn styled(style: &str, variant: &str) -> Engine {
-    Engine::with(&[("UCI_Variant", variant), ("Style", style)])
+fn styled(style: &str, variant: &str) -> Opponent {
+    Opponent::with(&[("UCI_Variant", variant), ("Style", style)])
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn mchess_replays_both_printed_games_with_either_colour() {
         let flip = |letter: char| letter.to_digit(10).and_then(|rank| char::from_digit(6 - rank, 10)).unwrap_or(letter);
         text.chars().map(flip).collect()
     };
-    let engine = styled("mchess", "hpmini");
+    let mut engine = styled("mchess", "hpmini");
     for printed in include_str!("../data/mchess-games.txt").lines() {
         for (first, game) in [("w", printed.to_owned()), ("b", mirrored(printed))] {
             let moves: Vec<&str> = game.split(' ').collect();
@@ -37,7 +37,7 @@ fn mchess_replays_both_printed_games_with_either_colour() {
 
 #[test]
 fn sc3_counts_material_alone_and_finishes_early() {
-    let engine = styled("SC3", "chess");
+    let mut engine = styled("SC3", "chess");
     let opening = engine.search("startpos", "movetime 3600000");
     assert_eq!((opening.best.as_str(), opening.field("depth"), opening.field("cp")), ("d2d4", Some("2"), Some("0")));
     let free_knight = engine.search("fen 4k3/8/8/3n4/8/8/8/3RK3 w", "depth 4");
@@ -46,7 +46,7 @@ fn sc3_counts_material_alone_and_finishes_early() {
 
 #[test]
 fn hp67_follows_its_table_and_counts_down() {
-    let engine = styled("HP67", "chess");
+    let mut engine = styled("HP67", "chess");
     let first = engine.search(ARMY, "movetime 1000");
     assert_eq!((first.best.as_str(), first.field("mate")), ("e2e4", Some("6")));
     assert_eq!(engine.search(&format!("{ARMY} moves e2e4 e8e7 d1g4 e7f8"), "movetime 1000").best, "g4d7");
@@ -65,7 +65,7 @@ fn outside_its_game_a_style_says_so_and_plays_as_best() {
 #[test]
 fn every_style_obeys_stop_and_every_limit() {
     for (style, variant, position) in AT_HOME {
-        let engine = styled(style, variant);
+        let mut engine = styled(style, variant);
         for limits in ["infinite\nstop", "wtime 1 btime 1", "movetime 0", "nodes 1", "nodes 5000", "depth 1"] {
             let answer = engine.search(position, limits);
             assert_eq!(answer.field("pv"), Some(answer.best.as_str()), "{style} {limits}");
@@ -78,7 +78,7 @@ fn every_style_obeys_stop_and_every_limit() {
 #[test]
 fn mchess_and_sc3_rank_several_moves() {
     for style in ["MCHESS", "SC3"] {
-        let answer = Engine::with(&[("Style", style), ("MultiPV", "3")]).search("startpos", "depth 1");
+        let answer = Opponent::with(&[("Style", style), ("MultiPV", "3")]).search("startpos", "depth 1");
         let mut moves: Vec<&str> = answer.lines.iter().map(|line| line.split_once(" pv ").unwrap().1).collect();
         assert_eq!(moves[0], answer.best);
         moves.sort_unstable();

@@ -1,0 +1,128 @@
+//! `datagen` and `train`, through the real program.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+fn program(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
+    command.current_dir(folder).args(arguments.split(' '));
+    command
+}
+
+fn succeeds(folder: &Path, arguments: &str) -> String {
+    let output = program(folder, arguments).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn assert_refused(folder: &Path, arguments: &str, cause: &str) {
+    let output = program(folder, arguments).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+}
+
+/// Kills the program once it has printed `lines` lines of progress.
+fn kill_after(folder: &Path, arguments: &str, lines: usize) {
+    let (reader, writer) = std::io::pipe().unwrap();
+    let mut process = program(folder, arguments).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
+    let mut reader = BufReader::new(reader);
+    assert_eq!((&mut reader).lines().take(lines).count(), lines);
+    process.kill().unwrap();
+    process.wait().unwrap();
+}
+
+fn read(folder: &Path, name: &str) -> Vec<u8> {
+    fs::read(folder.join(name)).unwrap()
+}
+
+/// The number before `word` in some output.
+fn figure(output: &str, word: &str) -> u64 {
+    output[..output.find(word).unwrap()].split_whitespace().last().unwrap().parse().unwrap()
+}
+
+const GAMES: &str = "datagen --games 120 --nodes 50";
+
+#[test]
+fn a_killed_or_torn_file_is_carried_on_to_the_same_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, &format!("{GAMES} --threads 1 -o whole"));
+    kill_after(folder, &format!("{GAMES} --threads 1 -o killed"), 2);
+    let whole = read(folder, "whole");
+    assert!(read(folder, "killed").len() > whole.len() / 30);
+    fs::write(folder.join("torn"), &whole[..whole.len() - 7]).unwrap();
+    for name in ["killed", "torn"] {
+        succeeds(folder, &format!("{GAMES} --threads 1 -o {name}"));
+        assert!(read(folder, name) == whole, "{name}");
+    }
+}
+
+#[test]
+fn shards_and_threads_share_out_the_same_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let positions = |flags: &str| figure(&succeeds(folder.path(), &format!("{GAMES} {flags}")), " positions");
+    let whole = positions("--threads 1 -o whole");
+    assert_eq!(positions("--threads 3 --shard 1/2 -o first") + positions("--shard 2/2 -o second"), whole);
+    assert_ne!(positions("--seed 2 -o other"), whole);
+}
+
+#[test]
+fn a_file_of_anything_else_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "datagen --games 9 --nodes 50 -o games");
+    let games = read(folder, "games");
+    let mut damaged = games.clone();
+    damaged[games.len() / 2] ^= 1;
+    fs::write(folder.join("damaged"), &damaged).unwrap();
+    fs::write(folder.join("notes"), "my notes").unwrap();
+    assert_refused(folder, "datagen --nodes 51 -o games", "--nodes 50");
+    assert_refused(folder, "datagen --nodes 50 --hand-written -o games", "another evaluation");
+    assert_refused(folder, "datagen --nodes 50 -o damaged", "damaged at byte");
+    assert_refused(folder, "datagen -o notes", "not a file of games");
+    assert_refused(folder, "datagen --shard 3/2 -o new", "I/N");
+    assert_refused(folder, "train damaged -o net", "damaged at byte");
+    assert_refused(folder, "train games -o games", "holds the games");
+    assert_refused(folder, "train games -o net --hidden 33", "multiple of 32");
+    assert!(
+        read(folder, "games") == games && read(folder, "damaged") == damaged && read(folder, "notes") == b"my notes"
+    );
+}
+
+#[test]
+fn training_learns_resumes_exactly_and_makes_a_network_that_plays() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "datagen --games 600 --nodes 1 -o games");
+    let train = "train games --hidden 32 --epochs 30 --threads 2 --learning-rate 0.01";
+    let output = succeeds(folder, &format!("{train} -o whole"));
+    let held_out: Vec<f64> =
+        output.split("held out ").skip(1).filter_map(|rest| rest.split(',').next()?.parse().ok()).collect();
+    assert!(held_out.len() == 30 && held_out[29] < 0.7 * held_out[0], "{output}");
+
+    kill_after(folder, &format!("{train} -o killed"), 3);
+    assert_refused(folder, &format!("{train} --seed 2 -o killed --resume"), "other games or other flags");
+    assert!(!succeeds(folder, &format!("{train} -o killed --resume")).contains("epoch 1/"));
+    assert!(read(folder, "killed") == read(folder, "whole"));
+    assert_eq!(figure(&succeeds(folder, "datagen --games 4 --nodes 50 --network whole -o next"), " games"), 4);
+}
+
+#[test]
+fn files_of_format_version_1_open_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, stored) = (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data"));
+    fs::copy(stored.join("self-play-version-1.games"), folder.join("games")).unwrap();
+    fs::copy(stored.join("network-version-1.pcnn.checkpoint"), folder.join("net.checkpoint")).unwrap();
+    let output = succeeds(folder, "train games -o net --hidden 32 --epochs 40 --resume");
+    assert_eq!(output.lines().collect::<Vec<_>>(), ["688 positions, 5 more held out; scale 89, spread 64"]);
+    assert!(read(folder, "net") == read(&stored, "network-version-1.pcnn"));
+
+    let mut engine = program(folder, "--variant gardner").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let script = b"setoption name EvalFile value net\nposition fen r1bqk/pppp1/N2p1/PPP1K/R1BQ1 w\neval\n";
+    std::io::Write::write_all(&mut engine.stdin.take().unwrap(), script).unwrap();
+    assert_eq!(
+        String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap(),
+        "Evaluation: +23 cp for White, the side to move (network)\n"
+    );
+}
