@@ -15,6 +15,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from uci_engine import Engine
+
 DISTANCES = range(5, 11)
 WHOLE_ARMY = "4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1"
 WHOLE_ARMY_CAP_MS = 10_000
@@ -46,27 +48,7 @@ class Answer:
         return self.mate == problem.distance and not self.is_wrong(problem)
 
 
-class Engine:
-    """A UCI engine on one thread."""
-
-    def __init__(self, program: str, options: dict[str, str]) -> None:
-        self.process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        settings = [f"setoption name {name} value {value}" for name, value in options.items()]
-        self.ask(["uci"], "uciok")
-        self.ask([*settings, "isready"], "readyok")
-
-    def ask(self, commands: list[str], last_word: str) -> list[str]:
-        assert self.process.stdin and self.process.stdout
-        print(*commands, sep="\n", file=self.process.stdin, flush=True)
-        lines = []
-        for line in self.process.stdout:
-            if line.startswith("info string ERROR"):
-                sys.exit(line.strip())
-            lines.append(line)
-            if line.startswith(last_word):
-                return lines
-        sys.exit(f"{self.process.args!r} ended before {last_word}")
-
+class MateFinder(Engine):
     def go_mate(self, variant: str, fen: str, moves: int, cap_ms: int) -> Answer:
         setup = [f"setoption name UCI_Variant value {variant}", "ucinewgame", f"position fen {fen}", "isready"]
         self.ask(setup, "readyok")
@@ -76,9 +58,6 @@ class Engine:
         text = "".join(lines)
         unit, value = re.findall(r" score (cp|mate) (-?\d+)", text)[-1]
         return Answer(seconds, lines[-1].split()[1], int(value) if unit == "mate" else None, "there is no mate" in text)
-
-    def close(self) -> None:
-        self.process.communicate("quit\n")
 
 
 def random_fen(rng: random.Random) -> str:
@@ -150,7 +129,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     args = parse_arguments()
     problems = choose_problems(args.engine, args.tables, args.positions, args.seed)
-    with closing(Engine(args.engine, {"Tablebases": "false"})) as ours, closing(Engine(args.peer, {})) as peer:
+    with closing(MateFinder(args.engine, {"Tablebases": "false"})) as ours, closing(MateFinder(args.peer, {})) as peer:
         engines = {"pentachess": ours, "Fairy-Stockfish": peer}
         answers: dict[str, list[Answer]] = {name: [] for name in engines}
         for problem in problems:
