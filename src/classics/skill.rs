@@ -20,9 +20,9 @@ impl Skill {
     fn handicap(self) -> Handicap {
         let skill = i32::from(self.0);
         Handicap {
-            nodes: (50.0 * 1.41_f64.powi(skill)) as u64,
+            nodes: (50.0 * 1.34_f64.powi(skill)) as u64,
             lines: usize::from(Self::MAX + 1 - self.0),
-            error: (1500.0 * 0.74_f64.powi(skill)) as i32,
+            error: (1500.0 * 0.775_f64.powi(skill)) as i32,
         }
     }
 }
