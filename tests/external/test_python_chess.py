@@ -14,13 +14,16 @@ def engine(pentachess):
         yield engine
 
 
-def test_a_whole_game_with_pondering(engine):
+def test_a_whole_game_with_pondering(engine, pentachess):
     board = chess.Board()
-    while not board.is_game_over(claim_draw=True):
-        limit = chess.engine.Limit(nodes=5000) if board.turn == chess.WHITE else chess.engine.Limit(depth=1)
-        move = engine.play(board, limit, ponder=True).move
-        assert move in board.legal_moves
-        board.push(move)
+    # The opponent is another process, so that it cannot read the first one's hash table.
+    with chess.engine.SimpleEngine.popen_uci(pentachess, timeout=60) as beginner:
+        beginner.configure({"Skill Level": 0})
+        while not board.is_game_over(claim_draw=True):
+            player = engine if board.turn == chess.WHITE else beginner
+            move = player.play(board, chess.engine.Limit(nodes=5000), ponder=True).move
+            assert move in board.legal_moves
+            board.push(move)
     assert board.result(claim_draw=True) != "0-1"
 
 
