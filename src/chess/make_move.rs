@@ -10,6 +10,14 @@ impl<R: Rules> PositionOn<R> {
     #[inline(always)]
     pub fn after(&self, legal: Move) -> Self {
         let mut next = *self;
+        self.make_on_copy(legal, &mut next);
+        next
+    }
+
+    /// Makes a legal move on `next`, a copy of this position. Hot loops call this, because returning
+    /// a position copies it again while its last changes are still being written, which stalls.
+    #[inline(always)]
+    pub fn make_on_copy(&self, legal: Move, next: &mut Self) {
         let (us, from, to) = (self.side_to_move, legal.from(), legal.to());
         let mover = self.mover(legal);
         let resets_clock = (self.of_kind(Pawn) & from.bit() | self.occupied() & to.bit()).any();
@@ -30,7 +38,6 @@ impl<R: Rules> PositionOn<R> {
             next.update_en_passant(legal);
         }
         next.position.checkers = next.find_checkers(self.king(!us));
-        next
     }
 
     /// The position with the other side to move. The side to move must not be in check.

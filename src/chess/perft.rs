@@ -29,7 +29,9 @@ fn count_two_plies<R: Rules>(position: &PositionOn<R>) -> u64 {
             position.generate_all(&mut moves);
             let mut total = 0;
             for &legal in &moves {
-                total += u64::from(position.after(legal).legal_move_count());
+                let mut next = *position;
+                position.make_on_copy(legal, &mut next);
+                total += u64::from(next.legal_move_count());
             }
             total
         },

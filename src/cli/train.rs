@@ -21,13 +21,13 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// The size of each side's hidden layer: a multiple of 32, up to 1024
-    #[arg(long, value_name = "N", default_value_t = 128)]
+    #[arg(long, value_name = "N", default_value_t = 256)]
     hidden: usize,
     /// Passes over the games
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The first learning rate, which then falls
-    #[arg(long, value_name = "X", default_value_t = 0.003)]
+    #[arg(long, value_name = "X", default_value_t = 0.007)]
     learning_rate: f32,
     /// The share of a game's result in the target, from 0 to 1; the rest is the search's score
     #[arg(long, value_name = "X", default_value_t = 0.3)]

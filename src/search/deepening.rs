@@ -70,7 +70,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let around = self.surroundings(position, 0);
         let mut moves = MoveBuffer::new();
         let mut picker =
-            MovePicker::new(&mut moves, self.probe_hash(position, MAX_DEPTH, 0).and_then(|entry| entry.best), None);
+            MovePicker::new(&mut moves, self.probe_hash(position, MAX_DEPTH, 0).and_then(|entry| entry.best));
         let ordered = std::iter::from_fn(|| picker.next(position, &around, self.history)).map(Ranked::legal);
         ordered.filter(|legal| allowed.contains(legal)).map(RootMove::new).collect()
     }

@@ -16,7 +16,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let bonus = (tuning::history_bonus_per_ply() * node.task.depth).min(tuning::history_bonus_limit());
         let best_is_quiet = is_quiet(position, best);
         if best_is_quiet {
-            self.frames[node.task.ply].killer = Some(best);
             self.history.reward_quiet(position, around, best, bonus);
         } else {
             self.history.reward_noisy(position, best, bonus);

@@ -80,6 +80,8 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         }
     }
 
+    /// The one real call of each node. All that it uses is inlined here, so as to be compiled for
+    /// the processor's best instructions.
     #[inline(never)]
     fn call_search_node<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
         E::with_best_instructions(
@@ -89,7 +91,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     }
 
     #[inline(always)]
-    fn search_node<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, mut task: Task) -> Searched {
+    fn search_node<const PRINCIPAL: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
         if let Some(value) = self.arrive::<PRINCIPAL>(position, task.depth, task.ply)? {
             return Ok(value);
         }
@@ -102,7 +104,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         if !PRINCIPAL && let Some(value) = hash_cutoff(position, hashed, task.depth, task.beta) {
             return Ok(value);
         }
-        task.depth -= self.reduction_for_unhashed::<PRINCIPAL>(task, hashed);
         let node = self.describe(position, task, hashed, evaluation);
         if !PRINCIPAL && let Some(value) = self.prune_before_moves(&node)? {
             return Ok(value);
@@ -127,31 +128,26 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     ) -> Node<'a, R> {
         let before = task.ply.checked_sub(2).and_then(|ply| self.frames[ply].evaluation);
         self.frames[task.ply].evaluation = evaluation;
-        self.frames[task.ply + 2].killer = None;
         Node { position, task, hashed, evaluation, improving: evaluation > before }
     }
 
     #[inline(always)]
     fn search_moves<const PRINCIPAL: bool>(&mut self, node: &Node<R>) -> Searched {
         let (position, mut task) = (node.position, node.task);
-        let frame = self.frames[task.ply];
+        let excluded = self.frames[task.ply].excluded;
         let around = self.surroundings(position, task.ply);
         let mut moves = MoveBuffer::new();
-        let mut picker = MovePicker::new(&mut moves, node.hashed.and_then(|entry| entry.best), frame.killer);
+        let mut picker = MovePicker::new(&mut moves, node.hashed.and_then(|entry| entry.best));
         let (mut best_value, mut best_move, mut failures) = (-value::INFINITE, None, Failures::new());
         let mut number = 0;
 
         while let Some(ranked) = picker.next(position, &around, self.history) {
             let legal = ranked.legal();
-            if Some(legal) == frame.excluded {
+            if Some(legal) == excluded {
                 continue;
             }
             number += 1;
             let candidate = Candidate::new(position, ranked, number);
-            if candidate.is_quiet && self.are_quiet_moves_futile(node, task.alpha, best_value) {
-                picker.skip_quiet(position);
-                continue;
-            }
             let extension = match self.extension_for::<PRINCIPAL>(node, legal)? {
                 Extension::Plies(plies) => plies,
                 Extension::OthersCutOff(value) => return Ok(value),
@@ -172,18 +168,15 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             }
         }
 
-        if frame.excluded.is_some() {
+        if excluded.is_some() {
             return Ok(if number == 0 { task.alpha } else { best_value });
         }
         if number == 0 {
             return Ok(if position.in_check() { value::mated_at(task.ply) } else { value::DRAW });
         }
         let bound = Bound::of(best_value, node.task.alpha, task.beta);
-        self.hash.store(
-            position.key(),
-            task.ply,
-            Entry { best: best_move, value: best_value, depth: task.depth, bound },
-        );
+        let result = Entry { best: best_move, value: best_value, depth: task.depth, bound };
+        self.hash.store(position.key(), task.ply, result);
         Ok(best_value)
     }
 
@@ -197,7 +190,8 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         extension: Depth,
     ) -> Searched {
         let depth = task.depth - 1 + extension;
-        let next = self.play(node.position, task.ply, candidate.legal, depth);
+        let mut next = *node.position;
+        self.play(node.position, task.ply, candidate.legal, &mut next, depth);
         if !PRINCIPAL || candidate.number > 1 {
             let reduction = self.reduction_for::<PRINCIPAL>(node, candidate, next.in_check()).min(depth - 1);
             if reduction > 0 {

@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 
+use super::exchange;
 use super::history::{History, Surroundings};
-use super::{exchange, tuning};
 use crate::chess::{MAX_MOVES, Move, MoveSink, PieceKind, Position, PositionOn, Rules};
 
 /// Whether a move neither captures nor promotes.
@@ -61,7 +61,6 @@ const UNSOUND_PENALTY: i32 = -30_000;
 pub struct MovePicker<'a> {
     stage: Stage,
     hashed: Option<Move>,
-    killer: Option<Move>,
     only_sound_noisy: bool,
     moves: &'a mut MoveBuffer,
     /// So many moves at the front of the buffer were found unsound, and wait for the last stage.
@@ -71,22 +70,14 @@ pub struct MovePicker<'a> {
 impl<'a> MovePicker<'a> {
     /// `hashed` need not be legal.
     #[inline(always)]
-    pub fn new(moves: &'a mut MoveBuffer, hashed: Option<Move>, killer: Option<Move>) -> Self {
-        Self { stage: Stage::Hashed, hashed, killer, only_sound_noisy: false, moves, deferred: 0 }
+    pub fn new(moves: &'a mut MoveBuffer, hashed: Option<Move>) -> Self {
+        Self { stage: Stage::Hashed, hashed, only_sound_noisy: false, moves, deferred: 0 }
     }
 
     /// Ends after the captures and promotions that lose nothing.
     #[inline(always)]
     pub fn keep_to_sound_noisy(&mut self) {
         self.only_sound_noisy = true;
-    }
-
-    /// Drops the quiet moves that are left.
-    #[inline(always)]
-    pub fn skip_quiet(&mut self, position: &Position) {
-        if self.stage == Stage::Rest {
-            self.moves.retain(|ranked| !is_quiet(position, ranked.legal()));
-        }
     }
 
     #[inline(always)]
@@ -151,8 +142,7 @@ impl<'a> MovePicker<'a> {
         position.generate::<false, true>(around.threats, self.moves);
         for ranked in &mut self.moves[std::mem::take(&mut self.deferred)..] {
             let quiet = ranked.legal();
-            let for_killer = i32::from(Some(quiet) == self.killer) * tuning::killer_bonus();
-            *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet) + for_killer);
+            *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet));
         }
     }
 

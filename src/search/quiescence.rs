@@ -65,7 +65,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let hashed =
             hashed.and_then(|entry| entry.best).filter(|&best| position.in_check() || !is_quiet(position, best));
         let mut moves = MoveBuffer::new();
-        let mut picker = MovePicker::new(&mut moves, hashed, None);
+        let mut picker = MovePicker::new(&mut moves, hashed);
         let (mut best_value, mut best) = (standing, None);
         let mut tries_left = if task.depth > DEPTH_OF_SINGLE_CAPTURES { CAPTURES_TRIED } else { 1 };
         loop {
@@ -85,7 +85,8 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
                 continue;
             }
             tries_left = tries_left.saturating_sub(1);
-            let next = self.play(position, task.ply, legal, 0);
+            let mut next = *position;
+            self.play(position, task.ply, legal, &mut next, 0);
             let value = -self.quiesce::<PRINCIPAL>(&next, task.child(task.depth - 1))?;
             best_value = best_value.max(value);
             if value > task.alpha {

@@ -23,15 +23,6 @@ const LOGARITHM: [u8; 32] = [
 ];
 
 impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
-    /// A node that should have a best move but has none stored was not thought important before.
-    #[inline(always)]
-    pub fn reduction_for_unhashed<const PRINCIPAL: bool>(&self, task: Task, hashed: Option<Entry>) -> Depth {
-        let lacks_move = hashed.is_none_or(|entry| entry.best.is_none()) && self.frames[task.ply].excluded.is_none();
-        Depth::from(
-            (PRINCIPAL || task.expects_cutoff) && lacks_move && task.depth >= tuning::unhashed_reduction_min_depth(),
-        )
-    }
-
     /// A value for a node that is so far above beta that its moves need not be tried.
     #[inline(always)]
     pub fn prune_before_moves(&mut self, node: &Node<R>) -> Searched<Option<Value>> {
@@ -78,18 +69,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             }
         }
         Ok(Some(if value::is_win(value) { task.beta } else { value }))
-    }
-
-    /// Whether the node is so far below alpha that no quiet move can be expected to lift it.
-    #[inline(always)]
-    pub fn are_quiet_moves_futile(&self, node: &Node<R>, alpha: Value, best_value: Value) -> bool {
-        let depth = node.task.depth;
-        let hope = |evaluation| evaluation + tuning::futility_base() + tuning::futility_margin() * depth;
-        // Until some move avoids mate, any move may be the one that does.
-        depth <= tuning::futility_max_depth()
-            && node.evaluation.is_some_and(|evaluation| hope(evaluation) <= alpha)
-            && !value::is_loss(best_value)
-            && !value::is_win(alpha)
     }
 
     /// The hash move is searched deeper if it is singular: every other move is clearly worse.

@@ -1,4 +1,4 @@
-//! Every constant of the search that was chosen by playing games.
+//! The constants of the search that can be tuned by playing games.
 //!
 //! Each is a function. Built with `--features tune`, each is also a UCI option of the same name,
 //! so that one binary can play itself with two settings.
@@ -48,11 +48,7 @@ tunables! {
     null_move_reduction = 2;
     null_move_margin_per_ply = 150;
     null_move_verified_depth = 10;
-    unhashed_reduction_min_depth = 4;
 
-    futility_max_depth = 6;
-    futility_base = 90;
-    futility_margin = 80;
     quiescence_futility_margin = 150;
 
     singular_min_depth = 6;
@@ -71,7 +67,6 @@ tunables! {
 
     history_bonus_per_ply = 180;
     history_bonus_limit = 1100;
-    killer_bonus = 3000;
     fifty_move_fade = 220;
 
     time_after_new_best = 130;

@@ -60,8 +60,6 @@ pub struct Frame {
     pub reversible_plies: usize,
     /// None in check.
     pub evaluation: Option<Value>,
-    /// The last quiet move that refuted a sibling.
-    pub killer: Option<Move>,
     /// The move left out while the others are tested against it.
     pub excluded: Option<Move>,
     pub after_pass: bool,
@@ -75,7 +73,7 @@ pub struct Worker<'a, R, E> {
     pub endgames: Endgames<'a>,
     pub history: &'a mut History,
     evaluator: E,
-    pub frames: [Frame; MAX_PLY + 2],
+    pub frames: [Frame; MAX_PLY + 1],
     /// The best line found from each ply.
     pub variations: Vec<Variation>,
     /// The keys of the game's recent positions, and from `root_index` on those of the line.
@@ -101,7 +99,7 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         let mut keys = game.continuation().repeatable_keys().to_vec();
         let root_index = keys.len();
         keys.resize(root_index + MAX_PLY + 1, game.position().key());
-        let mut frames = [Frame::default(); MAX_PLY + 2];
+        let mut frames = [Frame::default(); MAX_PLY + 1];
         frames[0].reversible_plies = root_index;
         Self {
             shared,
@@ -125,17 +123,23 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         }
     }
 
-    /// Steps from `position`, at `ply`, to the position after a legal move, which will be searched
-    /// to about `next_depth`.
+    /// Steps down from `position`, at `ply`, by making a legal move on its copy `next`, which will be
+    /// searched to about `next_depth`.
     #[inline(always)]
-    pub fn play(&mut self, position: &PositionOn<R>, ply: usize, legal: Move, next_depth: Depth) -> PositionOn<R> {
-        let next = position.after(legal);
+    pub fn play(
+        &mut self,
+        position: &PositionOn<R>,
+        ply: usize,
+        legal: Move,
+        next: &mut PositionOn<R>,
+        next_depth: Depth,
+    ) {
+        position.make_on_copy(legal, next);
         self.hash.prefetch(next.key(), next_depth);
         self.evaluator.follow(ply, position, Some(legal));
         let reversible_plies = (self.frames[ply].reversible_plies + 1).min(next.halfmove_clock() as usize);
-        self.enter(&next, ply, PieceTo::of(position, legal), reversible_plies);
+        self.enter(next, ply, PieceTo::of(position, legal), reversible_plies);
         self.frames[ply + 1].after_pass = false;
-        next
     }
 
     /// Steps to the position in which the side to move has passed.

@@ -114,7 +114,7 @@ fn files_of_format_version_1_open_whole() {
     let (folder, stored) = (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data"));
     fs::copy(stored.join("self-play-version-1.games"), folder.join("games")).unwrap();
     fs::copy(stored.join("network-version-1.pcnn.checkpoint"), folder.join("net.checkpoint")).unwrap();
-    let output = succeeds(folder, "train games -o net --hidden 32 --epochs 40 --resume");
+    let output = succeeds(folder, "train games -o net --hidden 32 --epochs 40 --learning-rate 0.003 --resume");
     assert_eq!(output.lines().collect::<Vec<_>>(), ["688 positions, 5 more held out; scale 89, spread 64"]);
     assert!(read(folder, "net") == read(&stored, "network-version-1.pcnn"));
 
