@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::anyhow;
-
-use super::threads_or_all_cores;
+use super::{network_weights, threads_or_all_cores};
 use crate::arena::Shard;
 use crate::eval::Network;
 use crate::train::Datagen;
@@ -50,7 +48,7 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let network = match &args.network {
-        Some(path) => Some(Arc::new(Network::load(path).map_err(|error| anyhow!("{} {error}", path.display()))?)),
+        Some(path) => Some(Arc::new(Network::new(&network_weights(path)?))),
         None => (!args.hand_written).then(Network::embedded),
     };
     let Args { output, games, nodes, seed, shard: Shard { number: share, count: shards }, threads, .. } = args;

@@ -12,12 +12,14 @@ mod train;
 
 use std::io::{self, Write};
 use std::num::NonZeroU16;
+use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use clap::{Parser, Subcommand};
 
 use crate::chess::Variant;
+use crate::eval::network::Weights;
 use crate::uci;
 
 /// A chess engine for the 5x5 board. With no command it speaks UCI on standard input and output.
@@ -85,4 +87,8 @@ fn is_closed_output(error: &anyhow::Error) -> bool {
     error
         .chain()
         .any(|cause| cause.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe))
+}
+
+fn network_weights(path: &Path) -> anyhow::Result<Weights> {
+    Weights::load(path).map_err(|error| anyhow!("{} {error}", path.display()))
 }

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::threads_or_all_cores;
+use super::{network_weights, threads_or_all_cores};
 use crate::eval::network::{BLOCK, MAX_HIDDEN};
-use crate::train::{Recipe, Training};
+use crate::train::{Blend, Recipe, Start, Training};
 
 /// Train a 5x5 network on games from `datagen`, for the option EvalFile
 #[derive(clap::Args)]
@@ -23,14 +23,20 @@ pub struct Args {
     /// The size of each side's hidden layer: a multiple of 32, up to 1024
     #[arg(long, value_name = "N", default_value_t = 256)]
     hidden: usize,
+    /// Start from this network's weights, at its size, instead of random ones
+    #[arg(long, value_name = "NETWORK", conflicts_with = "hidden")]
+    from: Option<PathBuf>,
     /// Passes over the games
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The first learning rate, which then falls
     #[arg(long, value_name = "X", default_value_t = 0.007)]
     learning_rate: f32,
-    /// The share of a game's result in the target, from 0 to 1; the rest is the search's score
-    #[arg(long, value_name = "X", default_value_t = 0.3)]
+    /// The share of a position's target that comes from the scores after its own, from 0 to 1
+    #[arg(long, value_name = "X", default_value_t = 0.8)]
+    hindsight: f32,
+    /// The share of the target that then goes to the game's result, from 0 to 1
+    #[arg(long, value_name = "X", default_value_t = 0.0)]
     result_weight: f32,
     /// The same seed, games and threads give the same network
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -44,12 +50,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { games, output, hidden, epochs, learning_rate, result_weight, seed, threads, resume } = args;
+    let Args { games, output, hidden, from, epochs, learning_rate, hindsight, result_weight, seed, threads, resume } =
+        args;
     let is_valid_size = (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(BLOCK);
     ensure!(is_valid_size, "--hidden must be a multiple of {BLOCK}, up to {MAX_HIDDEN}");
     ensure!(learning_rate > 0.0 && learning_rate <= 1.0, "--learning-rate must be above 0 and at most 1");
     ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
-    let recipe = Recipe { hidden, epochs, learning_rate, result_weight, seed };
+    ensure!((0.0..=1.0).contains(&hindsight), "--hindsight must be from 0 to 1");
+    let start = match from {
+        Some(path) => Start::From(network_weights(&path)?),
+        None => Start::Random { hidden },
+    };
+    let recipe = Recipe { start, epochs, learning_rate, blend: Blend { hindsight, result_weight }, seed };
     Training { games, output, recipe, threads: threads_or_all_cores(threads), resume }.run(&mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,6 +1,5 @@
 //! What the scores in a set of games turned out to be worth.
 
-use super::samples::Sample;
 use crate::eval::{EVEN_CHANCE, Odds};
 
 /// Higher scores nearly always win, and say nothing about the shape of the curve.
@@ -18,12 +17,13 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    pub fn fit(samples: &[Sample]) -> Self {
+    /// From pairs of a score and the half points that its side went on to get.
+    pub fn fit(scores_and_results: impl Iterator<Item = (i16, u8)>) -> Self {
         // How often each score ended in each result, seen from both sides.
         let mut counts = vec![[0.0; 3]; 2 * MAX_FITTED_SCORE as usize + 1];
-        for sample in samples.iter().filter(|sample| sample.score.unsigned_abs() <= MAX_FITTED_SCORE as u16) {
-            counts[(MAX_FITTED_SCORE + sample.score) as usize][usize::from(sample.result)] += 1.0;
-            counts[(MAX_FITTED_SCORE - sample.score) as usize][usize::from(2 - sample.result)] += 1.0;
+        for (score, result) in scores_and_results.filter(|(score, _)| score.unsigned_abs() <= MAX_FITTED_SCORE as u16) {
+            counts[(MAX_FITTED_SCORE + score) as usize][usize::from(result)] += 1.0;
+            counts[(MAX_FITTED_SCORE - score) as usize][usize::from(2 - result)] += 1.0;
         }
         let total = |cost: &dyn Fn(f64, [f64; 3]) -> f64| -> f64 {
             (-MAX_FITTED_SCORE..).zip(&counts).map(|(score, &results)| cost(score.into(), results)).sum()
@@ -67,18 +67,16 @@ fn minimum(cost: impl Fn(f64) -> f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Variant;
 
     #[test]
     fn the_curve_behind_simulated_games_is_recovered() {
         let mut random = fastrand::Rng::with_seed(1);
-        let position = Variant::Gardner.start_position();
         let sample = |_| {
             let (score, luck) = (random.i16(-600..=600), random.f64());
             let chance = |score: i16| 1.0 / (1.0 + ((200.0 - f64::from(score)) / 80.0).exp());
-            Sample::new(&position, score, u8::from(luck < chance(score)) + u8::from(luck < 1.0 - chance(-score)))
+            (score, u8::from(luck < chance(score)) + u8::from(luck < 1.0 - chance(-score)))
         };
-        let fitted = Calibration::fit(&(0..100_000).map(sample).collect::<Vec<_>>());
+        let fitted = Calibration::fit((0..100_000).map(sample));
         assert!((fitted.even_chance - 200.0).abs() < 4.0 && fitted.odds().spread.abs_diff(40) <= 1, "{fitted:?}");
     }
 }

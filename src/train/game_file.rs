@@ -4,10 +4,11 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::chess::{FiveByFive, Move, MoveText, PieceKind, Position, Rules, Square, Variant};
+use crate::chess::{FiveByFive, Move, MoveText, PieceKind, Rules, Square, Variant};
 
 const MAGIC: &[u8; 8] = b"PENTADAT";
 const VERSION: u16 = 1;
@@ -96,16 +97,14 @@ impl StoredGame {
         [sealed(head), sealed(self.plies.iter().flat_map(Ply::to_bytes).collect())].concat()
     }
 
-    /// Calls `visit` with each searched position, the move chosen there and its score.
-    pub fn replay(&self, start: &Position, mut visit: impl FnMut(&Position, Move, i16)) -> Result<()> {
-        let mut position = *start;
-        for ply in &self.plies {
-            let legal = ply.played.resolve(&position).ok();
-            let legal = legal.with_context(|| format!("game {} has an illegal move", self.number))?;
-            ply.score.inspect(|&score| visit(&position, legal, score));
-            position = position.after(legal);
-        }
-        Ok(())
+    /// The half points that went to the side that moves after `plies` from the start.
+    pub fn result_for_mover_at(&self, plies: usize) -> u8 {
+        if plies.is_multiple_of(2) { self.result } else { 2 - self.result }
+    }
+
+    /// Each score, with the half points that its side went on to get.
+    pub fn scores_and_results(&self) -> impl Iterator<Item = (i16, u8)> {
+        self.plies.iter().enumerate().filter_map(|(index, ply)| Some((ply.score?, self.result_for_mover_at(index))))
     }
 }
 
@@ -120,6 +119,17 @@ impl GameReader {
     pub fn new(file: File) -> Result<Self> {
         let mut input = BufReader::new(file);
         Ok(Self { header: Header::read(&mut input)?, input, whole_bytes: HEADER_BYTES as u64 })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(File::open(path)?)
+    }
+
+    /// By number: threads finish their games in any order, which must not change what is learnt.
+    pub fn all_games(mut self) -> Result<Vec<StoredGame>> {
+        let mut games: Vec<StoredGame> = std::iter::from_fn(|| self.next_game().transpose()).collect::<Result<_>>()?;
+        games.sort_by_key(|game| game.number);
+        Ok(games)
     }
 
     /// The next game. One that was cut short by the end of the file is not there.

@@ -3,12 +3,15 @@
 mod calibration;
 mod checkpoint;
 mod datagen;
+mod dataset;
 mod game_file;
 mod model;
 mod optimizer;
 mod samples;
 mod self_play;
+mod targets;
 mod trainer;
 
 pub use datagen::Datagen;
-pub use trainer::{Recipe, Training};
+pub use targets::Blend;
+pub use trainer::{Recipe, Start, Training};

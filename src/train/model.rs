@@ -9,6 +9,7 @@ type Block = [f32; BLOCK];
 
 /// Small enough that the output weights fit, and that no accumulator can overflow.
 pub const WEIGHT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
+const BIAS_ONE: f32 = HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
 
 const BIAS_ROW: usize = inputs::COUNT;
 const FIRST_OUTPUT_ROW: usize = BIAS_ROW + 1;
@@ -48,6 +49,15 @@ impl Model {
             (0..2 * hidden).map(|_| (random.f32() - 0.5) * 4.0 / (hidden as f32).sqrt()).collect();
         output.chunks_exact_mut(2 * hidden).for_each(|bucket| bucket.copy_from_slice(&first_bucket));
         model
+    }
+
+    /// A network's weights, to train further.
+    pub fn of(weights: &Weights) -> Self {
+        let fraction = |one: i16| move |&weight: &i16| f32::from(weight) / f32::from(one);
+        let rows =
+            weights.input.iter().map(fraction(HIDDEN_ONE)).chain(weights.output.iter().map(fraction(OUTPUT_ONE)));
+        let biases = weights.output_bias.map(|bias| bias as f32 / BIAS_ONE);
+        Self { width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
     }
 
     pub fn hidden(&self) -> usize {
@@ -112,12 +122,11 @@ impl Model {
         let (input, rest) = self.numbers.split_at(FIRST_OUTPUT_ROW * hidden);
         let (output, biases) = rest.split_at(2 * BUCKETS * hidden);
         let rounded = |numbers: &[f32], one: i16| numbers.iter().map(|x| (x * f32::from(one)).round() as i16).collect();
-        let bias_one = f32::from(HIDDEN_ONE) * f32::from(OUTPUT_ONE);
         Weights {
             hidden,
             input: rounded(input, HIDDEN_ONE),
             output: rounded(output, OUTPUT_ONE),
-            output_bias: std::array::from_fn(|bucket| (biases[bucket] * bias_one).round() as i32),
+            output_bias: std::array::from_fn(|bucket| (biases[bucket] * BIAS_ONE).round() as i32),
             scale: calibration.scale(),
             odds: calibration.odds(),
         }
@@ -141,18 +150,24 @@ mod tests {
     use crate::eval::Network;
     use crate::train::samples::Sample;
 
+    fn any_calibration() -> Calibration {
+        Calibration::fit([(0, 1), (100, 1), (100, 2), (200, 2)].into_iter())
+    }
+
+    #[test]
+    fn a_network_survives_the_way_to_floats_and_back() {
+        let weights = Model::random(64, 1).quantised(any_calibration());
+        let weights = Weights { output_bias: [-9000, -1, 0, 1, 77, 40_000], ..weights };
+        assert!(Model::of(&weights).quantised(any_calibration()) == weights);
+    }
+
     #[test]
     fn the_quantised_network_follows_the_float_one() {
-        let positions = random_positions(Variant::HpMini, 1000, 9);
-        let samples: Vec<Sample> = (-500..)
-            .zip(&positions)
-            .map(|(n, p)| Sample::new(p, n, (n / 200).signum().wrapping_add(1) as u8))
-            .collect();
-        let (model, calibration) = (Model::random(64, 1), Calibration::fit(&samples));
-        let network = Network::new(&Weights { scale: 1000, ..model.quantised(calibration) });
+        let model = Model::random(64, 1);
+        let network = Network::new(&Weights { scale: 1000, ..model.quantised(any_calibration()) });
         let (mut error, mut size) = (0.0, 0.0);
-        for (position, sample) in positions.iter().zip(&samples) {
-            let float = 1000.0 * model.forward(&sample.inputs(false), &mut Activations::default());
+        for position in random_positions(Variant::HpMini, 1000, 9) {
+            let float = 1000.0 * model.forward(&Sample::new(&position, 0.5).inputs(false), &mut Activations::default());
             error += (network.evaluate(&position.on()) as f32 - float).abs();
             size += float.abs();
         }

@@ -4,56 +4,43 @@ use std::thread;
 
 use super::model::{Activations, Model, WEIGHT_LIMIT};
 use super::samples::Sample;
+use super::targets::logistic;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
 const WEIGHT_DECAY: f32 = 0.01;
 
-/// What the network should say: a blend of the search's score and the game's result.
-#[derive(Clone, Copy)]
-pub struct Objective {
-    /// The score that is one unit of output.
-    pub unit: f32,
-    pub result_weight: f32,
+/// The summed squared error in expected points. Its gradient is added to `gradient`, if given.
+/// Every other sample is seen in the mirror.
+pub fn loss(model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> f64 {
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || {
+            let (mut loss, mut activations) = (0.0, Activations::default());
+            for (index, sample) in samples.iter().enumerate() {
+                let inputs = sample.inputs(index % 2 == 1);
+                let expected = logistic(model.forward(&inputs, &mut activations));
+                let error = expected - sample.target();
+                loss += f64::from(error * error);
+                if let Some(gradient) = &mut gradient {
+                    model.backward(&inputs, &activations, 2.0 * error * expected * (1.0 - expected), gradient);
+                }
+            }
+            loss
+        },
+    )
 }
 
-impl Objective {
-    /// The summed squared error in expected points. Its gradient is added to `gradient`, if given.
-    /// Every other sample is seen in the mirror.
-    pub fn loss(self, model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> f64 {
-        let logistic = |x: f32| 1.0 / (1.0 + (-x.max(-30.0)).exp());
-        pulp::Arch::new().dispatch(
-            #[inline(always)]
-            || {
-                let (mut loss, mut activations) = (0.0, Activations::default());
-                for (index, sample) in samples.iter().enumerate() {
-                    let inputs = sample.inputs(index % 2 == 1);
-                    let searched = logistic(f32::from(sample.score) / self.unit);
-                    let target = searched + self.result_weight * (f32::from(sample.result) / 2.0 - searched);
-                    let expected = logistic(model.forward(&inputs, &mut activations));
-                    loss += f64::from((expected - target).powi(2));
-                    if let Some(gradient) = &mut gradient {
-                        let slope = 2.0 * (expected - target) * expected * (1.0 - expected);
-                        model.backward(&inputs, &activations, slope, gradient);
-                    }
-                }
-                loss
-            },
-        )
-    }
-
-    /// The loss of a batch, with a thread for each of `gradients`, to which each adds its share.
-    pub fn shared_loss(self, model: &Model, batch: &[Sample], gradients: &mut [Model]) -> f64 {
-        let share = batch.len().div_ceil(gradients.len()).next_multiple_of(2);
-        thread::scope(|scope| {
-            let mut jobs =
-                batch.chunks(share).zip(gradients).map(|(part, sum)| move || self.loss(model, part, Some(sum)));
-            let own_job = jobs.next();
-            let others: Vec<_> = jobs.map(|job| scope.spawn(job)).collect();
-            let own_loss = own_job.map_or(0.0, |mut job| job());
-            own_loss + others.into_iter().map(|other| other.join().expect("training does not panic")).sum::<f64>()
-        })
-    }
+/// The loss of a batch, with a thread for each of `gradients`, to which each adds its share.
+pub fn shared_loss(model: &Model, batch: &[Sample], gradients: &mut [Model]) -> f64 {
+    let share = batch.len().div_ceil(gradients.len()).next_multiple_of(2);
+    thread::scope(|scope| {
+        let mut jobs = batch.chunks(share).zip(gradients).map(|(part, sum)| move || loss(model, part, Some(sum)));
+        let own_job = jobs.next();
+        let others: Vec<_> = jobs.map(|job| scope.spawn(job)).collect();
+        let own_loss = own_job.map_or(0.0, |mut job| job());
+        own_loss + others.into_iter().map(|other| other.join().expect("training does not panic")).sum::<f64>()
+    })
 }
 
 /// A model with AdamW's running averages.
@@ -99,11 +86,9 @@ mod tests {
     use crate::chess::Variant;
     use crate::chess::testing::random_positions;
 
-    const OBJECTIVE: Objective = Objective { unit: 100.0, result_weight: 0.3 };
-
     fn samples() -> Vec<Sample> {
         let positions = random_positions(Variant::Gardner, 60, 8);
-        (0..).zip(&positions).map(|(n, position)| Sample::new(position, 7 * n - 150, (n % 3) as u8)).collect()
+        (0_u8..).zip(&positions).map(|(n, position)| Sample::new(position, f32::from(n % 7) / 6.0)).collect()
     }
 
     #[test]
@@ -112,14 +97,14 @@ mod tests {
         let (samples, mut model, mut gradient) = (samples(), Model::random(32, 3), Model::zeroed(32));
         // Larger weights push some neurons past each end of the clipping.
         model.numbers.iter_mut().for_each(|weight| *weight *= 2.0);
-        OBJECTIVE.loss(&model, &samples, Some(&mut gradient));
+        loss(&model, &samples, Some(&mut gradient));
         let count = model.numbers.len();
         let (mut error, mut size) = (0.0, 0.0);
         for index in (0..count).step_by(11).chain(count - 450..count) {
             let loss_at = |change: f32| {
                 let mut nudged = model.clone();
                 nudged.numbers[index] += change;
-                OBJECTIVE.loss(&nudged, &samples, None)
+                loss(&nudged, &samples, None)
             };
             let measured = (loss_at(NUDGE) - loss_at(-NUDGE)) / f64::from(2.0 * NUDGE);
             error += (measured - f64::from(gradient.numbers[index])).abs();
@@ -132,8 +117,8 @@ mod tests {
     fn threads_share_out_the_same_gradient() {
         let (samples, model) = (samples(), Model::random(32, 3));
         let (mut whole, mut parts) = (Model::zeroed(32), vec![Model::zeroed(32); 4]);
-        let loss = OBJECTIVE.loss(&model, &samples, Some(&mut whole));
-        assert!((OBJECTIVE.shared_loss(&model, &samples, &mut parts) - loss).abs() < 1e-9);
+        let whole_loss = loss(&model, &samples, Some(&mut whole));
+        assert!((shared_loss(&model, &samples, &mut parts) - whole_loss).abs() < 1e-9);
         for (index, slope) in whole.numbers.iter().enumerate() {
             assert!((parts.iter().map(|part| part.numbers[index]).sum::<f32>() - slope).abs() < 1e-5);
         }

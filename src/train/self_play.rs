@@ -11,13 +11,16 @@ use crate::tablebase::{TableValue, Tablebases};
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 5..=14;
 /// Most openings that are more lopsided than this are replaced: their games would teach little.
-const PLAYABLE_SCORE: i16 = 300;
-const LOPSIDED_KEPT_ONE_IN: u32 = 12;
+const PLAYABLE_SCORE: i16 = 130;
+const LOPSIDED_KEPT_ONE_IN: u32 = 20;
 /// A game is called a draw after so many plies with no capture or pawn move...
-const MAX_IDLE_PLIES: u32 = 40;
+const MAX_IDLE_PLIES: u32 = 30;
 /// ...or once so many scores in a row are this close to level.
 const LEVEL_PLIES: usize = 10;
 const LEVEL_SCORE: i16 = 3;
+/// Most games are called won once both sides agree on such a score. The rest teach how to finish.
+const WINNING_SCORE: i16 = 350;
+const PLAYED_OUT_ONE_IN: u32 = 6;
 /// The score that is stored for any mate.
 pub const MATE_SCORE: i16 = 30_000;
 /// An iteration is finished past the node limit, unless it takes this many times as long.
@@ -43,8 +46,10 @@ impl SelfPlayer {
         self.searcher.new_game();
         let mut game = self.opening(&mut random);
         let mut plies: Vec<Ply> = game.moves().iter().map(|&played| Ply::new(played, None)).collect();
+        let may_resign = random.u32(..PLAYED_OUT_ONE_IN) > 0;
         loop {
-            if let Some(winner) = self.verdict(&game, &plies) {
+            let resigned = || agreed_winner(&game, &plies).filter(|_| may_resign).map(Some);
+            if let Some(winner) = self.verdict(&game, &plies).or_else(resigned) {
                 let result = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
                 return StoredGame { number, result, plies };
             }
@@ -97,6 +102,13 @@ impl SelfPlayer {
             }
         })
     }
+}
+
+/// The side that the last score of each side shows to be winning.
+fn agreed_winner(game: &Game, plies: &[Ply]) -> Option<Color> {
+    let [ours, theirs] = plies.last_chunk()?;
+    let (us, ours, theirs) = (game.position().side_to_move(), ours.score?, theirs.score?);
+    (ours.min(-theirs) >= WINNING_SCORE).then_some(us).or((theirs.min(-ours) >= WINNING_SCORE).then_some(!us))
 }
 
 fn stored_score(score: Score) -> i16 {

@@ -7,32 +7,50 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::calibration::Calibration;
 use super::checkpoint;
+use super::dataset::Dataset;
 use super::model::Model;
-use super::optimizer::{Objective, Optimizer};
-use super::samples::{Dataset, Sample};
+use super::optimizer::{self, Optimizer};
+use super::samples::Sample;
+use super::targets::Blend;
+use crate::eval::network::Weights;
 use crate::files::write_atomically;
 
 const BATCH: usize = 4096;
 /// The learning rate falls along a cosine to this share of its first value.
 const LAST_RATE_SHARE: f32 = 0.005;
 
+/// The weights before the first step.
+pub enum Start {
+    Random { hidden: usize },
+    From(Weights),
+}
+
 /// All that decides the network, apart from the games.
-#[derive(Clone, Copy)]
 pub struct Recipe {
-    pub hidden: usize,
+    pub start: Start,
     pub epochs: u32,
     pub learning_rate: f32,
-    /// The share of the game's result in the target; the rest is the search's score.
-    pub result_weight: f32,
+    pub blend: Blend,
     pub seed: u64,
 }
 
 impl Recipe {
+    fn first_model(&self) -> Model {
+        match &self.start {
+            Start::Random { hidden } => Model::random(*hidden, self.seed),
+            Start::From(weights) => Model::of(weights),
+        }
+    }
+
     fn fingerprint(&self, of_games: u32) -> u32 {
+        let start = match &self.start {
+            Start::Random { hidden } => *hidden as u32,
+            Start::From(weights) => weights.checksum(),
+        };
+        let rates = [self.learning_rate, self.blend.hindsight, self.blend.result_weight];
         let mut hasher = crc32fast::Hasher::new_with_initial(of_games);
-        for word in [self.hidden as u32, self.epochs, self.learning_rate.to_bits(), self.result_weight.to_bits()] {
+        for word in [start, self.epochs].into_iter().chain(rates.map(f32::to_bits)) {
             hasher.update(&word.to_le_bytes());
         }
         hasher.update(&self.seed.to_le_bytes());
@@ -55,10 +73,8 @@ impl Training {
         let is_output =
             |path: &PathBuf| path.canonicalize().is_ok_and(|path| output.canonicalize().is_ok_and(|it| it == path));
         ensure!(!self.games.iter().any(is_output), "{} holds the games; name another output", output.display());
-        let Dataset { training, held_out, fingerprint } = Dataset::load(&self.games)?;
+        let Dataset { training, held_out, calibration, fingerprint } = Dataset::load(&self.games, recipe.blend)?;
         ensure!(!training.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
-        let calibration = Calibration::fit(&training);
-        let objective = Objective { unit: calibration.unit as f32, result_weight: recipe.result_weight };
         let (scale, spread) = (calibration.scale(), calibration.odds().spread);
         writeln!(
             out,
@@ -68,7 +84,7 @@ impl Training {
         )?;
 
         let (checkpoint, fingerprint) = (output.with_added_extension("checkpoint"), recipe.fingerprint(fingerprint));
-        let mut optimizer = Optimizer::new(Model::random(recipe.hidden, recipe.seed));
+        let mut optimizer = Optimizer::new(recipe.first_model());
         let mut epochs_done = 0;
         if self.resume {
             epochs_done = checkpoint::load(&checkpoint, fingerprint, &mut optimizer)
@@ -80,8 +96,8 @@ impl Training {
         };
         for epoch in epochs_done..recipe.epochs {
             let started = Instant::now();
-            let loss = self.train_epoch(&mut optimizer, objective, &training, epoch);
-            let held_out_loss = objective.loss(&optimizer.model, &held_out, None) / held_out.len() as f64;
+            let loss = self.train_epoch(&mut optimizer, &training, epoch);
+            let held_out_loss = optimizer::loss(&optimizer.model, &held_out, None) / held_out.len() as f64;
             save_network(&optimizer.model)?;
             checkpoint::save(&checkpoint, fingerprint, epoch + 1, &optimizer)
                 .with_context(|| format!("cannot write {}", checkpoint.display()))?;
@@ -93,16 +109,16 @@ impl Training {
     }
 
     /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.
-    fn train_epoch(&self, optimizer: &mut Optimizer, objective: Objective, samples: &[Sample], epoch: u32) -> f64 {
+    fn train_epoch(&self, optimizer: &mut Optimizer, samples: &[Sample], epoch: u32) -> f64 {
         let mut shuffled = samples.to_vec();
         fastrand::Rng::with_seed(self.recipe.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
         let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
-        let mut gradients = vec![Model::zeroed(self.recipe.hidden); self.threads];
+        let mut gradients = vec![Model::zeroed(optimizer.model.hidden()); self.threads];
         let mut loss = 0.0;
         for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
             let progress = step as f32 / (steps_per_epoch * u64::from(self.recipe.epochs)) as f32;
             let share = LAST_RATE_SHARE + (1.0 - LAST_RATE_SHARE) * (1.0 + (PI * progress).cos()) / 2.0;
-            loss += objective.shared_loss(&optimizer.model, batch, &mut gradients);
+            loss += optimizer::shared_loss(&optimizer.model, batch, &mut gradients);
             optimizer.step(&mut gradients, self.recipe.learning_rate * share, step + 1);
         }
         loss / samples.len() as f64

@@ -41,6 +41,10 @@ fn figure(output: &str, word: &str) -> u64 {
     output[..output.find(word).unwrap()].split_whitespace().last().unwrap().parse().unwrap()
 }
 
+fn held_out_losses(output: &str) -> Vec<f64> {
+    output.split("held out ").skip(1).filter_map(|rest| rest.split(',').next()?.parse().ok()).collect()
+}
+
 const GAMES: &str = "datagen --games 120 --nodes 50";
 
 #[test]
@@ -97,8 +101,7 @@ fn training_learns_resumes_exactly_and_makes_a_network_that_plays() {
     succeeds(folder, "datagen --games 600 --nodes 1 -o games");
     let train = "train games --hidden 32 --epochs 30 --threads 2 --learning-rate 0.01";
     let output = succeeds(folder, &format!("{train} -o whole"));
-    let held_out: Vec<f64> =
-        output.split("held out ").skip(1).filter_map(|rest| rest.split(',').next()?.parse().ok()).collect();
+    let held_out = held_out_losses(&output);
     assert!(held_out.len() == 30 && held_out[29] < 0.7 * held_out[0], "{output}");
 
     kill_after(folder, &format!("{train} -o killed"), 3);
@@ -109,13 +112,36 @@ fn training_learns_resumes_exactly_and_makes_a_network_that_plays() {
 }
 
 #[test]
+fn training_from_a_network_keeps_what_it_knew() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "datagen --games 600 --nodes 1 -o games");
+    fs::write(folder.join("known"), include_bytes!("../../src/eval/network/5x5.pcnn")).unwrap();
+    let train = "train games -o net --epochs 1 --learning-rate 0.0001";
+    let loss = |flags: &str| held_out_losses(&succeeds(folder, &format!("{train} {flags}")))[0];
+    // The games' own scores are easier to match than what came after them.
+    let [from_nothing, with_hindsight, without] =
+        ["--hindsight 0", "--from known --hindsight 1", "--from known --hindsight 0"].map(loss);
+    assert!(
+        without < 0.8 * from_nothing && without < 0.8 * with_hindsight,
+        "{from_nothing} {with_hindsight} {without}"
+    );
+
+    assert_refused(folder, &format!("{train} --hindsight 0 --resume"), "other games or other flags");
+    assert_refused(folder, &format!("{train} --from games"), "not a pentachess network");
+    assert_refused(folder, &format!("{train} --from known --hidden 64"), "cannot be used with");
+    assert_refused(folder, &format!("{train} --hindsight 1.5"), "from 0 to 1");
+}
+
+#[test]
 fn files_of_format_version_1_open_whole() {
     let folder = tempfile::tempdir().unwrap();
     let (folder, stored) = (folder.path(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data"));
     fs::copy(stored.join("self-play-version-1.games"), folder.join("games")).unwrap();
     fs::copy(stored.join("network-version-1.pcnn.checkpoint"), folder.join("net.checkpoint")).unwrap();
-    let output = succeeds(folder, "train games -o net --hidden 32 --epochs 40 --learning-rate 0.003 --resume");
-    assert_eq!(output.lines().collect::<Vec<_>>(), ["688 positions, 5 more held out; scale 89, spread 64"]);
+    let flags = "--hidden 32 --epochs 40 --learning-rate 0.003 --hindsight 0.8 --result-weight 0.1";
+    let output = succeeds(folder, &format!("train games -o net {flags} --resume"));
+    assert_eq!(output.lines().collect::<Vec<_>>(), ["688 positions, 5 more held out; scale 106, spread 88"]);
     assert!(read(folder, "net") == read(&stored, "network-version-1.pcnn"));
 
     let mut engine = program(folder, "--variant gardner").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -123,6 +149,6 @@ fn files_of_format_version_1_open_whole() {
     std::io::Write::write_all(&mut engine.stdin.take().unwrap(), script).unwrap();
     assert_eq!(
         String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap(),
-        "Evaluation: +23 cp for White, the side to move (network)\n"
+        "Evaluation: +32 cp for White, the side to move (network)\n"
     );
 }

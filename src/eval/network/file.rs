@@ -36,22 +36,26 @@ pub const fn hidden_size(file: &[u8]) -> usize {
 
 impl Network {
     pub fn load(path: &Path) -> Result<Self, NetworkError> {
+        Ok(Self::new(&Weights::load(path)?))
+    }
+}
+
+impl Weights {
+    pub fn load(path: &Path) -> Result<Self, NetworkError> {
         // Opening a pipe or a terminal could wait for ever.
         if !path.metadata()?.is_file() {
             return Err(NetworkError::Foreign);
         }
         let mut bytes = Vec::new();
         File::open(path)?.take(file_bytes(MAX_HIDDEN) as u64 + 1).read_to_end(&mut bytes)?;
-        Ok(Self::new(&Weights::from_bytes(&bytes)?))
+        Self::from_bytes(&bytes)
     }
-}
 
-impl Weights {
     pub fn to_bytes(&self) -> Vec<u8> {
         [self.content(), self.checksum().to_le_bytes().into()].concat()
     }
 
-    pub(super) fn checksum(&self) -> u32 {
+    pub fn checksum(&self) -> u32 {
         crc32fast::hash(&self.content())
     }
 
