@@ -33,6 +33,8 @@ impl Backend {
             // The compiler does not find the paired multiply-add by itself.
             #[cfg(target_arch = "x86_64")]
             Arch::V3(avx2) => weigh_with_avx2(avx2, sums, weights),
+            #[cfg(target_arch = "aarch64")]
+            Arch::Neon(neon) => weigh_with_neon(neon, sums, weights),
             _ => weigh(sums[0], weights[0]).wrapping_add(weigh(sums[1], weights[1])),
         }
     }
@@ -93,4 +95,26 @@ fn weigh_with_avx2(simd: pulp::x86::V3, sums: [&[Block]; 2], weights: [&[Block];
     }
     let lanes: [i32; 8] = bytemuck::cast(avx2._mm256_add_epi32(totals[0], totals[1]));
     lanes.into_iter().fold(0, i32::wrapping_add)
+}
+
+#[cfg(target_arch = "aarch64")]
+#[inline(always)]
+fn weigh_with_neon(simd: pulp::aarch64::Neon, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+    use std::arch::aarch64::int16x8_t;
+
+    let neon = simd.neon;
+    let (zero, one) = (neon.vdupq_n_s16(0), neon.vdupq_n_s16(HIDDEN_ONE));
+    let mut totals = [neon.vdupq_n_s32(0); 4];
+    for side in 0..2 {
+        for (&sums, &weights) in sums[side].iter().zip(weights[side]) {
+            let [sums, weights]: [[int16x8_t; 4]; 2] = [bytemuck::cast(sums), bytemuck::cast(weights)];
+            for (quarter, total) in totals.iter_mut().enumerate() {
+                let activation = neon.vminq_s16(neon.vmaxq_s16(sums[quarter], zero), one);
+                let weighed = neon.vmulq_s16(activation, weights[quarter]);
+                *total = neon.vmlal_s16(*total, neon.vget_low_s16(weighed), neon.vget_low_s16(activation));
+                *total = neon.vmlal_high_s16(*total, weighed, activation);
+            }
+        }
+    }
+    bytemuck::cast::<_, [i32; 16]>(totals).into_iter().fold(0, i32::wrapping_add)
 }
