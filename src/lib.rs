@@ -16,6 +16,7 @@ mod player;
 mod search;
 mod tablebase;
 mod train;
+mod tuning;
 mod uci;
 
 pub use api::{Engine, Error, Limit};

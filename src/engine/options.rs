@@ -94,7 +94,7 @@ impl Engine {
     /// Sets an option by its name, in any case. If the value is refused, the old one stays.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         #[cfg(feature = "tune")]
-        if crate::search::tuning::set(name, value) {
+        if crate::tuning::set(name, value) {
             return Ok(());
         }
         let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));

@@ -7,7 +7,7 @@ use super::line::best_play;
 use super::memo::Memo;
 use super::referee::Referee;
 use super::verdict::Verdict;
-use crate::player::{Choice, Line, Report, Request, TimeBudget};
+use crate::player::{Choice, Line, Report, Request};
 use crate::tablebase::Tablebases;
 
 /// The nodes that each move in doubt gets, round by round, so that a hard one cannot starve the rest.
@@ -40,7 +40,7 @@ impl TablePlayer {
             verdicts.push(Verdict::new(referee.step(root, played).ok()?, &mut referee));
         }
         let shown = request.multi_pv.max(1).min(verdicts.len());
-        let budget = TimeBudget::new(request.limits);
+        let budget = request.budget();
         rank(&mut verdicts, shown, budget.target.min(budget.maximum / 2), &mut referee);
 
         if verdicts[..shown].iter().any(|verdict| !verdict.is_settled) {

@@ -5,7 +5,7 @@ mod control;
 mod limits;
 mod report;
 
-pub use budget::TimeBudget;
+use budget::TimeBudget;
 pub use control::Control;
 pub use limits::{Clock, Limits};
 pub use report::{Choice, Line, Progress, Report, Score};
@@ -42,11 +42,15 @@ impl Request<'_> {
         moves
     }
 
+    pub fn budget(&self) -> TimeBudget {
+        TimeBudget::new(self.limits, self.game.position())
+    }
+
     /// Whether a search that has visited `nodes` must end now. It reads the clock, so ask it only
     /// every thousand nodes or so.
     pub fn must_stop(&self, nodes: u64) -> bool {
         self.control.is_stopped()
             || self.limits.nodes.is_some_and(|limit| nodes >= limit)
-            || self.control.clock_time().is_some_and(|spent| spent >= TimeBudget::new(self.limits).maximum)
+            || self.control.clock_time().is_some_and(|spent| spent >= self.budget().maximum)
     }
 }

@@ -3,10 +3,10 @@
 use super::history::Surroundings;
 use super::node::{Failures, Node};
 use super::picker::is_quiet;
-use super::tuning;
 use super::worker::Worker;
 use crate::chess::{Move, Rules};
 use crate::eval::Evaluator;
+use crate::tuning;
 
 impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     /// Rewards the move that reached beta, at the cost of those that were tried before it.

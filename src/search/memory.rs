@@ -3,8 +3,9 @@
 //! Most nodes are shallow, and searching one again costs little more than a trip to main memory. So
 //! they use only a small table of their thread's own, which stays in the processor's cache.
 
+use super::Depth;
 use super::hash_table::{Entry, HashTable};
-use super::{Depth, tuning};
+use crate::tuning;
 
 pub const NEAR_TABLE_BYTES: usize = 512 << 10;
 

@@ -18,7 +18,6 @@ mod quiescence;
 mod root;
 mod searcher;
 mod selectivity;
-pub mod tuning;
 mod worker;
 
 pub use hash_table::NotEnoughMemory;

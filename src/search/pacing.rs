@@ -1,10 +1,11 @@
 //! When to start no further iteration: sooner for an easy move, later for a hard one.
 
+use super::Depth;
 use super::root::RootMove;
-use super::{Depth, tuning};
 use crate::chess::Move;
 use crate::eval::{Value, value};
-use crate::player::{Request, TimeBudget};
+use crate::player::Request;
+use crate::tuning;
 
 /// A forced move is searched this deep, for a score and a reply to ponder on.
 const FORCED_MOVE_DEPTH: Depth = 6;
@@ -36,7 +37,7 @@ impl<'a> Pacer<'a> {
         let is_forced = moves.len() == 1 && best.depth >= FORCED_MOVE_DEPTH;
         let is_settled_mate = value::is_decisive(best.value)
             && best.depth >= value::plies_to_mate(best.value) as Depth + DEPTH_BEYOND_MATE;
-        let target = TimeBudget::new(self.request.limits).target;
+        let target = self.request.budget().target;
         is_forced || is_settled_mate || spent.as_secs_f64() >= target.as_secs_f64() * difficulty
     }
 

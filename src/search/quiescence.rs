@@ -5,9 +5,10 @@ use super::node::{Task, hash_cutoff};
 use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
 use super::selectivity::refined;
 use super::worker::{Searched, Worker};
-use super::{Depth, exchange, tuning};
+use super::{Depth, exchange};
 use crate::chess::{PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
+use crate::tuning;
 
 // A crowded board has more capture sequences than any clock allows, so the search narrows as its
 // depth falls below zero, and then ends.

@@ -1,11 +1,12 @@
 //! The search of the root position, which keeps a record of every move.
 
+use super::Depth;
 use super::node::{Candidate, Task};
 use super::picker::Ranked;
 use super::worker::{Searched, Variation, Worker};
-use super::{Depth, tuning};
 use crate::chess::{Move, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
+use crate::tuning;
 
 pub struct RootMove {
     pub legal: Move,

@@ -1,11 +1,12 @@
 //! Where the search looks less deeply or not at all, and where it looks deeper.
 
+use super::Depth;
 use super::hash_table::{Bound, Entry};
 use super::node::{Candidate, Node, Task};
 use super::worker::{Searched, Worker};
-use super::{Depth, tuning};
 use crate::chess::{Move, PieceKind, Rules};
 use crate::eval::{Evaluator, Value, value};
+use crate::tuning;
 
 pub enum Extension {
     Plies(Depth),

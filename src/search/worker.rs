@@ -9,10 +9,11 @@ use super::endgame::Endgames;
 use super::hash_table::{HashMemory, HashTable};
 use super::history::{History, PieceTo, Surroundings};
 use super::memory::{Memory, NEAR_TABLE_BYTES};
-use super::{Depth, MAX_PLY, tuning};
+use super::{Depth, MAX_PLY};
 use crate::chess::{Game, Move, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
 use crate::player::{Progress, Request};
+use crate::tuning;
 
 /// The nodes between two looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 1024;

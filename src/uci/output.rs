@@ -59,7 +59,7 @@ pub fn introduce(engine: &Engine) {
         say(UciMessage::Option(option_config(engine, (*name).to_owned(), kind)));
     }
     #[cfg(feature = "tune")]
-    for (name, value) in crate::search::tuning::values() {
+    for (name, value) in crate::tuning::values() {
         say(format_args!("option name {name} type spin default {value} min -100000 max 100000"));
     }
     say(UciMessage::UciOk);

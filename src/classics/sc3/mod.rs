@@ -6,7 +6,7 @@ mod search;
 use super::best_line;
 use super::level::is_settled;
 use crate::chess::{Move, Rules, with_rules};
-use crate::player::{Choice, Line, Player, Report, Request, Score, TimeBudget};
+use crate::player::{Choice, Line, Player, Report, Request, Score};
 use search::{MAX_DEPTH, Search};
 
 pub struct Sc3;
@@ -51,7 +51,7 @@ fn is_finished(request: &Request, previous: Option<&Line>, best: &Line) -> bool 
     let is_timed = limits.clock.is_some() || limits.move_time.is_some();
     matches!(best.score, Score::Mate(_))
         || is_timed && previous.is_some_and(|previous| is_settled(previous, best))
-        || request.control.clock_time().is_some_and(|spent| spent >= TimeBudget::new(limits).target)
+        || request.control.clock_time().is_some_and(|spent| spent >= request.budget().target)
 }
 
 #[cfg(test)]

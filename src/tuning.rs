@@ -1,4 +1,4 @@
-//! The constants of the search that can be tuned by playing games.
+//! The constants of the search and its clock that can be tuned by playing games.
 //!
 //! Each is a function. Built with `--features tune`, each is also a UCI option of the same name,
 //! so that one binary can play itself with two settings.
@@ -69,6 +69,10 @@ tunables! {
     history_bonus_limit = 1100;
     fifty_move_fade = 220;
 
+    time_first_planned_moves = 7;
+    time_planned_moves_growth = 70;
+    time_share_of_increment = 70;
+    time_maximum_stretch = 500;
     time_after_new_best = 130;
     time_saved_per_stable_iteration = 9;
     time_by_effort_base = 220;
