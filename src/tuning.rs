@@ -44,10 +44,6 @@ tunables! {
 
     reverse_futility_max_depth = 8;
     reverse_futility_margin = 60;
-    null_move_min_depth = 3;
-    null_move_reduction = 2;
-    null_move_margin_per_ply = 150;
-    null_move_verified_depth = 10;
 
     quiescence_futility_margin = 150;
 

@@ -23,8 +23,8 @@ pub trait Evaluator<R: Rules>: Clone + Send {
 
     fn start_at(&mut self, _root: &PositionOn<R>) {}
 
-    /// The position at `ply + 1` is now `position` after `played`, or after a pass.
-    fn follow(&mut self, _ply: usize, _position: &PositionOn<R>, _played: Option<Move>) {}
+    /// The position at `ply + 1` is now `position` after `played`.
+    fn follow(&mut self, _ply: usize, _position: &PositionOn<R>, _played: Move) {}
 
     /// The value of `position`, the one at `ply`, for the side to move.
     fn evaluate(&self, ply: usize, position: &PositionOn<R>) -> Value;

@@ -8,14 +8,12 @@ const LIMIT: i32 = 8192;
 /// Room for every board. Dense square numbers keep the part that 5x5 touches small.
 const PIECE_SQUARES: usize = Piece::COUNT * 64;
 
-/// A moving piece and its destination, as an index.
+/// A moving piece and its destination, as an index. The default stands for no move: no white
+/// pawn ever moves to a1.
 #[derive(Clone, Copy, Default)]
 pub struct PieceTo(u16);
 
 impl PieceTo {
-    /// Stands for a pass or no move: no white pawn ever moves to a1.
-    pub const NONE: Self = Self(0);
-
     #[inline(always)]
     pub fn of<R: Rules>(position: &PositionOn<R>, legal: Move) -> Self {
         Self((legal.to().dense::<R>() * Piece::COUNT + position.mover(legal).index()) as u16)

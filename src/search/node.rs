@@ -105,7 +105,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             return Ok(value);
         }
         let node = self.describe(position, task, hashed, evaluation);
-        if !PRINCIPAL && let Some(value) = self.prune_before_moves(&node)? {
+        if !PRINCIPAL && let Some(value) = self.reverse_futility_cutoff(&node) {
             return Ok(value);
         }
         self.search_moves::<PRINCIPAL>(&node)

@@ -4,7 +4,7 @@ use super::Depth;
 use super::hash_table::{Bound, Entry};
 use super::node::{Candidate, Node, Task};
 use super::worker::{Searched, Worker};
-use crate::chess::{Move, PieceKind, Rules};
+use crate::chess::{Move, Rules};
 use crate::eval::{Evaluator, Value, value};
 use crate::tuning;
 
@@ -26,50 +26,14 @@ const LOGARITHM: [u8; 32] = [
 impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     /// A value for a node that is so far above beta that its moves need not be tried.
     #[inline(always)]
-    pub fn prune_before_moves(&mut self, node: &Node<R>) -> Searched<Option<Value>> {
+    pub fn reverse_futility_cutoff(&self, node: &Node<R>) -> Option<Value> {
         let Task { beta, depth, ply, .. } = node.task;
-        let Some(evaluation) = node.evaluation else { return Ok(None) };
-        if self.frames[ply].excluded.is_some() || value::is_decisive(beta) {
-            return Ok(None);
-        }
-        let estimate = refined(evaluation, node.hashed);
+        let estimate = refined(node.evaluation?, node.hashed);
         let margin = tuning::reverse_futility_margin() * (depth - Depth::from(node.improving));
-        if depth <= tuning::reverse_futility_max_depth() && estimate - margin >= beta {
-            return Ok(Some((estimate + beta) / 2));
-        }
-        if estimate >= beta && self.may_pass(node) { self.null_move_cutoff(node, estimate) } else { Ok(None) }
-    }
-
-    /// With only pawns to move, having to move is too often the whole problem.
-    #[inline(always)]
-    fn may_pass(&self, node: &Node<R>) -> bool {
-        let us = node.position.side_to_move();
-        node.task.depth >= tuning::null_move_min_depth()
-            && node.task.ply >= self.first_ply_for_pass
-            && !self.frames[node.task.ply].after_pass
-            && (node.position.of_color(us) & !node.position.of_kind(PieceKind::Pawn)).has_many()
-    }
-
-    /// If even passing reaches beta, a real move should. Deep nodes check that, against zugzwang.
-    #[inline(always)]
-    fn null_move_cutoff(&mut self, node: &Node<R>, estimate: Value) -> Searched<Option<Value>> {
-        let task = node.task;
-        let for_margin = ((estimate - task.beta) / tuning::null_move_margin_per_ply()).min(3);
-        let depth = task.depth - tuning::null_move_reduction() - task.depth / 3 - for_margin;
-        let next = self.pass(node.position, task.ply, depth);
-        let value = -self.search::<false>(&next, task.scout(depth, !task.expects_cutoff))?;
-        if value < task.beta {
-            return Ok(None);
-        }
-        if task.depth >= tuning::null_move_verified_depth() && self.first_ply_for_pass == 0 {
-            self.first_ply_for_pass = task.ply + depth.max(1) as usize;
-            let verified = self.search::<false>(node.position, Task { depth, ..task });
-            self.first_ply_for_pass = 0;
-            if verified? < task.beta {
-                return Ok(None);
-            }
-        }
-        Ok(Some(if value::is_win(value) { task.beta } else { value }))
+        let may_prune = depth <= tuning::reverse_futility_max_depth()
+            && self.frames[ply].excluded.is_none()
+            && !value::is_decisive(beta);
+        (may_prune && estimate - margin >= beta).then_some((estimate + beta) / 2)
     }
 
     /// The hash move is searched deeper if it is singular: every other move is clearly worse.

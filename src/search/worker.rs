@@ -57,13 +57,10 @@ impl ThreadMemory {
 pub struct Frame {
     /// The moves one and two plies earlier.
     pub earlier: [PieceTo; 2],
-    /// How many plies back a repetition can reach: to the last capture, pawn move or pass.
-    pub reversible_plies: usize,
     /// None in check.
     pub evaluation: Option<Value>,
     /// The move left out while the others are tested against it.
     pub excluded: Option<Move>,
-    pub after_pass: bool,
 }
 
 pub type Variation = ArrayVec<Move, MAX_PLY>;
@@ -82,8 +79,6 @@ pub struct Worker<'a, R, E> {
     root_index: usize,
     pub root_depth: Depth,
     pub selective_depth: usize,
-    /// No pass is tried before this ply while one is being verified.
-    pub first_ply_for_pass: usize,
     /// Set if the first iteration, which is never aborted, is overdue.
     pub must_hurry: bool,
     pub nodes: u64,
@@ -100,21 +95,18 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         let mut keys = game.continuation().repeatable_keys().to_vec();
         let root_index = keys.len();
         keys.resize(root_index + MAX_PLY + 1, game.position().key());
-        let mut frames = [Frame::default(); MAX_PLY + 1];
-        frames[0].reversible_plies = root_index;
         Self {
             shared,
             hash: Memory { near: memory.near_table.for_new_search(), shared: shared.hash },
             endgames: shared.endgames,
             history: &mut memory.history,
             evaluator,
-            frames,
+            frames: [Frame::default(); MAX_PLY + 1],
             variations: (0..=MAX_PLY).map(|_| Variation::new()).collect(),
             keys,
             root_index,
             root_depth: 0,
             selective_depth: 0,
-            first_ply_for_pass: 0,
             must_hurry: false,
             nodes: 0,
             published_nodes: 0,
@@ -137,29 +129,10 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
     ) {
         position.make_on_copy(legal, next);
         self.hash.prefetch(next.key(), next_depth);
-        self.evaluator.follow(ply, position, Some(legal));
-        let reversible_plies = (self.frames[ply].reversible_plies + 1).min(next.halfmove_clock() as usize);
-        self.enter(next, ply, PieceTo::of(position, legal), reversible_plies);
-        self.frames[ply + 1].after_pass = false;
-    }
-
-    /// Steps to the position in which the side to move has passed.
-    #[inline(always)]
-    pub fn pass(&mut self, position: &PositionOn<R>, ply: usize, next_depth: Depth) -> PositionOn<R> {
-        let next = position.after_null_move();
-        self.hash.prefetch(next.key(), next_depth);
-        self.evaluator.follow(ply, position, None);
-        self.enter(&next, ply, PieceTo::NONE, 0);
-        self.frames[ply + 1].after_pass = true;
-        next
-    }
-
-    #[inline(always)]
-    fn enter(&mut self, next: &PositionOn<R>, ply: usize, played: PieceTo, reversible_plies: usize) {
+        self.evaluator.follow(ply, position, legal);
         self.nodes += 1;
         self.keys[self.root_index + ply + 1] = next.key();
-        self.frames[ply + 1].earlier = [played, self.frames[ply].earlier[0]];
-        self.frames[ply + 1].reversible_plies = reversible_plies;
+        self.frames[ply + 1].earlier = [PieceTo::of(position, legal), self.frames[ply].earlier[0]];
     }
 
     #[inline(always)]
@@ -198,7 +171,7 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         Ok(if position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES {
             let is_mated = position.in_check() && position.legal_moves().is_empty();
             Some(if is_mated { value::mated_at(ply) } else { value::DRAW })
-        } else if position.has_insufficient_material() || self.is_repetition(position.key(), ply) {
+        } else if position.has_insufficient_material() || self.is_repetition(position, ply) {
             Some(value::DRAW)
         } else if ply >= MAX_PLY {
             Some(self.evaluator.evaluate(ply, position))
@@ -209,11 +182,12 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
 
     /// One repetition inside the search counts, as it could be played again; before it, two must.
     #[inline(always)]
-    fn is_repetition(&self, key: u64, ply: usize) -> bool {
+    fn is_repetition(&self, position: &PositionOn<R>, ply: usize) -> bool {
+        let reversible_plies = (self.root_index + ply).min(position.halfmove_clock() as usize);
         let mut seen_in_game = false;
         let mut distance = 4;
-        while distance <= self.frames[ply].reversible_plies {
-            if self.keys[self.root_index + ply - distance] == key {
+        while distance <= reversible_plies {
+            if self.keys[self.root_index + ply - distance] == position.key() {
                 if distance < ply || seen_in_game {
                     return true;
                 }

@@ -101,11 +101,10 @@ impl Evaluator<FiveByFive> for NetworkEvaluator<'_> {
     }
 
     #[inline(always)]
-    fn follow(&mut self, ply: usize, position: &PositionOn<FiveByFive>, played: Option<Move>) {
-        match (played, self.network.width) {
-            (Some(played), EMBEDDED_WIDTH) => self.update(EMBEDDED_WIDTH, ply, position, played),
-            (Some(played), width) => self.update(width, ply, position, played),
-            (None, width) => self.sums.copy_within(2 * ply * width..2 * (ply + 1) * width, 2 * (ply + 1) * width),
+    fn follow(&mut self, ply: usize, position: &PositionOn<FiveByFive>, played: Move) {
+        match self.network.width {
+            EMBEDDED_WIDTH => self.update(EMBEDDED_WIDTH, ply, position, played),
+            width => self.update(width, ply, position, played),
         }
     }
 
@@ -136,13 +135,12 @@ mod tests {
             evaluators.iter_mut().for_each(|evaluator| evaluator.start_at(&position));
             for ply in 0..PLIES {
                 let Some(legal) = random.choice(position.legal_moves()) else { break };
-                let played = Some(legal).filter(|_| position.in_check() || random.u8(..10) > 0);
-                let next = played.map_or_else(|| position.after_null_move(), |legal| position.after(legal));
+                let next = position.after(legal);
                 for evaluator in &mut evaluators {
                     let value = evaluator.backend.run(
                         #[inline(always)]
                         || {
-                            evaluator.follow(ply, &position, played);
+                            evaluator.follow(ply, &position, legal);
                             evaluator.evaluate(ply + 1, &next)
                         },
                     );
