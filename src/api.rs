@@ -1,6 +1,7 @@
 //! The library's public face. It speaks in FENs and coordinates, so that nothing inside is promised.
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
 use crate::chess::{Game, Variant};
@@ -22,6 +23,12 @@ use crate::player::{Control, Limits};
 /// # Ok::<(), pentachess::Error>(())
 /// ```
 pub struct Engine(crate::engine::Engine);
+
+// Programs may rely on these, so no change inside may take one away.
+const _: () = {
+    const fn is_safe_to_share<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
+    is_safe_to_share::<Engine>();
+};
 
 /// What ends a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -39,6 +39,10 @@ pub fn set(name: &str, value: &str) -> bool {
 // Margins are in centipawns, reductions in 1/64 ply, and time factors in per cent.
 tunables! {
     shared_hash_min_depth = 4;
+    divided_plies = 8;
+    finest_division_depth = 4;
+    coarsest_division_depth = 7;
+
     aspiration_min_depth = 4;
     aspiration_width = 22;
 

@@ -18,6 +18,7 @@ from uci_engine import Engine
 
 GARDNER = {"UCI_Variant": "gardner", "Hash": "16"}
 PERFT_8 = 83_342_395
+THREAD_DEPTHS = (12, 16, 20)
 
 
 def with_error(samples: list[float]) -> str:
@@ -45,10 +46,10 @@ def measure_perft(ours: Engine, peer: Engine, rounds: int) -> None:
     )
 
 
-def million_nodes_per_second(engine: Engine, fen: str, milliseconds: int) -> float:
+def seconds_and_nodes(engine: Engine, fen: str, limit: str) -> tuple[float, int]:
     engine.ask(["ucinewgame", f"position fen {fen}", "isready"], "readyok")
-    seconds, text = timed(engine, [f"go movetime {milliseconds}"], "bestmove")
-    return int(re.findall(r" nodes (\d+)", text)[-1]) / seconds / 1e6
+    seconds, text = timed(engine, [f"go {limit}"], "bestmove")
+    return seconds, int(re.findall(r" nodes (\d+)", text)[-1])
 
 
 def measure_search(engines: dict[str, Engine], fens: list[str], milliseconds: int) -> None:
@@ -56,11 +57,31 @@ def measure_search(engines: dict[str, Engine], fens: list[str], milliseconds: in
     speeds: dict[str, list[float]] = {name: [] for name in engines}
     for fen in fens:
         for name, engine in engines.items():
-            speeds[name].append(million_nodes_per_second(engine, fen, milliseconds))
+            seconds, nodes = seconds_and_nodes(engine, fen, f"movetime {milliseconds}")
+            speeds[name].append(nodes / seconds / 1e6)
     for name, samples in speeds.items():
         print(f"search, {name}: {with_error(samples)} million nodes a second")
-    for top, bottom in (("one thread", "the peer"), ("two threads", "one thread"), ("one thread", "no tables")):
+    for top, bottom in (("one thread", "the peer"), ("one thread", "no tables")):
         print(f"  {top} over {bottom}: {with_error([a / b for a, b in zip(speeds[top], speeds[bottom], strict=True)])}")
+
+
+def typical_ratio(ratios: list[float]) -> str:
+    """The geometric mean, as the size of a tree varies by factors."""
+    mean = statistics.geometric_mean(ratios)
+    return f"{mean:.2f} +/- {mean * 1.96 * statistics.stdev(map(math.log, ratios)) / math.sqrt(len(ratios)):.2f}"
+
+
+def measure_threads(one: Engine, two: Engine, fens: list[str], depth: int) -> None:
+    """Nodes a second alone would count work that both threads do as a gain."""
+    times, speedups, rates = [], [], []
+    for fen in fens:
+        seconds_alone, nodes_alone = seconds_and_nodes(one, fen, f"depth {depth}")
+        seconds, nodes = seconds_and_nodes(two, fen, f"depth {depth}")
+        times.append(seconds_alone)
+        speedups.append(seconds_alone / seconds)
+        rates.append(nodes / nodes_alone * seconds_alone / seconds)
+    print(f"depth {depth}, which takes one thread {1000 * statistics.geometric_mean(times):.0f} ms:")
+    print(f"  two threads are {typical_ratio(speedups)} times as fast, at {typical_ratio(rates)} times the nodes a second")
 
 
 def print_latency(what: str, seconds: list[float]) -> None:
@@ -136,8 +157,10 @@ def main() -> None:
     ):
         if args.perft_rounds > 1:
             measure_perft(ours, peer, args.perft_rounds)
-        engines = {"one thread": ours, "the peer": peer, "two threads": threaded, "no tables": without_tables}
+        engines = {"one thread": ours, "the peer": peer, "no tables": without_tables}
         measure_search(engines, fens, args.movetime)
+        for depth in THREAD_DEPTHS:
+            measure_threads(ours, threaded, fens, depth)
         measure_latency(args.engine, ours, fens)
         if args.games:
             measure_memory(args.engine, ours, args.games)

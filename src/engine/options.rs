@@ -147,8 +147,8 @@ fn set_hash(engine: &mut Engine, megabytes: u32) -> Result<(), Refusal> {
 }
 
 fn set_threads(engine: &mut Engine, count: u32) -> Result<(), Refusal> {
-    engine.players().searcher.set_threads(count as usize);
-    Ok(())
+    let started = engine.players().searcher.set_threads(count as usize);
+    started.map_err(|error| format!("{count} threads cannot be started: {error}"))
 }
 
 fn set_multi_pv(engine: &mut Engine, count: u32) -> Result<(), Refusal> {

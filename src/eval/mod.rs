@@ -13,7 +13,7 @@ pub use value::Value;
 use crate::chess::{Board, Move, Position, PositionOn, Rules, with_rules};
 
 /// Follows a search down the tree and judges its positions. `ply` counts from the root.
-pub trait Evaluator<R: Rules>: Clone + Send {
+pub trait Evaluator<R: Rules> {
     /// Runs `work`, which should hold the calls below, in the best instructions that this processor
     /// has. That compiles it several times over, so only the network does it.
     #[inline(always)]

@@ -39,13 +39,6 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         lines[0].choice()
     }
 
-    /// A helper thread's search, which only fills the hash table for the main thread.
-    pub fn help(&mut self) {
-        let position = self.shared.request.game.position().on::<R>();
-        let mut moves = self.ordered_root_moves(&position);
-        let _ = (2..=MAX_DEPTH).try_for_each(|depth| self.iterate(&position, &mut moves, 1, depth));
-    }
-
     /// Brings the best `line_count` moves to the front, in order.
     fn iterate(
         &mut self,

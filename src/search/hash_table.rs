@@ -34,6 +34,12 @@ impl Bound {
         }
     }
 
+    /// The bound in the lowest two bits.
+    #[inline(always)]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        [None, Some(Self::AtMost), Some(Self::AtLeast), Some(Self::Exact)][(bits & 3) as usize]
+    }
+
     /// Whether `value` with this bound shows which side of `threshold` the true value is on.
     #[inline(always)]
     pub fn decides(self, value: Value, threshold: Value) -> bool {
@@ -142,9 +148,8 @@ impl HashTable<'_> {
         if !Self::is_for(word, key) {
             return None;
         }
-        let bound = [None, Some(Bound::AtMost), Some(Bound::AtLeast), Some(Bound::Exact)];
         Some(Entry {
-            bound: bound[(word >> BOUND_SHIFT & 3) as usize]?,
+            bound: Bound::from_bits(word >> BOUND_SHIFT)?,
             best: Move::from_bits(word as u16),
             value: shift_mate(((word >> VALUE_SHIFT) as i16).into(), -(ply as Value)),
             depth: depth_of(word),

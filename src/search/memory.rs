@@ -12,23 +12,33 @@ pub const NEAR_TABLE_BYTES: usize = 512 << 10;
 #[derive(Clone, Copy)]
 pub struct Memory<'a> {
     /// Holds every node, for a while.
-    pub near: HashTable<'a>,
+    near: HashTable<'a>,
     /// The `Hash` option's table, for the deeper nodes of all threads.
     pub shared: HashTable<'a>,
+    shared_min_depth: Depth,
 }
 
-impl Memory<'_> {
+impl<'a> Memory<'a> {
+    pub fn new(near: HashTable<'a>, shared: HashTable<'a>) -> Self {
+        Self { near, shared, shared_min_depth: tuning::shared_hash_min_depth() }
+    }
+
+    /// Any thread may take a move of a divided node, so all need to know the nodes just below it.
+    pub fn fit_to_division(&mut self, division_depth: Depth) {
+        self.shared_min_depth = tuning::shared_hash_min_depth().min(division_depth - 2);
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, key: u64, depth: Depth) {
         self.near.prefetch(key);
-        if depth >= tuning::shared_hash_min_depth() {
+        if depth >= self.shared_min_depth {
             self.shared.prefetch(key);
         }
     }
 
     #[inline(always)]
     pub fn probe(&self, key: u64, depth: Depth, ply: usize) -> Option<Entry> {
-        if depth >= tuning::shared_hash_min_depth()
+        if depth >= self.shared_min_depth
             && let Some(entry) = self.shared.probe(key, ply)
         {
             return Some(entry);
@@ -39,7 +49,7 @@ impl Memory<'_> {
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, entry: Entry) {
         self.near.store(key, ply, entry);
-        if entry.depth >= tuning::shared_hash_min_depth() {
+        if entry.depth >= self.shared_min_depth {
             self.shared.store(key, ply, entry);
         }
     }

@@ -2,8 +2,10 @@
 //!
 //! Read it from the top: `searcher` starts the threads, `deepening` runs the iterations, `root`
 //! searches the first move, `node` every later one, and `quiescence` the captures at the end.
+//! All of it can be understood without `teamwork`, which spreads that same search over threads.
 
 mod deepening;
+mod division;
 mod endgame;
 mod exchange;
 mod hash_table;
@@ -12,12 +14,15 @@ mod learning;
 mod line;
 mod memory;
 mod node;
+mod noticeboard;
 mod pacing;
 mod picker;
 mod quiescence;
 mod root;
 mod searcher;
 mod selectivity;
+mod team;
+mod teamwork;
 mod worker;
 
 pub use hash_table::NotEnoughMemory;

@@ -139,20 +139,23 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let mut moves = MoveBuffer::new();
         let mut picker = MovePicker::new(&mut moves, node.hashed.and_then(|entry| entry.best));
         let (mut best_value, mut best_move, mut failures) = (-value::INFINITE, None, Failures::new());
+        let mut division = self.member.divide(position, task);
         let mut number = 0;
 
-        while let Some(ranked) = picker.next(position, &around, self.history) {
-            let legal = ranked.legal();
-            if Some(legal) == excluded {
-                continue;
-            }
-            number += 1;
-            let candidate = Candidate::new(position, ranked, number);
+        while let Some(candidate) = division.next(
+            #[inline(always)]
+            || {
+                let ranked = picker.next_except(excluded, position, &around, self.history)?;
+                number += 1;
+                Some(Candidate::new(position, ranked, number))
+            },
+        ) {
+            let legal = candidate.legal;
             let extension = match self.extension_for::<PRINCIPAL>(node, legal)? {
                 Extension::Plies(plies) => plies,
                 Extension::OthersCutOff(value) => return Ok(value),
             };
-            let value = self.search_move::<PRINCIPAL>(node, task, candidate, extension)?;
+            let value = self.share_move::<PRINCIPAL>(&division, node, task, candidate, extension)?;
             best_value = best_value.max(value);
             if value <= task.alpha {
                 let _ = failures.try_push(legal);

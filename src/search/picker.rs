@@ -111,6 +111,22 @@ impl<'a> MovePicker<'a> {
     }
 
     #[inline(always)]
+    pub fn next_except<R: Rules>(
+        &mut self,
+        excluded: Option<Move>,
+        position: &PositionOn<R>,
+        around: &Surroundings,
+        history: &History,
+    ) -> Option<Ranked> {
+        loop {
+            let ranked = self.next(position, around, history)?;
+            if Some(ranked.legal()) != excluded {
+                return Some(ranked);
+            }
+        }
+    }
+
+    #[inline(always)]
     fn add_noisy<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
         position.generate::<true, false>(around.threats, self.moves);
         for ranked in self.moves.iter_mut() {

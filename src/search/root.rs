@@ -4,7 +4,7 @@ use super::Depth;
 use super::node::{Candidate, Task};
 use super::picker::Ranked;
 use super::worker::{Searched, Variation, Worker};
-use crate::chess::{Move, PositionOn, Rules};
+use crate::chess::{Move, MoveList, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
 use crate::tuning;
 
@@ -37,8 +37,9 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         self.selective_depth = 0;
         loop {
             (alpha, beta) = (alpha.max(-value::INFINITE), beta.min(value::INFINITE));
-            let value =
-                self.search_root(position, moves, Task { alpha, beta, depth, ply: 0, expects_cutoff: false })?;
+            let task = Task { alpha, beta, depth, ply: 0, expects_cutoff: false };
+            self.start_round(task, moves);
+            let value = self.search_root(position, moves, task)?;
             width += width / 2;
             if value <= alpha {
                 (alpha, beta, depth) = (value - width, (alpha + beta) / 2 + 1, self.root_depth);
@@ -52,14 +53,21 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         }
     }
 
-    fn search_root(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], mut task: Task) -> Searched {
+    pub fn search_root(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], mut task: Task) -> Searched {
         let node = self.describe(position, task, None, self.evaluation_unless_in_check(position, 0));
         let mut best_value = -value::INFINITE;
-        for index in 0..moves.len() {
+        let order: MoveList = moves.iter().map(|root_move| root_move.legal).collect();
+        let mut candidates =
+            (1..).zip(order).map(|(number, legal)| Candidate::new(position, Ranked::new(legal, 0), number));
+        let mut division = self.member.divide(position, task);
+        while let Some(candidate) = division.next(|| candidates.next()) {
+            let index = moves
+                .iter()
+                .position(|root_move| root_move.legal == candidate.legal)
+                .expect("moves only change places");
             let root_move = &mut moves[index];
-            let candidate = Candidate::new(position, Ranked::new(root_move.legal, 0), index + 1);
             let nodes_before = self.nodes;
-            let value = self.search_move::<true>(&node, task, candidate, 0)?;
+            let value = self.share_move::<true>(&division, &node, task, candidate, 0)?;
             root_move.nodes += self.nodes - nodes_before;
             best_value = best_value.max(value);
             if value > task.alpha {

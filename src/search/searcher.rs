@@ -1,12 +1,15 @@
 //! The main search as a player: what it keeps between moves, and how its threads are run.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use super::MAX_PLY;
 use super::endgame::Endgames;
 use super::hash_table::{HashMemory, NotEnoughMemory};
+use super::team::Team;
 use super::worker::{Shared, ThreadMemory, Worker};
 use crate::chess::{Board, Rules, with_rules};
 use crate::eval::{Evaluator, Handcrafted, Network, NetworkEvaluator};
@@ -21,7 +24,12 @@ pub struct Searcher {
     /// The board to which the table and histories apply.
     board: Board,
     hash: HashMemory,
+    /// The main thread's first.
     threads: Vec<ThreadMemory>,
+    /// Helpers sleep between searches. A new thread often starts on its parent's core, and waits
+    /// there for longer than a fast move lasts. The wrapper keeps the public `Engine` unwind safe.
+    helpers: Option<AssertUnwindSafe<ThreadPool>>,
+    team: Team,
     /// For 5x5. Without it, and on the other boards, the evaluation is the hand-written one.
     network: Option<Arc<Network>>,
     tables: Option<Tablebases>,
@@ -32,7 +40,16 @@ impl Searcher {
     pub fn new(board: Board) -> Self {
         let hash = HashMemory::new(DEFAULT_HASH_MEGABYTES << 20);
         let (network, tables) = (Some(Network::embedded()), Some(Tablebases::built_in()));
-        Self { board, hash, threads: vec![ThreadMemory::new()], network, tables, has_searched: false }
+        Self {
+            board,
+            hash,
+            threads: vec![ThreadMemory::new()],
+            helpers: None,
+            team: Team::new(),
+            network,
+            tables,
+            has_searched: false,
+        }
     }
 
     /// Replaces the hash table with an empty one, or keeps it if the memory cannot be had.
@@ -40,8 +57,14 @@ impl Searcher {
         self.hash.resize(megabytes)
     }
 
-    pub fn set_threads(&mut self, count: usize) {
-        self.threads.resize_with(count.max(1), ThreadMemory::new);
+    /// Keeps the threads that it has if the new ones cannot be started.
+    pub fn set_threads(&mut self, count: usize) -> Result<(), ThreadPoolBuildError> {
+        let start = |helpers| ThreadPoolBuilder::new().num_threads(helpers).stack_size(THREAD_STACK_BYTES).build();
+        if count != self.threads.len() {
+            self.helpers = (count > 1).then(|| start(count - 1)).transpose()?.map(AssertUnwindSafe);
+            self.threads.resize_with(count.max(1), ThreadMemory::new);
+        }
+        Ok(())
     }
 
     pub fn set_network(&mut self, network: Option<Arc<Network>>) {
@@ -53,32 +76,30 @@ impl Searcher {
         self.tables = tables;
     }
 
-    fn run<R: Rules>(
+    fn run<R: Rules, E: Evaluator<R>>(
         &mut self,
-        evaluator: impl Evaluator<R>,
+        new_evaluator: impl Fn() -> E + Sync,
         request: &Request,
         report: &mut dyn FnMut(Report),
     ) -> Choice {
-        let shared = &Shared {
-            request: *request,
-            hash: self.hash.for_new_search(),
-            endgames: Endgames::new::<R>(self.tables.as_ref()),
-            finished: AtomicBool::new(false),
-            nodes: AtomicU64::new(0),
-            table_hits: AtomicU64::new(0),
-        };
+        let endgames = Endgames::new::<R>(self.tables.as_ref());
+        let shared = &Shared::new(*request, self.hash.for_new_search(), endgames, &self.team, self.helpers.is_some());
         let (main, helpers) = self.threads.split_first_mut().expect("there is a main thread");
-        thread::scope(|scope| {
-            for memory in helpers.iter_mut().take_while(|_| !request.must_stop(0)) {
-                let evaluator = evaluator.clone();
-                let helper = move || Worker::new(shared, memory, evaluator).help();
-                if let Err(error) = thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn_scoped(scope, helper) {
-                    report(Report::Problem(format!("not every search thread could be started: {error}")));
-                    break;
-                }
+        let mut lead = || Worker::new(shared, main, new_evaluator()).lead(report);
+        let Some(pool) = &self.helpers else { return lead() };
+        let help = &|memory: &mut ThreadMemory| {
+            if !shared.is_over(0) {
+                Worker::new(shared, memory, new_evaluator()).help();
             }
-            let choice = Worker::new(shared, main, evaluator).lead(report);
+        };
+        pool.in_place_scope(|scope| {
+            // Waking many more threads than there are cores can take all the time that there is.
+            for memory in helpers.iter_mut().take_while(|_| !shared.is_over(0)) {
+                scope.spawn(move |_| help(memory));
+            }
+            let choice = lead();
             shared.finished.store(true, Relaxed);
+            shared.team.announce(None);
             choice
         })
     }
@@ -92,8 +113,8 @@ impl Player for Searcher {
         }
         self.has_searched = true;
         match self.network.clone().filter(|_| board == Board::Five) {
-            Some(network) => self.run(NetworkEvaluator::new(&network, MAX_PLY), request, report),
-            None => with_rules!(board, R => self.run::<R>(Handcrafted, request, report)),
+            Some(network) => self.run(|| NetworkEvaluator::new(&network, MAX_PLY), request, report),
+            None => with_rules!(board, R => self.run::<R, _>(|| Handcrafted, request, report)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Searcher;
 use crate::chess::testing::{game_after, random_positions};
-use crate::chess::{Game, Variant};
+use crate::chess::{Board, Game, Position, Variant};
 use crate::player::{Choice, Control, Limits, Line, Player, Report, Request, Score};
 
 fn search(searcher: &mut Searcher, game: &Game, limits: &Limits, multi_pv: usize) -> (Choice, Vec<Line>) {
@@ -15,6 +15,12 @@ fn search(searcher: &mut Searcher, game: &Game, limits: &Limits, multi_pv: usize
     (choice, lines)
 }
 
+fn searcher_with(board: Board, threads: usize) -> Searcher {
+    let mut searcher = Searcher::new(board);
+    searcher.set_threads(threads).unwrap();
+    searcher
+}
+
 fn choose(fen: &str, moves: &str, depth: u32) -> Choice {
     let game = game_after(fen, moves);
     let limits = Limits { depth: Some(depth), ..Limits::default() };
@@ -23,11 +29,11 @@ fn choose(fen: &str, moves: &str, depth: u32) -> Choice {
 
 #[test]
 fn every_line_is_legal_ranked_and_ends_where_the_game_does() {
-    for variant in Variant::ALL {
-        let mut searcher = Searcher::new(variant.board());
+    for (variant, threads) in Variant::ALL.into_iter().flat_map(|variant| [(variant, 1), (variant, 3)]) {
+        let mut searcher = searcher_with(variant.board(), threads);
         for (number, position) in random_positions(variant, 120, 11).into_iter().enumerate() {
             let game = Game::from_position(variant, position);
-            let limits = Limits { nodes: Some(40 * number as u64), ..Limits::default() };
+            let limits = Limits { nodes: Some((40 * threads * number) as u64), ..Limits::default() };
             let (choice, lines) = search(&mut searcher, &game, &limits, 1 + number % 3);
             for line in &lines {
                 let mut played = game.clone();
@@ -50,8 +56,12 @@ fn mates_are_found_on_every_board() {
         ("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w", "d5d8", 2),
         ("8/5P1k/5K2/8/8/8/8/8 w", "f7f8r", 2),
     ] {
-        let choice = choose(fen, "", 14);
-        assert_eq!((choice.best.to_string().as_str(), choice.score), (best, Score::Mate(moves)), "{fen}");
+        let (game, limits) = (game_after(fen, ""), Limits { depth: Some(14), ..Limits::default() });
+        for threads in [1, 2, 8] {
+            let (choice, lines) = search(&mut searcher_with(game.position().board(), threads), &game, &limits, 1);
+            assert_eq!((choice.best.to_string().as_str(), choice.score), (best, Score::Mate(moves)), "{fen}");
+            assert_eq!(lines.last().unwrap().moves.len(), 2 * moves as usize - 1, "{fen}");
+        }
     }
 }
 
@@ -75,4 +85,27 @@ fn a_node_limit_is_met_exactly() {
     let limits = Limits { nodes: Some(5000), ..Limits::default() };
     let (_, lines) = search(&mut Searcher::new(game.position().board()), &game, &limits, 1);
     assert_eq!(lines.last().unwrap().progress.nodes, 5000);
+}
+
+/// Threads that share only the hash table need about 1.6 times the nodes.
+#[test]
+fn a_second_thread_repeats_little_of_the_work() {
+    let limits = Limits { depth: Some(10), ..Limits::default() };
+    let start = Variant::Gardner.start_position();
+    let after_each_move =
+        |position: Position| position.legal_moves().into_iter().map(move |legal| position.after(legal));
+    let games: Vec<_> = after_each_move(start)
+        .flat_map(after_each_move)
+        .map(|position| Game::from_position(Variant::Gardner, position))
+        .collect();
+    let [alone, together] = [1, 2].map(|threads| {
+        let mut searcher = searcher_with(Board::Five, threads);
+        let log_of_nodes = |game| {
+            searcher.new_game();
+            (search(&mut searcher, game, &limits, 1).1.last().unwrap().progress.nodes as f64).ln()
+        };
+        games.iter().map(log_of_nodes).sum::<f64>() / games.len() as f64
+    });
+    let ratio = (together - alone).exp();
+    assert!(ratio < 1.4, "{ratio}");
 }

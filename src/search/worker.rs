@@ -9,6 +9,8 @@ use super::endgame::Endgames;
 use super::hash_table::{HashMemory, HashTable};
 use super::history::{History, PieceTo, Surroundings};
 use super::memory::{Memory, NEAR_TABLE_BYTES};
+use super::team::Team;
+use super::teamwork::Member;
 use super::{Depth, MAX_PLY};
 use crate::chess::{Game, Move, PositionOn, Rules};
 use crate::eval::{Evaluator, Value, value};
@@ -18,7 +20,7 @@ use crate::tuning;
 /// The nodes between two looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 1024;
 
-/// The search was stopped, so no value came of it.
+/// The search was stopped, or another thread made it needless, so no value came of it.
 #[derive(Clone, Copy, Debug)]
 pub struct Aborted;
 
@@ -29,10 +31,30 @@ pub struct Shared<'a> {
     pub request: Request<'a>,
     pub hash: HashTable<'a>,
     pub endgames: Endgames<'a>,
+    pub team: &'a Team,
+    pub has_helpers: bool,
     /// Set by the main thread when it has its move.
     pub finished: AtomicBool,
     pub nodes: AtomicU64,
     pub table_hits: AtomicU64,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(
+        request: Request<'a>,
+        hash: HashTable<'a>,
+        endgames: Endgames<'a>,
+        team: &'a Team,
+        has_helpers: bool,
+    ) -> Self {
+        let (finished, nodes, table_hits) = Default::default();
+        Self { request, hash, endgames, team, has_helpers, finished, nodes, table_hits }
+    }
+
+    /// Whether all threads must stop, when they have visited `nodes` between them.
+    pub fn is_over(&self, nodes: u64) -> bool {
+        self.finished.load(Relaxed) || self.request.must_stop(nodes)
+    }
 }
 
 /// What one thread keeps between searches.
@@ -67,6 +89,7 @@ pub type Variation = ArrayVec<Move, MAX_PLY>;
 
 pub struct Worker<'a, R, E> {
     pub shared: &'a Shared<'a>,
+    pub member: Member<'a>,
     pub hash: Memory<'a>,
     pub endgames: Endgames<'a>,
     pub history: &'a mut History,
@@ -97,7 +120,8 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         keys.resize(root_index + MAX_PLY + 1, game.position().key());
         Self {
             shared,
-            hash: Memory { near: memory.near_table.for_new_search(), shared: shared.hash },
+            member: Member::new(shared.team),
+            hash: Memory::new(memory.near_table.for_new_search(), shared.hash),
             endgames: shared.endgames,
             history: &mut memory.history,
             evaluator,
@@ -210,10 +234,9 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
     #[cold]
     pub fn poll(&mut self) -> Searched<()> {
         let all_nodes = self.publish_counts();
-        let request = &self.shared.request;
-        let nodes_left = request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(all_nodes));
+        let nodes_left = self.shared.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(all_nodes));
         self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
-        if self.shared.finished.load(Relaxed) || request.must_stop(all_nodes) {
+        if self.shared.is_over(all_nodes) {
             if self.root_depth > 1 {
                 return Err(Aborted);
             }
@@ -223,7 +246,7 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
     }
 
     /// Returns the nodes of all threads.
-    fn publish_counts(&mut self) -> u64 {
+    pub fn publish_counts(&mut self) -> u64 {
         let new_nodes = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
         self.shared.table_hits.fetch_add(std::mem::take(&mut self.unpublished_table_hits), Relaxed);
         self.shared.nodes.fetch_add(new_nodes, Relaxed) + new_nodes

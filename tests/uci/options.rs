@@ -94,3 +94,21 @@ fn another_network_is_loaded_and_a_bad_one_leaves_the_old() {
         assert_eq!(nodes(&lines), nodes(&embedded));
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_cannot_be_started_are_refused_and_the_others_stay() {
+    use rustix::process::{Pid, Resource, Rlimit, prlimit};
+
+    let mut engine = Engine::start();
+    engine.send("setoption name Threads value 2\ngo depth 9").read_to("bestmove");
+    let status = fs::read_to_string(format!("/proc/{}/status", engine.process.id())).unwrap();
+    let kilobytes = status.split_whitespace().skip_while(|&word| word != "VmSize:").nth(1).unwrap();
+    // The stacks of 256 threads take 2 GiB of addresses.
+    let limit = Some((kilobytes.parse::<u64>().unwrap() << 10) + (512 << 20));
+    prlimit(Some(Pid::from_child(&engine.process)), Resource::As, Rlimit { current: limit, maximum: limit }).unwrap();
+
+    let lines = engine.send("setoption name Threads value 256\nisready").read_to("readyok");
+    assert!(matches!(diagnostics(&lines)[..], [only] if only.contains("256 threads cannot be started")), "{lines:?}");
+    assert_eq!(last_info(&engine.send("go depth 9").read_to("bestmove")).number("depth"), 9);
+}

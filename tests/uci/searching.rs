@@ -133,3 +133,30 @@ fn chances_are_shown_on_request_and_make_a_whole() {
     assert_eq!(chances(MATE_IN_ONE), [1000, 0, 0]);
     assert_eq!(chances("position fen k1r2/5/5/5/3RK w"), [0, 1000, 0]);
 }
+
+#[test]
+fn several_threads_end_their_search_however_it_is_limited() {
+    let mut engine = Engine::start();
+    for threads in [2, 16, 1, 3] {
+        engine.send(format!("setoption name Threads value {threads}"));
+        for (go, then) in [
+            ("depth 1", ""),
+            ("depth 10", ""),
+            ("nodes 20000", ""),
+            ("movetime 5", ""),
+            ("wtime 50 btime 50", ""),
+            ("infinite", "stop"),
+            ("ponder wtime 50 btime 50", "ponderhit"),
+        ] {
+            engine.send(format!("go {go} searchmoves a2a3 e2e3"));
+            if !then.is_empty() {
+                engine.read_to("info depth 10");
+                engine.send(then);
+            }
+            let best = engine.read_to("bestmove").pop().unwrap();
+            assert!(best.starts_with("bestmove a2a3") || best.starts_with("bestmove e2e3"), "{threads}, {go}: {best}");
+        }
+    }
+    engine.send("go infinite").read_to("info depth 10");
+    engine.send("quit").wait_for_exit();
+}

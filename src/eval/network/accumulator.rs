@@ -8,7 +8,6 @@ use super::{Block, EMBEDDED_WIDTH, HIDDEN_ONE, Network, OUTPUT_ONE};
 use crate::chess::{Color, FiveByFive, Move, Piece, PieceKind, Position, PositionOn};
 use crate::eval::{Evaluator, Value, value};
 
-#[derive(Clone)]
 pub struct NetworkEvaluator<'a> {
     network: &'a Network,
     backend: Backend,
