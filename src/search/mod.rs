@@ -1,6 +1,6 @@
 //! The main search: iterative principal-variation search on any number of threads.
 //!
-//! Read it from the top: `searcher` starts the threads, `deepening` runs the iterations, `root`
+//! Read it from the top: `searcher` sets up a search, `deepening` runs the iterations, `root`
 //! searches the first move, `node` every later one, and `quiescence` the captures at the end.
 //! All of it can be understood without `teamwork`, which spreads that same search over threads.
 
@@ -9,6 +9,7 @@ mod division;
 mod endgame;
 mod exchange;
 mod hash_table;
+mod helper_pool;
 mod history;
 mod learning;
 mod line;
@@ -26,7 +27,8 @@ mod teamwork;
 mod worker;
 
 pub use hash_table::NotEnoughMemory;
-pub use searcher::{DEFAULT_HASH_MEGABYTES, Searcher, THREAD_STACK_BYTES};
+pub use helper_pool::THREAD_STACK_BYTES;
+pub use searcher::{DEFAULT_HASH_MEGABYTES, Searcher};
 
 /// No line is followed further than this from the root.
 const MAX_PLY: usize = 128;

@@ -1,14 +1,14 @@
 //! The main search as a player: what it keeps between moves, and how its threads are run.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use rayon_core::ThreadPoolBuildError;
 
 use super::MAX_PLY;
 use super::endgame::Endgames;
 use super::hash_table::{HashMemory, NotEnoughMemory};
+use super::helper_pool::{HelperPool, start_helpers};
 use super::team::Team;
 use super::worker::{Shared, ThreadMemory, Worker};
 use crate::chess::{Board, Rules, with_rules};
@@ -17,8 +17,6 @@ use crate::player::{Choice, Player, Report, Request};
 use crate::tablebase::Tablebases;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
-/// Enough for the longest line several times over.
-pub const THREAD_STACK_BYTES: usize = 8 << 20;
 
 pub struct Searcher {
     /// The board to which the table and histories apply.
@@ -26,9 +24,7 @@ pub struct Searcher {
     hash: HashMemory,
     /// The main thread's first.
     threads: Vec<ThreadMemory>,
-    /// Helpers sleep between searches. A new thread often starts on its parent's core, and waits
-    /// there for longer than a fast move lasts. The wrapper keeps the public `Engine` unwind safe.
-    helpers: Option<AssertUnwindSafe<ThreadPool>>,
+    helpers: Option<HelperPool>,
     team: Team,
     /// For 5x5. Without it, and on the other boards, the evaluation is the hand-written one.
     network: Option<Arc<Network>>,
@@ -59,9 +55,8 @@ impl Searcher {
 
     /// Keeps the threads that it has if the new ones cannot be started.
     pub fn set_threads(&mut self, count: usize) -> Result<(), ThreadPoolBuildError> {
-        let start = |helpers| ThreadPoolBuilder::new().num_threads(helpers).stack_size(THREAD_STACK_BYTES).build();
         if count != self.threads.len() {
-            self.helpers = (count > 1).then(|| start(count - 1)).transpose()?.map(AssertUnwindSafe);
+            self.helpers = (count > 1).then(|| start_helpers(count - 1)).transpose()?;
             self.threads.resize_with(count.max(1), ThreadMemory::new);
         }
         Ok(())
