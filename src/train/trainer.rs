@@ -110,7 +110,7 @@ impl Training {
 
     /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.
     fn train_epoch(&self, optimizer: &mut Optimizer, samples: &[Sample], epoch: u32) -> f64 {
-        let mut shuffled = samples.to_vec();
+        let mut shuffled: Vec<&Sample> = samples.iter().collect();
         fastrand::Rng::with_seed(self.recipe.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
         let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
         let mut gradients = vec![Model::zeroed(optimizer.model.hidden()); self.threads];
@@ -118,7 +118,8 @@ impl Training {
         for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
             let progress = step as f32 / (steps_per_epoch * u64::from(self.recipe.epochs)) as f32;
             let share = LAST_RATE_SHARE + (1.0 - LAST_RATE_SHARE) * (1.0 + (PI * progress).cos()) / 2.0;
-            loss += optimizer::shared_loss(&optimizer.model, batch, &mut gradients);
+            let batch: Vec<Sample> = batch.iter().map(|&&sample| sample).collect();
+            loss += optimizer::shared_loss(&optimizer.model, &batch, &mut gradients);
             optimizer.step(&mut gradients, self.recipe.learning_rate * share, step + 1);
         }
         loss / samples.len() as f64
