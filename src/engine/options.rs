@@ -9,7 +9,7 @@ use super::players::{DEFAULT_MOVE_OVERHEAD_MILLISECONDS, default_tables};
 use super::{Engine, memory};
 use crate::chess::{Game, Variant};
 use crate::classics::{Level, Skill, Style};
-use crate::eval::Network;
+use crate::eval::network::{Network, Weights};
 use crate::search::{DEFAULT_HASH_MEGABYTES, NotEnoughMemory};
 use crate::tablebase::Tablebases;
 
@@ -164,7 +164,7 @@ fn set_move_overhead(engine: &mut Engine, milliseconds: u32) -> Result<(), Refus
 fn set_network(engine: &mut Engine, path: &str) -> Result<(), Refusal> {
     let network = match path {
         "" => Network::embedded(),
-        _ => Arc::new(Network::load(Path::new(path)).map_err(|error| format!("{path} {error}"))?),
+        _ => Arc::new(Network::new(&Weights::load(Path::new(path)).map_err(|error| format!("{path} {error}"))?)),
     };
     engine.players().searcher.set_network(Some(Arc::clone(&network)));
     engine.settings.network = network;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{BLOCK, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Network, Weights, inputs};
+use super::{BLOCK, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Weights, inputs};
 use crate::eval::Odds;
 
 const MAGIC: &[u8; 8] = b"PENTANET";
@@ -32,12 +32,6 @@ const fn file_bytes(hidden: usize) -> usize {
 /// The size of the hidden layer in a sound file.
 pub const fn hidden_size(file: &[u8]) -> usize {
     u16::from_le_bytes([file[MAGIC.len() + 2], file[MAGIC.len() + 3]]) as usize
-}
-
-impl Network {
-    pub fn load(path: &Path) -> Result<Self, NetworkError> {
-        Ok(Self::new(&Weights::load(path)?))
-    }
 }
 
 impl Weights {
