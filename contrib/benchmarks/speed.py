@@ -81,7 +81,8 @@ def measure_threads(one: Engine, two: Engine, fens: list[str], depth: int) -> No
         speedups.append(seconds_alone / seconds)
         rates.append(nodes / nodes_alone * seconds_alone / seconds)
     print(f"depth {depth}, which takes one thread {1000 * statistics.geometric_mean(times):.0f} ms:")
-    print(f"  two threads are {typical_ratio(speedups)} times as fast, at {typical_ratio(rates)} times the nodes a second")
+    print(f"  two threads are {typical_ratio(speedups)} times as fast")
+    print(f"  and make {typical_ratio(rates)} times the nodes a second")
 
 
 def print_latency(what: str, seconds: list[float]) -> None:
