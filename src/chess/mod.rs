@@ -43,3 +43,4 @@ pub use rules::{Board, EightByEight, FiveByFive, Rules, SixBySix};
 pub use setup::{Setup, SetupError};
 pub use square::Square;
 pub use variant::Variant;
+pub use zobrist::SCRAMBLER;

@@ -3,9 +3,12 @@
 use super::castling::CastlingRights;
 use super::{Piece, Square};
 
+/// An odd multiplier that spreads similar numbers far apart, and sets one family of keys apart from another.
+pub const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// The `n`th output of the SplitMix64 generator.
 pub const fn random(n: u64) -> u64 {
-    let mut z = (n + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mut z = (n + 1).wrapping_mul(SCRAMBLER);
     z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     z ^ (z >> 31)

@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::chess::SCRAMBLER;
+
 /// 4 MiB, of which only the pages in use take memory.
 const SLOTS: usize = 1 << 18;
-/// A multiplier that spreads similar numbers far apart.
-pub const SCRAMBLER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The room that a mate has.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::memo::{Finding, Memo, Room, SCRAMBLER};
+use super::memo::{Finding, Memo, Room};
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Game, Move, Position};
+use crate::chess::{Game, Move, Position, SCRAMBLER};
 use crate::player::{Progress, Request};
 use crate::tablebase::{TableValue, Tablebases};
 

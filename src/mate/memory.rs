@@ -2,11 +2,8 @@
 
 use super::symmetry::SymmetricKeys;
 use super::table::{Bounds, Table};
-use crate::chess::{Color, Game, Position};
+use crate::chess::{Color, Game, Position, SCRAMBLER};
 use Verdict::{MateWithin, SafeFor};
-
-/// An odd number with well-mixed bits, whose multiples set one family of keys apart from another.
-const SALT: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// The answer to "is there a mate within n moves?", which may say more than was asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,7 +59,7 @@ impl<'a> Memory<'a> {
     #[inline(always)]
     pub fn slot(&self, position: &Position) -> Slot {
         let key = self.symmetric_keys.as_ref().map_or(position.key(), |keys| keys.key(position));
-        Slot { key: if self.checks_only { key.wrapping_mul(SALT) } else { key }, clock_draws: self.clock_draws }
+        Slot { key: if self.checks_only { key.wrapping_mul(SCRAMBLER) } else { key }, clock_draws: self.clock_draws }
     }
 
     /// What is known of a position, were there no fifty-move rule.
@@ -116,5 +113,5 @@ fn verdict_from(bounds: Bounds, moves: u8) -> Option<Verdict> {
 }
 
 fn with_clock(key: u64, position: &Position) -> u64 {
-    key ^ (u64::from(position.halfmove_clock()) + 1).wrapping_mul(SALT)
+    key ^ (u64::from(position.halfmove_clock()) + 1).wrapping_mul(SCRAMBLER)
 }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 use super::hash_table::Bound;
 use super::node::Task;
 use super::worker::Variation;
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Position, SCRAMBLER};
 use crate::eval::Value;
 
 /// Each ply has its own row, so the many notices near the leaves spare the few near the root.
@@ -58,7 +58,7 @@ impl Noticeboard {
 
 #[inline(always)]
 fn mix(key: u64, more: u64) -> u64 {
-    let product = (key ^ more).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let product = (key ^ more).wrapping_mul(SCRAMBLER);
     product ^ product >> 32
 }
 
