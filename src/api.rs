@@ -1,28 +1,15 @@
-//! The library's public face. It speaks in FENs and coordinates, so that nothing inside is promised.
+//! The engine in plain text, for programs that think in FENs and coordinates, and the error that any other becomes.
 
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::time::Duration;
 
-use crate::chess::{Game, Variant};
-use crate::player::{Control, Limits};
-
-/// An engine with a game in progress.
-///
-/// ```
-/// use pentachess::{Engine, Limit};
-///
-/// let mut engine = Engine::new("gardner")?;
-/// engine.set_fen("k4/5/1K3/5/4R w - - 0 1")?;
-/// let best = engine.best_move(Limit::Depth(5)).expect("White has a move");
-/// engine.play(&best)?;
-/// assert_eq!(best, "e1e5");
-/// assert!(engine.legal_moves().is_empty());
-/// assert_eq!(engine.result(), Some("1-0"));
-/// assert!(engine.play("a5a4").is_err());
-/// # Ok::<(), pentachess::Error>(())
-/// ```
-pub struct Engine(crate::engine::Engine);
+use crate::chess::pgn::PgnError;
+use crate::chess::{FenError, Game, MoveError, UnknownVariant};
+use crate::engine::classics::UnknownStyle;
+use crate::engine::player::Limits;
+use crate::engine::{Engine, SettingError};
+use crate::protocol::options;
 
 // Programs may rely on these, so no change inside may take one away.
 const _: () = {
@@ -30,7 +17,12 @@ const _: () = {
     is_safe_to_share::<Engine>();
 };
 
-/// What ends a search.
+/// What ends a search by [`Engine::best_move`].
+///
+/// ```
+/// # use pentachess::*;
+/// assert!(Engine::for_variant(Variant::Chess).best_move(Limit::Nodes(100)).is_some());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
@@ -42,7 +34,14 @@ pub enum Limit {
     Time(Duration),
 }
 
-/// A variant, option, FEN or move that was refused. Its text names the cause.
+/// A variant, option, FEN or move that was refused. Its text names the cause. Each of the crate's other
+/// errors converts to it.
+///
+/// ```
+/// # use pentachess::*;
+/// let error: Error = "shogi".parse::<Variant>().unwrap_err().into();
+/// assert!(error.to_string().starts_with("unknown variant 'shogi'"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(String);
@@ -51,54 +50,126 @@ fn refusal(cause: impl fmt::Display) -> Error {
     Error(cause.to_string())
 }
 
+macro_rules! convert_to_error {
+    ($($cause:ty),*) => {$(
+        impl From<$cause> for Error {
+            fn from(cause: $cause) -> Self {
+                refusal(cause)
+            }
+        }
+    )*};
+}
+convert_to_error!(FenError, PgnError, SettingError, UnknownStyle, UnknownVariant);
+
+impl From<MoveError> for Error {
+    fn from(cause: MoveError) -> Self {
+        Self(format!("the move {cause}"))
+    }
+}
+
 impl Engine {
-    /// An engine at the start of `hpmini`, `gardner`, `losalamos` or `chess`.
+    /// An engine at the start of `hpmini`, `gardner`, `losalamos` or `chess`. Like the program, it uses
+    /// any tables in the user's data folder.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Engine::new("shogi").is_err());
+    /// ```
     pub fn new(variant: &str) -> Result<Self, Error> {
-        Ok(Self(crate::engine::Engine::new(variant.parse::<Variant>().map_err(refusal)?)))
+        Ok(Self::with_installed_tables(variant.parse()?))
     }
 
     /// Sets any UCI option.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut engine = Engine::for_variant(Variant::Gardner);
+    /// engine.set_option("Skill Level", "5")?;
+    /// assert!(engine.set_option("Hash", "lots").is_err());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
-        self.0.set_option(name, value).map_err(refusal)
+        options::set_option(self, name, value).map(drop).map_err(refusal)
     }
 
     /// Starts a game from a position on the variant's board.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut engine = Engine::for_variant(Variant::Gardner);
+    /// engine.set_fen("k4/5/1K3/5/4R w")?;
+    /// assert_eq!(engine.fen(), "k4/5/1K3/5/4R w - - 0 1");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn set_fen(&mut self, fen: &str) -> Result<(), Error> {
-        let variant = self.0.game().variant();
-        self.0.set_game(Game::from_position(variant, variant.parse_fen(fen).map_err(refusal)?));
+        self.set_game(Game::from_fen(self.game().variant(), fen)?);
         Ok(())
     }
 
     /// The present position.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Engine::for_variant(Variant::Gardner).fen(), "rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1");
+    /// ```
     pub fn fen(&self) -> String {
-        self.0.game().position().fen()
+        self.game().position().fen()
     }
 
     /// The legal moves, in coordinates.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Engine::for_variant(Variant::Gardner).legal_moves().contains(&"b1c3".to_owned()));
+    /// ```
     pub fn legal_moves(&self) -> Vec<String> {
-        self.0.game().position().legal_moves().iter().map(ToString::to_string).collect()
+        self.game().position().legal_moves().iter().map(ToString::to_string).collect()
     }
 
     /// Plays a move given in coordinates, SAN or matrix notation.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut engine = Engine::for_variant(Variant::Gardner);
+    /// engine.play("Nc3")?;
+    /// assert!(engine.play("b1c3").is_err());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
-        let mut game = self.0.game().clone();
-        game.play(game.position().parse_move(text).map_err(|error| Error(format!("'{text}' {error}")))?);
-        self.0.set_game(game);
+        let mut game = self.game().clone();
+        game.play_unchecked(game.position().parse_move(text).map_err(|error| Error(format!("'{text}' {error}")))?);
+        self.set_game(game);
         Ok(())
     }
 
     /// `1-0`, `0-1` or `1/2-1/2`, once the rules end the game.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut engine = Engine::for_variant(Variant::Gardner);
+    /// engine.set_fen("k3R/5/1K3/5/5 b")?;
+    /// assert_eq!(engine.result(), Some("1-0"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn result(&self) -> Option<&'static str> {
-        self.0.game().outcome().map(|outcome| outcome.result())
+        self.game().outcome().map(|outcome| outcome.result())
     }
 
     /// Searches on this thread, and returns the best move in coordinates, if there is a legal one.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut engine = Engine::for_variant(Variant::Gardner);
+    /// engine.set_fen("k4/5/1K3/5/4R w")?;
+    /// assert_eq!(engine.best_move(Limit::Depth(5)).unwrap(), "e1e5");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn best_move(&mut self, limit: Limit) -> Option<String> {
         let limits = match limit {
-            Limit::Depth(plies) => Limits { depth: Some(plies), ..Limits::default() },
-            Limit::Nodes(nodes) => Limits { nodes: Some(nodes), ..Limits::default() },
-            Limit::Time(time) => Limits { move_time: Some(time), ..Limits::default() },
+            Limit::Depth(plies) => Limits::default().depth(plies),
+            Limit::Nodes(nodes) => Limits::default().nodes(nodes),
+            Limit::Time(time) => Limits::default().move_time(time),
         };
-        self.0.search(&limits, &Control::start(), &mut |_| {}).map(|choice| choice.best.to_string())
+        self.search(&limits, |_| {}).map(|result| result.best.to_string())
     }
 }

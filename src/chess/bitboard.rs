@@ -4,44 +4,72 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 
 use super::Square;
 
-/// A set of squares, one bit each. It iterates from a1 along the ranks.
+/// A set of squares, with the operators `&`, `|` and `^`. It iterates from a1 along the ranks.
+///
+/// ```
+/// # use pentachess::*;
+/// let start = Variant::Gardner.start_position();
+/// let pawns = start.pieces(Color::White, PieceKind::Pawn);
+/// assert_eq!(pawns.into_iter().map(Square::file).collect::<Vec<_>>(), [0, 1, 2, 3, 4]);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Bitboard(pub u64);
+pub struct Bitboard(pub(crate) u64);
 
 impl Bitboard {
-    pub const EMPTY: Self = Self(0);
-    pub const DARK_SQUARES: Self = Self(0xaa55_aa55_aa55_aa55);
+    pub(crate) const EMPTY: Self = Self(0);
+    pub(crate) const DARK_SQUARES: Self = Self(0xaa55_aa55_aa55_aa55);
 
-    pub const fn file(file: u8) -> Self {
+    pub(crate) const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
     }
 
-    pub const fn rank(rank: u8) -> Self {
+    pub(crate) const fn rank(rank: u8) -> Self {
         Self(0xff << (8 * rank))
     }
 
     /// Every square of a board of `size` squares a side.
-    pub const fn board(size: u8) -> Self {
+    pub(crate) const fn board(size: u8) -> Self {
         let first_file = Self::file(0).0 >> (8 * (8 - size));
         Self(first_file * ((1 << size) - 1))
     }
 
+    /// Whether it has no square.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert!(start.checkers().is_empty());
+    /// ```
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub const fn any(self) -> bool {
+    pub(crate) const fn any(self) -> bool {
         self.0 != 0
     }
 
-    pub const fn has_many(self) -> bool {
+    pub(crate) const fn has_many(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
+    /// Whether it has this square.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert!(start.occupied().contains(start.king(Color::White)));
+    /// ```
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bit().0 != 0
     }
 
+    /// The number of its squares.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.occupied().len(), 20);
+    /// ```
     #[inline(always)]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
@@ -49,13 +77,13 @@ impl Bitboard {
 
     /// The lowest square of a set that is known not to be empty.
     #[inline(always)]
-    pub const fn lowest(self) -> Square {
+    pub(crate) const fn lowest(self) -> Square {
         Square::from_index(self.0.trailing_zeros() as usize)
     }
 
     /// Every square's index moved by `step`, with no regard for the edges of the board.
     #[inline(always)]
-    pub const fn shifted(self, step: i8) -> Self {
+    pub(crate) const fn shifted(self, step: i8) -> Self {
         if step >= 0 { Self(self.0 << step) } else { Self(self.0 >> -step) }
     }
 }
@@ -94,6 +122,12 @@ impl Not for Bitboard {
 }
 
 /// The squares of a [`Bitboard`], lowest first.
+///
+/// ```
+/// # use pentachess::*;
+/// let start = Variant::Gardner.start_position();
+/// assert_eq!(start.occupied().into_iter().next(), Square::from_name("a1"));
+/// ```
 #[derive(Clone)]
 pub struct Squares(Bitboard);
 

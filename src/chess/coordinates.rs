@@ -7,14 +7,25 @@ const PROMOTION_CODES: [(&str, PieceKind); 4] =
     [("5.09", PieceKind::Queen), ("2.05", PieceKind::Rook), ("4.03", PieceKind::Bishop), ("3.03", PieceKind::Knight)];
 
 /// Why some text is not a legal move. Each message reads on from the text: "'e9' is not a move…".
+///
+/// ```
+/// # use pentachess::*;
+/// let start = Variant::Gardner.start_position();
+/// assert_eq!(start.parse_move("e4"), Err(MoveError::Illegal));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum MoveError {
+    /// It is not written like a move.
     #[error("is not a move; write the two squares, as in d2d3 or c4d5q")]
     Unreadable,
+    /// [`Position::why_illegal`] gives the reason.
     #[error("is illegal")]
     Illegal,
+    /// More than one piece can make it.
     #[error("is ambiguous; name the file or rank of the piece that moves")]
     Ambiguous,
+    /// It names no piece that a pawn may become on this board.
     #[error("is a promotion and needs one of these pieces: {}", promotion_choices(*.0))]
     NeedsPromotionPiece(Board),
 }
@@ -32,7 +43,7 @@ fn promotion_choices(board: Board) -> String {
 
 impl Square {
     /// Reads a 5x5 square as row and column from the top left: `11` is a5 and `55` is e1.
-    pub fn from_matrix(text: &str) -> Option<Self> {
+    pub(crate) fn from_matrix(text: &str) -> Option<Self> {
         match *text.as_bytes() {
             [row @ b'1'..=b'5', column @ b'1'..=b'5'] => Some(Self::new(column - b'1', b'5' - row)),
             _ => None,
@@ -40,14 +51,14 @@ impl Square {
     }
 
     /// The matrix name of a square of the 5x5 board.
-    pub fn matrix(self) -> String {
+    pub(crate) fn matrix(self) -> String {
         format!("{}{}", 5 - self.rank(), self.file() + 1)
     }
 }
 
 impl PieceKind {
     /// Reads the piece of a promotion: a letter of either case, or on 5x5 a code such as `3.03`.
-    pub fn from_promotion_text(text: &str, board: Board) -> Option<Self> {
+    pub(crate) fn from_promotion_text(text: &str, board: Board) -> Option<Self> {
         match *text.as_bytes() {
             [letter] => Self::from_letter(letter.into()),
             _ => PROMOTION_CODES.iter().find(|(code, _)| board == Board::Five && *code == text).map(|&(_, kind)| kind),
@@ -78,22 +89,41 @@ impl MoveText {
     /// The legal move that this text means in `position`.
     pub fn resolve(self, position: &Position) -> Result<Move, MoveError> {
         let mut moves = position.legal_moves();
-        moves.retain(|legal| legal.from() == self.from && legal.to() == self.to);
+        moves.retain(|mv| mv.from() == self.from && mv.to() == self.to);
         choose_promotion(&moves, self.promotion, position.board())
     }
 }
 
 /// Picks among legal moves that share both squares, and so differ only in their promotion.
 pub(super) fn choose_promotion(moves: &[Move], piece: Option<PieceKind>, board: Board) -> Result<Move, MoveError> {
-    match moves.iter().find(|legal| legal.promotion() == piece) {
-        Some(&legal) => Ok(legal),
+    match moves.iter().find(|mv| mv.promotion() == piece) {
+        Some(&mv) => Ok(mv),
         None if moves.len() > 1 => Err(MoveError::NeedsPromotionPiece(board)),
         None => Err(MoveError::Illegal),
     }
 }
 
 impl Position {
-    /// Reads a legal move in any form that [`MoveText::parse`] takes.
+    /// The legal move between two squares.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert_eq!(start.find_move(mv.from(), mv.to(), None), Ok(mv));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn find_move(&self, from: Square, to: Square, promotion: Option<PieceKind>) -> Result<Move, MoveError> {
+        MoveText { from, to, promotion }.resolve(self)
+    }
+
+    /// Reads a legal move as two squares, as UCI writes it: `d2d3` or `c4d5n`, and on 5x5 also `44-34`.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert!(start.parse_coordinates("b1c3").is_ok() && start.parse_coordinates("Nc3").is_err());
+    /// ```
     pub fn parse_coordinates(&self, text: &str) -> Result<Move, MoveError> {
         MoveText::parse(text, self.board()).ok_or(MoveError::Unreadable)?.resolve(self)
     }
@@ -106,7 +136,7 @@ mod tests {
     const PROMOTING: &str = "k2n1/2P2/5/3P1/K4 w";
 
     fn read(fen: &str, text: &str) -> Result<String, MoveError> {
-        Position::from_fen(fen).unwrap().parse_coordinates(text).map(|legal| legal.to_string())
+        Position::from_fen(fen).unwrap().parse_coordinates(text).map(|mv| mv.to_string())
     }
 
     #[test]

@@ -8,7 +8,15 @@ use super::{Board, Color, Piece, Position, Setup, SetupError, Square, Variant};
 /// EPD operations that people write without the closing semicolon.
 const COMMON_OPCODES: [&str; 10] = ["acd", "am", "bm", "c0", "ce", "dm", "fmvn", "hmvc", "id", "pv"];
 
+/// Why a FEN was refused. Its text names the cause.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!(Position::from_fen("k4/5/5/K4 w"), Err(FenError::RankCount(4)));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
 pub enum FenError {
     #[error("the FEN is empty; it needs at least the ranks and the side to move")]
     Empty,
@@ -38,6 +46,11 @@ fn variants_on(board: Board) -> String {
 
 impl Variant {
     /// Reads a FEN or EPD line that must be on this variant's board.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Variant::Chess.parse_fen("k4/5/5/5/K4 w").is_err());
+    /// ```
     pub fn parse_fen(self, text: &str) -> Result<Position, FenError> {
         let position = Position::from_fen(text)?;
         if position.board() != self.board() {
@@ -48,17 +61,38 @@ impl Variant {
 }
 
 impl Position {
-    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it.
+    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it. The number of
+    /// ranks tells the board.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Position::from_fen("k4/5/1K3/5/4R w")?.board(), Board::Five);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
         Ok(parse_setup(unquoted(text))?.validate()?)
     }
 
     /// The six-field FEN.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
+    /// assert_eq!(position.fen(), "k3R/5/5/5/K4 b - - 0 1");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn fen(&self) -> String {
         format!("{} {} {}", self.epd(), self.halfmove_clock, self.fullmove_number)
     }
 
     /// The first four fields of the FEN.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
+    /// assert_eq!(position.epd(), "k3R/5/5/5/K4 b - -");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn epd(&self) -> String {
         let ranks: Vec<String> = (0..self.board().size()).rev().map(|rank| self.rank_text(rank)).collect();
         let side = if self.side_to_move == Color::White { 'w' } else { 'b' };

@@ -1,8 +1,16 @@
 //! A game: a start position and the moves played from it.
 
-use super::{Move, Outcome, Position, Variant};
+use super::{FenError, Move, MoveError, Outcome, Position, Variant};
 
 /// A game so far. Moves may go on after a drawn [`outcome`](Self::outcome), as a draw must be claimed.
+///
+/// ```
+/// # use pentachess::*;
+/// let mut game = Game::new(Variant::Gardner);
+/// game.play(game.position().parse_move("d3")?)?;
+/// assert_eq!((game.moves().len(), game.outcome()), (1, None));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     variant: Variant,
@@ -15,35 +23,111 @@ pub struct Game {
 
 impl Game {
     /// The plies without a capture or pawn move that draw the game.
-    pub const FIFTY_MOVE_PLIES: u32 = 100;
+    pub(crate) const FIFTY_MOVE_PLIES: u32 = 100;
 
+    /// A game from the variant's start position.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Game::new(Variant::Chess).position().legal_moves().len(), 20);
+    /// ```
     pub fn new(variant: Variant) -> Self {
         Self::from_position(variant, variant.start_position())
     }
 
     /// A game from `start`, which must be on the variant's board; [`Variant::parse_fen`] sees to that.
-    pub fn from_position(variant: Variant, start: Position) -> Self {
+    pub(crate) fn from_position(variant: Variant, start: Position) -> Self {
         assert_eq!(start.board(), variant.board());
         Self { variant, start, position: start, moves: Vec::new(), earlier_keys: Vec::new() }
     }
 
+    /// A game from a position on the variant's board.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Game::from_fen(Variant::Gardner, "k4/5/1K3/5/4R w")?.moves().is_empty());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn from_fen(variant: Variant, fen: &str) -> Result<Self, FenError> {
+        Ok(Self::from_position(variant, variant.parse_fen(fen)?))
+    }
+
+    /// A game of `plies` moves by chance, or fewer if `is_over` says so first. `pick` draws a number below
+    /// its argument.
+    pub(crate) fn random(
+        variant: Variant,
+        plies: usize,
+        is_over: fn(&Self) -> bool,
+        mut pick: impl FnMut(u32) -> u32,
+    ) -> Self {
+        let mut game = Self::new(variant);
+        while game.moves.len() < plies && !is_over(&game) {
+            let moves = game.position.legal_moves();
+            let Some(&mv) = moves.get(pick(moves.len().max(1) as u32) as usize) else { break };
+            game.play_unchecked(mv);
+        }
+        game
+    }
+
+    /// The variant that is being played.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Game::new(Variant::Chess).variant(), Variant::Chess);
+    /// ```
     pub fn variant(&self) -> Variant {
         self.variant
     }
 
+    /// The position before the first move.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// game.play(game.position().parse_move("d3")?)?;
+    /// assert_eq!(*game.start(), Variant::Gardner.start_position());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn start(&self) -> &Position {
         &self.start
     }
 
+    /// The position after the last move.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// game.play(game.position().parse_move("d3")?)?;
+    /// assert_eq!(game.position().side_to_move(), Color::Black);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn position(&self) -> &Position {
         &self.position
     }
 
+    /// The moves so far.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// game.play(game.position().parse_move("d3")?)?;
+    /// assert_eq!(game.moves()[0].to_string(), "d2d3");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
 
     /// Each move with the position in which it was played.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// game.play(game.position().parse_move("d3")?)?;
+    /// let san: Result<Vec<_>, _> = game.replay().map(|(position, mv)| position.to_san(mv)).collect();
+    /// assert_eq!(san?, ["d3"]);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn replay(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &played| {
             let before = *position;
@@ -52,15 +136,37 @@ impl Game {
         })
     }
 
-    /// Plays a legal move.
-    pub fn play(&mut self, legal: Move) {
-        debug_assert!(self.position.legal_moves().contains(&legal));
+    /// Makes a move, if it is legal.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// game.play(game.position().parse_move("d3")?)?;
+    /// assert_eq!(game.play(game.moves()[0]), Err(MoveError::Illegal));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        self.position.is_legal(mv).then(|| self.play_unchecked(mv)).ok_or(MoveError::Illegal)
+    }
+
+    /// Plays a move that is known to be legal.
+    pub(crate) fn play_unchecked(&mut self, mv: Move) {
+        debug_assert!(self.position.legal_moves().contains(&mv));
         self.earlier_keys.push(self.position.key());
-        self.moves.push(legal);
-        self.position = self.position.after(legal);
+        self.moves.push(mv);
+        self.position = self.position.after(mv);
     }
 
     /// Takes back the last move, and returns it.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// game.play(game.position().parse_move("d3")?)?;
+    /// game.undo();
+    /// assert_eq!(game, Game::new(Variant::Gardner));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn undo(&mut self) -> Option<Move> {
         (self.position, _) = self.replay().last()?;
         self.earlier_keys.pop();
@@ -69,19 +175,33 @@ impl Game {
 
     /// The keys of the positions since the last capture or pawn move, oldest first and without the
     /// present one. Only these can come again.
-    pub fn repeatable_keys(&self) -> &[u64] {
+    pub(crate) fn repeatable_keys(&self) -> &[u64] {
         &self.earlier_keys[self.earlier_keys.len().saturating_sub(self.position.halfmove_clock() as usize)..]
+    }
+
+    /// The keys, in order, of the positions that would draw the game if they came again.
+    pub(crate) fn keys_seen_twice(&self) -> Vec<u64> {
+        let mut keys = [self.repeatable_keys(), &[self.position.key()]].concat();
+        keys.sort_unstable();
+        keys.chunk_by(u64::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect()
     }
 
     /// A game that starts here but knows which positions would repeat. It is cheap to make, however
     /// long this one is.
-    pub fn continuation(&self) -> Self {
+    pub(crate) fn continuation(&self) -> Self {
         let keys = self.repeatable_keys();
         let earlier_keys = keys[keys.len().saturating_sub(Self::FIFTY_MOVE_PLIES as usize)..].to_vec();
         Self { earlier_keys, ..Self::from_position(self.variant, self.position) }
     }
 
     /// How the rules end the game here, if they do. Mate outranks every draw.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let game = Game::from_fen(Variant::Gardner, "k3R/5/1K3/5/5 b")?;
+    /// assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;
         if position.legal_moves().is_empty() {

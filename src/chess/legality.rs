@@ -4,7 +4,7 @@ use super::PieceKind::{King, Pawn};
 use super::{Bitboard, Move, PositionOn, Rules, Square, attacks};
 
 impl<R: Rules> PositionOn<R> {
-    /// Whether any 16 bits, such as a move from the hash table, are a legal move here.
+    /// Whether any 16 bits, such as a move from the transposition table, are a legal move here.
     #[inline(always)]
     pub fn is_legal(&self, candidate: Move) -> bool {
         let (us, from, to) = (self.side_to_move, candidate.from(), candidate.to());
@@ -57,7 +57,7 @@ mod tests {
     fn exactly_the_generated_moves_are_legal() {
         for variant in Variant::ALL {
             for position in random_positions(variant, 60, 7) {
-                let mut generated: Vec<u16> = position.legal_moves().iter().map(|legal| legal.to_bits()).collect();
+                let mut generated: Vec<u16> = position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
                 generated.sort_unstable();
                 let candidates = (0..=u16::MAX).filter_map(Move::from_bits);
                 let accepted: Vec<u16> = with_rules!(variant.board(), R => {

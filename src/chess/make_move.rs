@@ -8,22 +8,22 @@ impl<R: Rules> PositionOn<R> {
     /// The position after a legal move.
     #[must_use]
     #[inline(always)]
-    pub fn after(&self, legal: Move) -> Self {
+    pub fn after(&self, mv: Move) -> Self {
         let mut next = *self;
-        self.make_on_copy(legal, &mut next);
+        self.make_on_copy(mv, &mut next);
         next
     }
 
     /// Makes a legal move on `next`, a copy of this position. Hot loops call this, because returning
     /// a position copies it again while its last changes are still being written, which stalls.
     #[inline(always)]
-    pub fn make_on_copy(&self, legal: Move, next: &mut Self) {
-        let (us, from, to) = (self.side_to_move, legal.from(), legal.to());
-        let mover = self.mover(legal);
+    pub fn make_on_copy(&self, mv: Move, next: &mut Self) {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let mover = self.mover(mv);
         let resets_clock = (self.of_kind(Pawn) & from.bit() | self.occupied() & to.bit()).any();
 
         next.position.relocate(mover, from, to);
-        if let Some(kind) = legal.promotion() {
+        if let Some(kind) = mv.promotion() {
             next.position.remove(mover, to);
             next.position.put(Piece::new(us, kind), to);
         }
@@ -32,10 +32,10 @@ impl<R: Rules> PositionOn<R> {
         next.pass_the_turn();
 
         if R::CASTLING && self.has_castling_rights() {
-            next.update_castling(legal);
+            next.update_castling(mv);
         }
         if R::DOUBLE_STEP && mover.kind() == Pawn {
-            next.update_en_passant(legal);
+            next.update_en_passant(mv);
         }
         next.position.checkers = next.find_checkers(self.king(!us));
     }
@@ -55,6 +55,7 @@ impl<R: Rules> PositionOn<R> {
         self.position.key ^= zobrist::BLACK_TO_MOVE;
         if R::DOUBLE_STEP {
             self.position.key ^= zobrist::en_passant(self.position.en_passant.take());
+            self.position.skipped = None;
         }
     }
 
@@ -92,6 +93,7 @@ impl<R: Rules> PositionOn<R> {
 
     /// Records the square that a pawn has just skipped, if it can be taken there.
     pub(super) fn offer_en_passant(&mut self, target: Square) {
+        self.position.skipped = Some(target);
         if self.en_passant_takers(target).any() {
             self.position.en_passant = Some(target);
             self.position.key ^= zobrist::en_passant(Some(target));

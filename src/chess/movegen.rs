@@ -7,7 +7,7 @@ use super::{Bitboard, Move, MoveList, PositionOn, Rules, Square, attacks};
 
 /// Receives legal moves. A sink that only counts can take each set whole.
 pub trait MoveSink {
-    fn accept(&mut self, legal: Move);
+    fn accept(&mut self, mv: Move);
 
     /// One piece's moves to each of `targets`.
     #[inline(always)]
@@ -35,8 +35,8 @@ pub trait MoveSink {
 
 impl MoveSink for MoveList {
     #[inline(always)]
-    fn accept(&mut self, legal: Move) {
-        self.push(legal);
+    fn accept(&mut self, mv: Move) {
+        self.push(mv);
     }
 }
 
@@ -206,11 +206,11 @@ mod tests {
         let (mut noisy, mut quiet) = (MoveList::new(), MoveList::new());
         position.generate::<true, false>(position.threats(), &mut noisy);
         position.generate::<false, true>(position.threats(), &mut quiet);
-        let is_noisy = |legal: &Move| position.captured(*legal).is_some() || legal.promotion().is_some();
-        let (expected_noisy, expected_quiet): (MoveList, MoveList) =
+        let is_noisy = |mv: &Move| position.captured(*mv).is_some() || mv.promotion().is_some();
+        let (expected_noisy, expected_quiet): (Vec<Move>, Vec<Move>) =
             position.legal_moves().into_iter().partition(is_noisy);
         assert_eq!(position.legal_move_count() as usize, noisy.len() + quiet.len());
-        assert_eq!((noisy, quiet), (expected_noisy, expected_quiet), "{}", position.fen());
+        assert_eq!((noisy.to_vec(), quiet.to_vec()), (expected_noisy, expected_quiet), "{}", position.fen());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::num::NonZeroU16;
+use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
 
@@ -10,9 +11,77 @@ use super::{PieceKind, Square};
 /// More legal moves than any position has, even a board crowded with queens.
 pub const MAX_MOVES: usize = 384;
 
-pub type MoveList = ArrayVec<Move, MAX_MOVES>;
+/// Moves on the stack. It dereferences to a slice.
+///
+/// ```
+/// # use pentachess::*;
+/// let start = Variant::Gardner.start_position();
+/// assert_eq!(start.legal_moves().len(), 7);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MoveList(ArrayVec<Move, MAX_MOVES>);
+
+impl MoveList {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Self(ArrayVec::new())
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, mv: Move) {
+        self.0.push(mv);
+    }
+
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&Move) -> bool) {
+        self.0.retain(|mv| keep(mv));
+    }
+}
+
+impl Deref for MoveList {
+    type Target = [Move];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Move] {
+        &self.0
+    }
+}
+
+impl DerefMut for MoveList {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Move] {
+        &mut self.0
+    }
+}
+
+impl<'a> IntoIterator for &'a MoveList {
+    type Item = &'a Move;
+    type IntoIter = std::slice::Iter<'a, Move>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl IntoIterator for MoveList {
+    type Item = Move;
+    type IntoIter = arrayvec::IntoIter<Move, MAX_MOVES>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
 
 /// A move. It prints in lower-case coordinates; castling is the king's step of two files.
+///
+/// ```
+/// # use pentachess::*;
+/// let start = Variant::Gardner.start_position();
+/// let mv = start.parse_move("Nc3")?;
+/// assert_eq!(mv.to_string(), "b1c3");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
@@ -30,12 +99,12 @@ impl Move {
 
     /// A move or capture that is not a promotion, castling or en passant.
     #[inline(always)]
-    pub fn new(from: Square, to: Square) -> Self {
+    pub(crate) fn new(from: Square, to: Square) -> Self {
         Self::tagged(from, to, 0)
     }
 
     #[inline(always)]
-    pub fn promoting(from: Square, to: Square, kind: PieceKind) -> Self {
+    pub(crate) fn promoting(from: Square, to: Square, kind: PieceKind) -> Self {
         debug_assert!(!matches!(kind, PieceKind::Pawn | PieceKind::King));
         Self::tagged(from, to, KNIGHT_PROMOTION + (kind.index() - PieceKind::Knight.index()) as u16)
     }
@@ -49,25 +118,43 @@ impl Move {
     }
 
     /// The move as a number that is never 0.
-    pub const fn to_bits(self) -> u16 {
+    pub(crate) const fn to_bits(self) -> u16 {
         self.0.get()
     }
 
     /// The inverse of [`to_bits`](Self::to_bits). The move may be illegal in any position.
-    pub fn from_bits(bits: u16) -> Option<Self> {
+    pub(crate) fn from_bits(bits: u16) -> Option<Self> {
         NonZeroU16::new(bits).filter(|_| bits >= PRESENT.get()).map(Self)
     }
 
     /// The same, without a test, for bits that are known to come from a move.
     #[inline(always)]
-    pub fn from_known_bits(bits: u16) -> Self {
+    pub(crate) fn from_known_bits(bits: u16) -> Self {
         Self(PRESENT | bits)
     }
 
+    /// The square that the piece leaves.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert_eq!(mv.from().to_string(), "b1");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn from(self) -> Square {
         Square::from_index((self.0.get() >> 6 & 63) as usize)
     }
 
+    /// The square on which it lands.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert_eq!(mv.to().to_string(), "c3");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn to(self) -> Square {
         Square::from_index((self.0.get() & 63) as usize)
     }
@@ -76,6 +163,14 @@ impl Move {
         self.0.get() >> 12 & 7
     }
 
+    /// What a pawn becomes.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mv = Position::from_fen("k4/3P1/5/5/K4 w")?.parse_move("d5=R")?;
+    /// assert_eq!(mv.promotion(), Some(PieceKind::Rook));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn promotion(self) -> Option<PieceKind> {
         use PieceKind::{Bishop, Knight, Queen, Rook};
         const BY_TAG: [Option<PieceKind>; 8] =
@@ -84,14 +179,28 @@ impl Move {
     }
 
     /// Whether this is none of promotion, castling and en passant.
-    pub const fn is_plain(self) -> bool {
+    pub(crate) const fn is_plain(self) -> bool {
         self.tag() == 0
     }
 
+    /// Whether it castles.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K")?.parse_move("e1g1")?.is_castling());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn is_castling(self) -> bool {
         self.tag() == CASTLING
     }
 
+    /// Whether it takes en passant.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Position::from_fen("4k3/8/8/3pP3/8/8/8/4K3 w - d6")?.parse_move("exd6")?.is_en_passant());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub const fn is_en_passant(self) -> bool {
         self.tag() == EN_PASSANT
     }

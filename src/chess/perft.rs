@@ -16,7 +16,7 @@ fn count<R: Rules>(position: &PositionOn<R>, depth: u32, should_stop: &dyn Fn() 
         1 => Some(position.legal_move_count().into()),
         2 => Some(count_two_plies(position)),
         _ if depth >= UNINTERRUPTED_DEPTH && should_stop() => None,
-        _ => position.legal_moves().iter().map(|&legal| count(&position.after(legal), depth - 1, should_stop)).sum(),
+        _ => position.legal_moves().iter().map(|&mv| count(&position.after(mv), depth - 1, should_stop)).sum(),
     }
 }
 
@@ -28,9 +28,9 @@ fn count_two_plies<R: Rules>(position: &PositionOn<R>) -> u64 {
             let mut moves = MoveList::new();
             position.generate_all(&mut moves);
             let mut total = 0;
-            for &legal in &moves {
+            for &mv in &moves {
                 let mut next = *position;
-                position.make_on_copy(legal, &mut next);
+                position.make_on_copy(mv, &mut next);
                 total += u64::from(next.legal_move_count());
             }
             total

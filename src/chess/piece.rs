@@ -4,21 +4,28 @@ use std::fmt;
 use std::ops::Not;
 
 /// A side.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!(!Color::White, Color::Black);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
+    /// Moves first.
     White,
+    /// Moves second.
     Black,
 }
 
 impl Color {
-    pub const ALL: [Self; 2] = [Self::White, Self::Black];
+    pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
     /// The change in square index when a pawn of this side steps forward.
-    pub const fn pawn_step(self) -> i8 {
+    pub(crate) const fn pawn_step(self) -> i8 {
         match self {
             Self::White => 8,
             Self::Black => -8,
@@ -44,7 +51,13 @@ impl fmt::Display for Color {
 }
 
 /// A piece without its colour, from least to most valuable.
+///
+/// ```
+/// # use pentachess::*;
+/// assert!(PieceKind::Rook < PieceKind::Queen);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
 pub enum PieceKind {
     Pawn,
     Knight,
@@ -55,29 +68,57 @@ pub enum PieceKind {
 }
 
 impl PieceKind {
+    /// From pawn to king.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(PieceKind::ALL[PieceKind::Rook as usize], PieceKind::Rook);
+    /// ```
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
     /// The upper-case letter that SAN and FEN use.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(PieceKind::Knight.letter(), 'N');
+    /// ```
     pub const fn letter(self) -> char {
         b"PNBRQK"[self.index()] as char
     }
 
     /// Reads a letter of either case.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(PieceKind::from_letter('q'), Some(PieceKind::Queen));
+    /// ```
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.letter().eq_ignore_ascii_case(&letter))
     }
 
+    /// The English name, in lower case.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(PieceKind::Knight.name(), "knight");
+    /// ```
     pub const fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()]
     }
 }
 
 /// A piece of one side. An enum, so that tables indexed by it need no bounds check.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_ne!(Piece::WhiteRook, Piece::BlackRook);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
 pub enum Piece {
     WhitePawn,
     BlackPawn,
@@ -94,8 +135,8 @@ pub enum Piece {
 }
 
 impl Piece {
-    pub const COUNT: usize = 12;
-    pub const ALL: [Self; Self::COUNT] = [
+    pub(crate) const COUNT: usize = 12;
+    pub(crate) const ALL: [Self; Self::COUNT] = [
         Self::WhitePawn,
         Self::BlackPawn,
         Self::WhiteKnight,
@@ -110,18 +151,36 @@ impl Piece {
         Self::BlackKing,
     ];
 
+    /// The piece of this side and kind.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Piece::new(Color::Black, PieceKind::Rook), Piece::BlackRook);
+    /// ```
     pub const fn new(color: Color, kind: PieceKind) -> Self {
         Self::ALL[kind.index() * 2 + color.index()]
     }
 
-    pub const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
+    /// Its side.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Piece::BlackRook.color(), Color::Black);
+    /// ```
     pub const fn color(self) -> Color {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
+    /// Its kind.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Piece::BlackRook.kind(), PieceKind::Rook);
+    /// ```
     pub const fn kind(self) -> PieceKind {
         // As a match, this compiles to a shift and not to a table.
         match self.index() / 2 {
@@ -135,6 +194,11 @@ impl Piece {
     }
 
     /// The FEN letter: upper case for White.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Piece::BlackRook.letter(), 'r');
+    /// ```
     pub const fn letter(self) -> char {
         match self.color() {
             Color::White => self.kind().letter(),
@@ -142,7 +206,7 @@ impl Piece {
         }
     }
 
-    pub fn from_letter(letter: char) -> Option<Self> {
+    pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|piece| piece.letter() == letter)
     }
 }

@@ -1,15 +1,19 @@
 //! A valid position, and the questions it can answer.
 
-use std::hint::select_unpredictable;
-use std::marker::PhantomData;
-use std::ops::Deref;
-
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::castling::CastlingRights;
-use super::{Bitboard, Board, Color, Move, MoveList, Piece, PieceKind, Rules, Square, attacks, with_rules, zobrist};
+use super::{Bitboard, Board, Color, Move, MoveError, MoveList, Piece, PieceKind, Square, with_rules, zobrist};
 
-/// A valid position on any board. It comes only from a [`Setup`](super::Setup) or a legal move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A valid position on any board. It comes only from a checked FEN or a legal move.
+///
+/// ```
+/// # use pentachess::*;
+/// let start = Variant::Gardner.start_position();
+/// let next = start.play(start.parse_move("d3")?)?;
+/// assert_eq!(next.fen(), "rnbqk/ppppp/3P1/PPP1P/RNBQK b - - 0 1");
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
 pub struct Position {
     /// The last set stays empty. It lets a move that takes nothing be made like one that does.
     by_kind: [Bitboard; 7],
@@ -23,8 +27,20 @@ pub struct Position {
     pub(super) castling: CastlingRights,
     /// Set only when the capture is legal, so that equal positions have equal keys.
     pub(super) en_passant: Option<Square>,
+    /// The square that a pawn has just passed over, whether or not it can be taken there.
+    pub(super) skipped: Option<Square>,
     board: Board,
 }
+
+/// Positions are equal if their FENs are.
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        let state = |position: &Self| (position.key, position.halfmove_clock, position.fullmove_number, position.board);
+        state(self) == state(other) && self.by_square == other.by_square
+    }
+}
+
+impl Eq for Position {}
 
 impl Position {
     pub(super) fn empty(board: Board) -> Self {
@@ -39,6 +55,7 @@ impl Position {
             side_to_move: Color::White,
             castling: CastlingRights::default(),
             en_passant: None,
+            skipped: None,
             board,
         }
     }
@@ -75,96 +92,176 @@ impl Position {
         self.key ^= zobrist::piece(Some(piece), square);
     }
 
+    /// The board that it stands on.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.board(), Board::Five);
+    /// ```
     pub fn board(&self) -> Board {
         self.board
     }
 
+    /// Whose turn it is.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.side_to_move(), Color::White);
+    /// ```
     pub fn side_to_move(&self) -> Color {
         self.side_to_move
     }
 
-    /// A hash of all that makes two positions the same for the repetition rule.
+    /// A hash of all that makes two positions the same for the repetition rule. It may change between releases.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.key(), Position::from_fen("rnbqk/ppppp/5/PPPPP/RNBQK w - - 4 3")?.key());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn key(&self) -> u64 {
         self.key
     }
 
     /// Plies since the last capture or pawn move.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert_eq!(start.play(mv)?.halfmove_clock(), 1);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
+    /// From 1; it grows after each of Black's moves.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.fullmove_number(), 1);
+    /// ```
     pub fn fullmove_number(&self) -> u32 {
         self.fullmove_number
     }
 
     /// Whether either side keeps a right to castle.
-    pub fn has_castling_rights(&self) -> bool {
+    pub(crate) fn has_castling_rights(&self) -> bool {
         self.castling.bits() != 0
     }
 
+    /// What stands on a square.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let c4 = Square::from_name("c4").unwrap();
+    /// assert_eq!(start.piece_on(c4), Some(Piece::BlackPawn));
+    /// ```
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.by_square[square.index()]
     }
 
+    /// The squares that have a piece.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.occupied().len(), 20);
+    /// ```
     pub fn occupied(&self) -> Bitboard {
         self.by_color[0] | self.by_color[1]
     }
 
-    pub fn of_color(&self, color: Color) -> Bitboard {
+    pub(crate) fn of_color(&self, color: Color) -> Bitboard {
         self.by_color[color.index()]
     }
 
-    pub fn of_kind(&self, kind: PieceKind) -> Bitboard {
+    pub(crate) fn of_kind(&self, kind: PieceKind) -> Bitboard {
         self.by_kind[kind.index()]
     }
 
+    /// The squares of one side's pieces of one kind.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.pieces(Color::Black, PieceKind::Pawn).len(), 5);
+    /// ```
     pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.of_color(color) & self.of_kind(kind)
     }
 
     /// Every piece with its square, from a1 along the ranks.
-    pub fn placement(&self) -> impl Iterator<Item = (Square, Piece)> {
+    pub(crate) fn placement(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.occupied().into_iter().filter_map(|square| Some((square, self.piece_on(square)?)))
     }
 
     /// The rooks and queens of both sides.
-    pub fn straight_sliders(&self) -> Bitboard {
+    pub(crate) fn straight_sliders(&self) -> Bitboard {
         self.of_kind(Rook) | self.of_kind(Queen)
     }
 
     /// The bishops and queens of both sides.
-    pub fn diagonal_sliders(&self) -> Bitboard {
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
         self.of_kind(Bishop) | self.of_kind(Queen)
     }
 
+    /// The square of a side's king.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.king(Color::Black).to_string(), "e5");
+    /// ```
     pub fn king(&self, color: Color) -> Square {
         self.pieces(color, King).lowest()
     }
 
     /// The pieces that give check to the side to move.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
+    /// assert_eq!(position.checkers().into_iter().next(), Square::from_name("e5"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
+    /// Whether the side to move is in check.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
+    /// assert!(position.in_check());
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn in_check(&self) -> bool {
         self.checkers.any()
     }
 
     /// The piece that makes a legal move.
     #[inline(always)]
-    pub fn mover(&self, legal: Move) -> Piece {
-        self.piece_on(legal.from()).expect("a legal move starts from a piece")
+    pub(crate) fn mover(&self, mv: Move) -> Piece {
+        self.piece_on(mv.from()).expect("a legal move starts from a piece")
     }
 
     /// What a legal move takes.
     #[inline(always)]
-    pub fn captured(&self, legal: Move) -> Option<PieceKind> {
-        if legal.is_en_passant() { Some(Pawn) } else { self.piece_on(legal.to()).map(Piece::kind) }
+    pub(crate) fn captured(&self, mv: Move) -> Option<PieceKind> {
+        if mv.is_en_passant() { Some(Pawn) } else { self.piece_on(mv.to()).map(Piece::kind) }
     }
 
     /// Whether no series of moves can mate: a lone minor piece, or only bishops of one colour.
     #[inline(always)]
-    pub fn has_insufficient_material(&self) -> bool {
+    pub(crate) fn has_insufficient_material(&self) -> bool {
         if (self.of_kind(Pawn) | self.straight_sliders()).any() {
             return false;
         }
@@ -173,95 +270,52 @@ impl Position {
         !(knights | bishops).has_many() || knights.is_empty() && (dark_bishops.is_empty() || dark_bishops == bishops)
     }
 
-    /// This position with its board fixed at compile time.
+    /// Every legal move, in no set order.
     ///
-    /// # Panics
-    /// If the position is on another board than `R`.
-    pub fn on<R: Rules>(&self) -> PositionOn<R> {
-        assert_eq!(self.board, R::BOARD);
-        PositionOn { position: *self, rules: PhantomData }
-    }
-
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
+    /// assert_eq!(position.legal_moves().len(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn legal_moves(&self) -> MoveList {
         with_rules!(self.board, R => self.on::<R>().legal_moves())
     }
 
+    /// Whether a move, which may come from any position, is legal in this one.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert!(start.is_legal(mv) && !start.play(mv)?.is_legal(mv));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn is_legal(&self, mv: Move) -> bool {
+        with_rules!(self.board, R => self.on::<R>().is_legal(mv))
+    }
+
+    /// The position after a move, if that is legal.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert_eq!(start.play(mv)?.play(mv), Err(MoveError::Illegal));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn play(&self, mv: Move) -> Result<Self, MoveError> {
+        if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(MoveError::Illegal) }
+    }
+
     /// The position after a legal move.
     #[must_use]
-    pub fn after(&self, legal: Move) -> Self {
-        with_rules!(self.board, R => *self.on::<R>().after(legal))
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        with_rules!(self.board, R => *self.on::<R>().after(mv))
     }
 
     /// The pieces of both sides that attack `square`, were only `occupied` to block them.
-    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         with_rules!(self.board, R => self.on::<R>().attackers(square, occupied))
-    }
-}
-
-/// A [`Position`] known to be on board `R`, with the same methods compiled for that board alone.
-#[derive(Clone, Copy, Debug)]
-pub struct PositionOn<R> {
-    pub(super) position: Position,
-    rules: PhantomData<R>,
-}
-
-impl<R> Deref for PositionOn<R> {
-    type Target = Position;
-
-    #[inline(always)]
-    fn deref(&self) -> &Position {
-        &self.position
-    }
-}
-
-impl<R: Rules> PositionOn<R> {
-    /// The pieces of both sides that attack `square`, were only `occupied` to block them.
-    #[inline(always)]
-    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        attacks::pawn::<R>(Color::White, square) & self.pieces(Color::Black, Pawn)
-            | attacks::pawn::<R>(Color::Black, square) & self.pieces(Color::White, Pawn)
-            | attacks::knight::<R>(square) & self.of_kind(Knight)
-            | attacks::king::<R>(square) & self.of_kind(King)
-            | attacks::bishop::<R>(square, occupied) & self.diagonal_sliders()
-            | attacks::rook::<R>(square, occupied) & self.straight_sliders()
-    }
-
-    /// What a legal move takes.
-    #[inline(always)]
-    pub fn captured(&self, legal: Move) -> Option<PieceKind> {
-        if R::DOUBLE_STEP { self.position.captured(legal) } else { self.piece_on(legal.to()).map(Piece::kind) }
-    }
-
-    /// The squares that the opponent attacks, also through the king of the side to move.
-    #[inline(always)]
-    pub fn threats(&self) -> Bitboard {
-        let them = !self.side_to_move;
-        let theirs = self.of_color(them);
-        let occupied = self.occupied() ^ self.pieces(!them, King);
-        let mut attacked = attacks::of_pawns::<R>(them, self.pieces(them, Pawn))
-            | attacks::of_knights::<R>(self.pieces(them, Knight))
-            | attacks::king::<R>(self.king(them));
-        for square in self.diagonal_sliders() & theirs {
-            attacked |= attacks::bishop::<R>(square, occupied);
-        }
-        for square in self.straight_sliders() & theirs {
-            attacked |= attacks::rook::<R>(square, occupied);
-        }
-        attacked
-    }
-
-    /// The pieces of the side to move that alone shield their king from a slider.
-    #[inline(always)]
-    pub fn pinned(&self) -> Bitboard {
-        let king = self.king(self.side_to_move);
-        let (ours, theirs) = (self.of_color(self.side_to_move), self.of_color(!self.side_to_move));
-        let snipers = attacks::bishop::<R>(king, theirs) & self.diagonal_sliders()
-            | attacks::rook::<R>(king, theirs) & self.straight_sliders();
-        let mut pinned = Bitboard::EMPTY;
-        for sniper in snipers & theirs {
-            let shields = attacks::between(king, sniper) & ours;
-            pinned |= select_unpredictable(shields.has_many(), Bitboard::EMPTY, shields);
-        }
-        pinned
     }
 }

@@ -43,33 +43,47 @@ impl Rules for EightByEight {
     const DOUBLE_STEP: bool = true;
 }
 
-/// The run-time name of a [`Rules`] type.
+/// A board, with the rules that go with it.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!(Variant::Gardner.board(), Board::Five);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Board {
+    /// 5x5, with no castling and no double step.
     Five = 5,
+    /// 6x6, likewise, and with no promotion to a bishop.
     Six = 6,
+    /// 8x8, with all the rules of chess.
     Eight = 8,
 }
 
 impl Board {
-    pub const ALL: [Self; 3] = [Self::Five, Self::Six, Self::Eight];
+    pub(crate) const ALL: [Self; 3] = [Self::Five, Self::Six, Self::Eight];
 
     /// Squares to a side.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Board::Six.size(), 6);
+    /// ```
     pub const fn size(self) -> u8 {
         self as u8
     }
 
-    pub const fn squares(self) -> Bitboard {
+    pub(crate) const fn squares(self) -> Bitboard {
         Bitboard::board(self.size())
     }
 
     /// The first and last ranks, where no pawn can stand.
-    pub const fn end_ranks(self) -> Bitboard {
+    pub(crate) const fn end_ranks(self) -> Bitboard {
         Bitboard((Bitboard::rank(0).0 | Bitboard::rank(self.size() - 1).0) & self.squares().0)
     }
 
     /// The rank that is number `rank`, from 0, as `color` counts them.
-    pub const fn relative_rank(self, color: Color, rank: u8) -> u8 {
+    pub(crate) const fn relative_rank(self, color: Color, rank: u8) -> u8 {
         match color {
             Color::White => rank,
             Color::Black => self.size() - 1 - rank,
@@ -77,7 +91,7 @@ impl Board {
     }
 
     /// What a pawn may become, queen first.
-    pub const fn promotions(self) -> &'static [PieceKind] {
+    pub(crate) const fn promotions(self) -> &'static [PieceKind] {
         match self {
             Self::Five | Self::Eight => &[Queen, Rook, Bishop, Knight],
             Self::Six => &[Queen, Rook, Knight],

@@ -5,37 +5,35 @@ use super::{Move, MoveError, MoveText, PieceKind, Position, Square};
 
 impl Position {
     /// A legal move in SAN, with `+` or `#`.
-    pub fn san(&self, legal: Move) -> String {
-        let mut text = if legal.is_castling() { castling_san(legal).to_owned() } else { self.piece_move_san(legal) };
-        let next = self.after(legal);
+    pub(crate) fn san(&self, mv: Move) -> String {
+        let mut text = if mv.is_castling() { castling_san(mv).to_owned() } else { self.piece_move_san(mv) };
+        let next = self.after(mv);
         if next.in_check() {
             text.push(if next.legal_moves().is_empty() { '#' } else { '+' });
         }
         text
     }
 
-    fn piece_move_san(&self, legal: Move) -> String {
-        let kind = self.mover(legal).kind();
-        let captures = self.captured(legal).is_some();
+    fn piece_move_san(&self, mv: Move) -> String {
+        let kind = self.mover(mv).kind();
+        let captures = self.captured(mv).is_some();
         let mut text = match kind {
-            PieceKind::Pawn if captures => legal.from().file_letter().to_string(),
+            PieceKind::Pawn if captures => mv.from().file_letter().to_string(),
             PieceKind::Pawn => String::new(),
-            _ => format!("{}{}", kind.letter(), self.disambiguation(legal)),
+            _ => format!("{}{}", kind.letter(), self.disambiguation(mv)),
         };
         text.extend(captures.then_some('x'));
-        text.extend([legal.to().file_letter(), legal.to().rank_digit()]);
-        if let Some(piece) = legal.promotion() {
+        text.extend([mv.to().file_letter(), mv.to().rank_digit()]);
+        if let Some(piece) = mv.promotion() {
             text.extend(['=', piece.letter()]);
         }
         text
     }
 
-    fn disambiguation(&self, legal: Move) -> String {
-        let from = legal.from();
+    fn disambiguation(&self, mv: Move) -> String {
+        let from = mv.from();
         let mut rivals = self.legal_moves();
-        rivals.retain(|other| {
-            other.to() == legal.to() && other.from() != from && self.mover(*other) == self.mover(legal)
-        });
+        rivals.retain(|other| other.to() == mv.to() && other.from() != from && self.mover(*other) == self.mover(mv));
         if rivals.is_empty() {
             String::new()
         } else if rivals.iter().all(|other| other.from().file() != from.file()) {
@@ -49,26 +47,79 @@ impl Position {
 
     /// Reads a legal move as people write it: SAN in either case, with or without its marks,
     /// long algebraic, coordinates or matrix notation.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.parse_move("Nc3")?, start.parse_move("b1c3")?);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
-        let text = text.trim().trim_end_matches(['+', '#', '!', '?']);
-        let text = text.strip_suffix("e.p.").unwrap_or(text);
-        if let Some(squares) = MoveText::parse(text, self.board()).filter(|_| !names_bishop(text)) {
+        let text = without_marks(text);
+        if let Some(squares) = as_squares(text, self) {
             return squares.resolve(self);
         }
-        let as_castling = text.to_ascii_uppercase().replace('0', "O");
-        if matches!(as_castling.as_str(), "O-O" | "O-O-O") {
-            let is_meant = |legal: &Move| legal.is_castling() && castling_san(*legal) == as_castling;
+        if let Some(file) = castling_file(text) {
+            let is_meant = |mv: &Move| mv.is_castling() && mv.to().file() == file;
             return self.legal_moves().into_iter().find(is_meant).ok_or(MoveError::Illegal);
         }
         let mut error = MoveError::Unreadable;
         for pattern in SanPattern::readings(text, self) {
             match pattern.resolve(self) {
-                Ok(legal) => return Ok(legal),
+                Ok(mv) => return Ok(mv),
                 Err(found) if matches!(error, MoveError::Unreadable | MoveError::Illegal) => error = found,
                 Err(_) => {}
             }
         }
         Err(error)
+    }
+
+    /// A legal move in SAN, with `+` or `#`.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// assert_eq!(start.to_san(start.parse_move("b1c3")?)?, "Nc3");
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn to_san(&self, mv: Move) -> Result<String, MoveError> {
+        if self.is_legal(mv) { Ok(self.san(mv)) } else { Err(MoveError::Illegal) }
+    }
+
+    /// The moves, as origin and target, that `text` may have meant, legal or not and whatever it promotes
+    /// to. `None` if it is not written like a move.
+    pub(crate) fn intended_moves(&self, text: &str) -> Option<Vec<(Square, Square)>> {
+        let text = without_marks(text).split(['=', '(']).next().unwrap_or_default();
+        if let Some(squares) = as_squares(text, self) {
+            return Some(vec![(squares.from, squares.to)]);
+        }
+        let patterns: Vec<_> = SanPattern::readings(text, self).collect();
+        let meant = |pattern: &SanPattern| {
+            let origins = self.of_color(self.side_to_move()).into_iter().filter(|&from| pattern.fits(self, from));
+            origins.map(|from| (from, pattern.to)).collect::<Vec<_>>()
+        };
+        (!patterns.is_empty()).then(|| patterns.iter().flat_map(meant).collect())
+    }
+}
+
+/// A move without its marks of check, merit and en passant.
+fn without_marks(text: &str) -> &str {
+    let is_mark = |letter: char| "+#!?.".contains(letter) || letter.is_whitespace();
+    let text = text.trim_start().trim_end_matches(is_mark);
+    let bare = ["e.p", "ep", "E.P", "EP"].into_iter().find_map(|suffix| text.strip_suffix(suffix));
+    bare.unwrap_or(text).trim_end_matches(is_mark)
+}
+
+fn as_squares(text: &str, position: &Position) -> Option<MoveText> {
+    MoveText::parse(text, position.board()).filter(|_| !names_bishop(text))
+}
+
+/// The file on which the king lands, if `text` asks to castle.
+pub(super) fn castling_file(text: &str) -> Option<u8> {
+    match without_marks(text).to_ascii_uppercase().replace('0', "O").as_str() {
+        "O-O" => Some(6),
+        "O-O-O" => Some(2),
+        _ => None,
     }
 }
 
@@ -116,15 +167,17 @@ impl SanPattern {
         origin.next().is_none().then_some(Self { kind, from_file, from_rank, to, promotion })
     }
 
+    /// Whether the piece on `from` is one that this names.
+    fn fits(&self, position: &Position, from: Square) -> bool {
+        position.of_kind(self.kind).contains(from)
+            && self.from_file.is_none_or(|file| file == from.file_letter())
+            && self.from_rank.is_none_or(|rank| rank == from.rank_digit())
+    }
+
     fn resolve(&self, position: &Position) -> Result<Move, MoveError> {
         let mut moves = position.legal_moves();
-        moves.retain(|legal| {
-            legal.to() == self.to
-                && position.mover(*legal).kind() == self.kind
-                && self.from_file.is_none_or(|file| file == legal.from().file_letter())
-                && self.from_rank.is_none_or(|rank| rank == legal.from().rank_digit())
-        });
-        if moves.iter().any(|legal| legal.from() != moves[0].from()) {
+        moves.retain(|mv| mv.to() == self.to && self.fits(position, mv.from()));
+        if moves.iter().any(|mv| mv.from() != moves[0].from()) {
             return Err(MoveError::Ambiguous);
         }
         choose_promotion(&moves, self.promotion, position.board())
@@ -141,8 +194,8 @@ mod tests {
     fn every_move_is_read_back_from_its_san() {
         for variant in Variant::ALL {
             for position in random_positions(variant, 400, 2) {
-                for legal in position.legal_moves() {
-                    assert_eq!(position.parse_move(&position.san(legal)), Ok(legal), "{}", position.fen());
+                for mv in position.legal_moves() {
+                    assert_eq!(position.parse_move(&position.san(mv)), Ok(mv), "{}", position.fen());
                 }
             }
         }
@@ -167,11 +220,15 @@ mod tests {
     #[test]
     fn loose_spellings_are_read_and_doubtful_ones_refused() {
         let position = Position::from_fen("4k/5/2p2/1P1B1/N1R1K w").unwrap();
-        let read = |text| position.parse_move(text).map(|legal| legal.to_string());
+        let read = |text| position.parse_move(text).map(|mv| mv.to_string());
         for (text, meant) in
             [("bxc3", "b2c3"), ("Bxc3", "d2c3"), ("be3", "d2e3"), ("B3", "b2b3"), ("NB3!?", "a1b3"), ("Rc1-c2", "c1c2")]
         {
             assert_eq!(read(text).as_deref(), Ok(meant), "{text}");
+        }
+        let passed = Position::from_fen("4k3/8/8/3pP3/8/8/8/4K3 w - d6").unwrap();
+        for text in ["exd6ep", "exd6e.p.", "exd6 e.p.", "exd6 e.p.+", "exd6+ ep", "e5d6ep"] {
+            assert_eq!(passed.parse_move(text).unwrap().to_string(), "e5d6", "{text}");
         }
         assert_eq!(read("c3"), Err(MoveError::Illegal));
         assert_eq!(read("O-O"), Err(MoveError::Illegal));

@@ -16,7 +16,15 @@ pub struct Setup {
     pub(super) en_passant: Option<Square>,
 }
 
+/// Why pieces that were read correctly make no position.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!(Position::from_fen("5/5/5/5/K4 w"), Err(FenError::Invalid(SetupError::NoKing(Color::Black))));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
 pub enum SetupError {
     #[error("{0} has no king; each side needs exactly one")]
     NoKing(Color),

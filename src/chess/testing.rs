@@ -14,7 +14,7 @@ pub fn random_positions(variant: Variant, count: usize, seed: u64) -> Vec<Positi
         if random.u8(..4) == 0 {
             positions.push(*game.position());
         }
-        game.play(random.choice(game.position().legal_moves()).unwrap());
+        game.play_unchecked(random.choice(game.position().legal_moves()).unwrap());
     }
     positions
 }
@@ -24,7 +24,7 @@ pub fn game_after(fen: &str, moves: &str) -> Game {
     let start = Position::from_fen(fen).unwrap();
     let mut game = Game::from_position(Variant::played_on(start.board()).next().unwrap(), start);
     for text in moves.split_whitespace() {
-        game.play(game.position().parse_move(text).unwrap());
+        game.play_unchecked(game.position().parse_move(text).unwrap());
     }
     game
 }

@@ -5,25 +5,47 @@ use std::str::FromStr;
 
 use super::{Board, Position};
 
+/// A board and a start position. It parses from its name and prints as that.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!("gardner".parse(), Ok(Variant::Gardner));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Variant {
     /// The HP-41C's game: Gardner's array, mirrored.
     #[default]
     HpMini,
+    /// Martin Gardner's 5x5 chess.
     Gardner,
+    /// 6x6, with no bishops.
     LosAlamos,
+    /// Standard chess.
     Chess,
 }
 
+/// A name that no variant has. Its text lists those that there are.
+///
+/// ```
+/// # use pentachess::*;
+/// assert!("shogi".parse::<Variant>().unwrap_err().to_string().contains("gardner"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown variant '{0}'; the variants are hpmini, gardner (or 5x5+0_fairy), losalamos and chess (or standard)")]
 pub struct UnknownVariant(String);
 
 impl Variant {
+    /// From the smallest board to the largest.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Variant::ALL.contains(&Variant::Chess));
+    /// ```
     pub const ALL: [Self; 4] = [Self::HpMini, Self::Gardner, Self::LosAlamos, Self::Chess];
 
     /// The variant's name, then the aliases by which GUIs know it.
-    pub const fn names(self) -> &'static [&'static str] {
+    pub(crate) const fn names(self) -> &'static [&'static str] {
         match self {
             Self::HpMini => &["hpmini"],
             Self::Gardner => &["gardner", "5x5+0_fairy"],
@@ -32,10 +54,22 @@ impl Variant {
         }
     }
 
+    /// Its value of `UCI_Variant`.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Variant::LosAlamos.name(), "losalamos");
+    /// ```
     pub const fn name(self) -> &'static str {
         self.names()[0]
     }
 
+    /// The board that it is played on.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Variant::LosAlamos.board().size(), 6);
+    /// ```
     pub const fn board(self) -> Board {
         match self {
             Self::HpMini | Self::Gardner => Board::Five,
@@ -44,7 +78,7 @@ impl Variant {
         }
     }
 
-    pub const fn start_fen(self) -> &'static str {
+    pub(crate) const fn start_fen(self) -> &'static str {
         match self {
             Self::HpMini => "kqbnr/ppppp/5/PPPPP/KQBNR w - - 0 1",
             Self::Gardner => "rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1",
@@ -53,12 +87,18 @@ impl Variant {
         }
     }
 
+    /// Where its games begin.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Variant::HpMini.start_position().fen(), "kqbnr/ppppp/5/PPPPP/KQBNR w - - 0 1");
+    /// ```
     pub fn start_position(self) -> Position {
         Position::from_fen(self.start_fen()).expect("every start position is valid")
     }
 
     /// The variants played on `board`, the usual one first.
-    pub fn played_on(board: Board) -> impl Iterator<Item = Self> {
+    pub(crate) fn played_on(board: Board) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(move |variant| variant.board() == board)
     }
 }

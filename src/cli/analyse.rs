@@ -3,19 +3,19 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::analysis::{Reviewer, error_json, verdict_json};
 use crate::chess::Variant;
-use crate::engine::{Engine, THREAD_STACK_BYTES};
-use crate::files::records::Records;
-use crate::files::text::ReadError;
-use crate::player::Limits;
+use crate::engine::Engine;
+use crate::engine::host::Pool;
+use crate::engine::player::Limits;
+use crate::tools::analysis::{Reviewer, error_json, verdict_json};
+use crate::tools::files::records::Records;
+use crate::tools::files::text::ReadError;
 
 const DEFAULT_NODES: u64 = 200_000;
 
@@ -44,8 +44,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The main thread's stack is too small for a deep search on some systems.
-    let worker = thread::Builder::new().stack_size(THREAD_STACK_BYTES).spawn(move || analyse(&args));
-    worker.context("cannot start a thread")?.join().expect("a search does not panic")
+    Pool::start(1)?.map([&args].into_iter(), analyse).remove(0)
 }
 
 fn analyse(args: &Args) -> anyhow::Result<ExitCode> {
@@ -88,7 +87,7 @@ fn analyse(args: &Args) -> anyhow::Result<ExitCode> {
 
 impl Args {
     fn engine(&self) -> anyhow::Result<Engine> {
-        let mut engine = Engine::new(self.variant.unwrap_or_default());
+        let mut engine = Engine::with_installed_tables(self.variant.unwrap_or_default());
         for (name, value) in &self.options {
             if name.eq_ignore_ascii_case("UCI_Variant") {
                 bail!("each record sets its own variant; use --variant for those that name none");

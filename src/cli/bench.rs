@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use crate::engine::bench;
-use crate::player::Progress;
+use crate::engine::player::Progress;
 
 /// Search a fixed set of positions, and print the nodes and the speed
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub fn run(_: Args) -> anyhow::Result<ExitCode> {
     let mut stdout = io::stdout().lock();
     let mut total = Progress::default();
     for (fen, line) in bench::searches() {
-        writeln!(stdout, "{fen}: depth {}, {}, {} nodes", line.depth, line.moves[0], line.progress.nodes)?;
+        writeln!(stdout, "{fen}: depth {}, {}, {} nodes", line.depth, line.pv[0], line.progress.nodes)?;
         total.nodes += line.progress.nodes;
         total.time += line.progress.time;
     }

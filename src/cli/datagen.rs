@@ -7,9 +7,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use super::{network_weights, threads_or_all_cores};
-use crate::arena::Shard;
-use crate::eval::Network;
-use crate::train::Datagen;
+use crate::engine::eval::Network;
+use crate::tools::arena::Shard;
+use crate::tools::train::Datagen;
 
 /// Play 5x5 games against itself, to train a network on
 ///

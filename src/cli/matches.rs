@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 
-use crate::arena::{self, Finish};
+use crate::tools::arena::{self, Finish};
 
 /// What shells give to a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;

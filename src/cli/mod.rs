@@ -10,8 +10,9 @@ mod report;
 mod tables;
 mod train;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::num::NonZeroU16;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -19,8 +20,9 @@ use anyhow::{Context, anyhow};
 use clap::{Parser, Subcommand};
 
 use crate::chess::Variant;
-use crate::eval::network::Weights;
-use crate::uci;
+use crate::engine::Engine;
+use crate::engine::eval::nnue::Weights;
+use crate::protocol;
 
 /// A chess engine for the 5x5 board. With no command it speaks UCI on standard input and output.
 #[derive(Parser)]
@@ -31,12 +33,12 @@ struct CommandLine {
     #[arg(long, value_name = "NAME", default_value_t)]
     variant: Variant,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Action>,
 }
 
 // Each command's help is the documentation of its `Args`.
 #[derive(Subcommand)]
-enum Command {
+enum Action {
     Play(play::Args),
     Match(matches::Args),
     Report(report::Args),
@@ -49,11 +51,39 @@ enum Command {
     Bench(bench::Args),
 }
 
-/// Runs the `pentachess` program with the arguments of this process.
+/// Runs the `pentachess` program with the arguments of this process. It is the one public item that
+/// prints, with [`run_with_arguments`].
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     pentachess::run_command_line()
+/// }
+/// ```
 pub fn run_command_line() -> ExitCode {
+    run_with_arguments(std::env::args_os())
+}
+
+/// Runs the `pentachess` program with these arguments, of which the first is its name.
+///
+/// ```
+/// assert_eq!(pentachess::run_with_arguments(["pentachess", "--no-such-flag"]), std::process::ExitCode::from(2));
+/// ```
+pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     // A program that embeds this one may have a logger already.
-    let _ = env_logger::try_init();
-    match run(CommandLine::parse()) {
+    let _ = env_logger::Builder::from_default_env()
+        .format(|out, record| {
+            let time = chrono::Utc::now().format("%FT%TZ");
+            writeln!(out, "[{time} {:5} {}] {}", record.level(), record.target(), record.args())
+        })
+        .try_init();
+    let command_line = match CommandLine::try_parse_from(arguments) {
+        Ok(command_line) => command_line,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(usage.exit_code() as u8);
+        }
+    };
+    match run(command_line) {
         Ok(code) => code,
         Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -65,21 +95,25 @@ pub fn run_command_line() -> ExitCode {
 
 fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
-        None => uci::serve(command_line.variant).context("the engine could not start").map(|()| ExitCode::SUCCESS),
-        Some(Command::Datagen(args)) => datagen::run(args),
-        Some(Command::Train(args)) => train::run(args),
-        Some(Command::Bench(args)) => bench::run(args),
-        Some(Command::Play(args)) => play::run(args),
-        Some(Command::Match(args)) => matches::run(args),
-        Some(Command::Report(args)) => report::run(args),
-        Some(Command::Analyse(args)) => analyse::run(args),
-        Some(Command::Openings(args)) => openings::run(args),
-        Some(Command::Tables(args)) => tables::run(args),
+        None => {
+            let engine = Engine::with_installed_tables(command_line.variant);
+            protocol::serve(engine, io::stdin(), io::stdout()).context("the engine could not start")?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Some(Action::Datagen(args)) => datagen::run(args),
+        Some(Action::Train(args)) => train::run(args),
+        Some(Action::Bench(args)) => bench::run(args),
+        Some(Action::Play(args)) => play::run(args),
+        Some(Action::Match(args)) => matches::run(args),
+        Some(Action::Report(args)) => report::run(args),
+        Some(Action::Analyse(args)) => analyse::run(args),
+        Some(Action::Openings(args)) => openings::run(args),
+        Some(Action::Tables(args)) => tables::run(args),
     }
 }
 
-fn threads_or_all_cores(asked: Option<NonZeroU16>) -> usize {
-    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), |threads| threads.get().into())
+fn threads_or_all_cores(asked: Option<impl Into<NonZeroUsize>>) -> usize {
+    asked.map(Into::into).or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.

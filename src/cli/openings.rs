@@ -2,18 +2,19 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::thread;
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::analysis::{BookRecipe, make_book};
 use crate::chess::Variant;
-use crate::files::write_atomically;
+use crate::engine::host::Pool;
+use crate::tools::analysis::{BookRecipe, make_book};
+use crate::tools::files::write_atomically;
 
 const MAX_PLIES: u32 = 200;
 const MAX_IMBALANCE: u32 = 10_000;
@@ -56,10 +57,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         check_folder(path).with_context(|| cannot_write(path))?;
     }
     let recipe = BookRecipe { variant, count: count as usize, seed, plies, imbalance, nodes };
-    let threads = threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let pool = Pool::start(super::threads_or_all_cores(threads.and_then(NonZeroU16::new)))?;
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} openings, {eta} left")?;
     let bar = ProgressBar::new(count.into()).with_style(style);
-    let book = make_book(&recipe, threads, |found| bar.set_position(found as u64)).context("cannot start a thread")?;
+    let book = make_book(&recipe, &pool, |found| bar.set_position(found as u64));
     bar.finish_and_clear();
 
     let text: String = book.iter().map(|position| position.epd() + "\n").collect();

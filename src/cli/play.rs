@@ -8,9 +8,9 @@ use anyhow::{Context, anyhow, ensure};
 use clap::{ValueEnum, value_parser};
 
 use crate::chess::pgn::infer_variant;
-use crate::chess::{Color, Game, Position, Variant};
-use crate::classics::{Level, Skill, Style};
-use crate::play::{self, Archive, BoardAfter, Contest, Exercise, Notation, Settings};
+use crate::chess::{Color, Game, Notation, Position, Variant};
+use crate::engine::classics::{Level, Skill, Style};
+use crate::tools::play::{self, Archive, BoardAfter, Contest, Exercise, PlaySettings};
 
 /// Play a game against the engine, at the terminal or through a pipe
 #[derive(clap::Args)]
@@ -175,8 +175,8 @@ impl Args {
     }
 
     /// The settings that the flags name, and the `earlier` ones for the rest.
-    fn settings_over(&self, earlier: Settings) -> Settings {
-        Settings {
+    fn settings_over(&self, earlier: PlaySettings) -> PlaySettings {
+        PlaySettings {
             style: self.style.unwrap_or(earlier.style),
             level: self.level.unwrap_or(earlier.level),
             skill: self.skill.unwrap_or(earlier.skill),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::arena;
+use crate::tools::arena;
 
 /// Merge the games in PGN files, and print the score and Elo
 #[derive(clap::Args)]

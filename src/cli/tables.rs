@@ -1,18 +1,16 @@
 //! The `tables` command.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::Context;
 
-use crate::chess::{Board, Game, Position, Variant};
-use crate::exact::TablePlayer;
-use crate::files::write_atomically;
-use crate::player::{Control, Limits, Line, Report, Request, Score};
-use crate::tablebase::{self, Ending, Generation, Stats, TableValue, Tablebases, Thoroughness, Workers};
+use crate::chess::{Board, Position, Variant};
+use crate::engine::host::Pool;
+use crate::engine::tablebase::{Ending, Tablebases};
+use crate::tools::files::write_atomically;
+use crate::tools::tables::{Thoroughness, generate, generate_built_in, probe, stats, verify};
 
 /// Generate, check and look up endgame tables
 #[derive(clap::Args)]
@@ -24,11 +22,11 @@ pub struct Args {
     #[arg(long, value_name = "N", global = true)]
     threads: Option<NonZeroUsize>,
     #[command(subcommand)]
-    action: Action,
+    action: TablesAction,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum TablesAction {
     /// Build the 5x5 tables that the folder lacks; after an interruption, run it again
     Generate {
         /// Build every ending of up to so many men; those of up to four are built in
@@ -66,146 +64,23 @@ enum Action {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let threads = args.threads.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let pool = &Pool::start(super::threads_or_all_cores(args.threads))?;
     let folder = args.path.or_else(Tablebases::default_folder);
     let open = || folder.as_ref().map_or_else(Tablebases::built_in, Tablebases::with_folder);
     match args.action {
-        Action::Generate { built_in: Some(path), .. } => {
-            let data = tablebase::generate_built_in()?;
+        TablesAction::Generate { built_in: Some(path), .. } => {
+            let data = generate_built_in()?;
             write_atomically(&path, &data).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        Action::Generate { men, endings, built_in: None } => {
+        TablesAction::Generate { men, endings, built_in: None } => {
             let wanted = if endings.is_empty() { Ending::up_to(Board::Five, men) } else { endings };
-            generate(&folder.context("this system has no data folder; name one with --path")?, &wanted, threads)?;
+            generate(&folder.context("this system has no data folder; name one with --path")?, &wanted, pool)?;
         }
-        Action::Verify { quick, endings } => {
-            verify(&open(), endings, if quick { Thoroughness::Checksums } else { Thoroughness::Successors }, threads)?;
+        TablesAction::Verify { quick, endings } => {
+            verify(&open(), endings, if quick { Thoroughness::Checksums } else { Thoroughness::Successors }, pool)?;
         }
-        Action::Probe { fen } => probe(&open(), Position::from_fen(&fen.join(" "))?)?,
-        Action::Stats { variant, endings } => stats(&open(), variant.board(), endings, threads)?,
+        TablesAction::Probe { fen } => probe(&open(), Position::from_fen(&fen.join(" "))?)?,
+        TablesAction::Stats { variant, endings } => stats(&open(), variant.board(), endings, pool)?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn generate(folder: &Path, wanted: &[Ending], threads: NonZeroUsize) -> anyhow::Result<()> {
-    let plan = Generation::plan(folder, wanted);
-    if plan.missing.is_empty() && plan.kept == 0 {
-        return Ok(writeln!(io::stdout(), "Tables of up to four men are built in; there is nothing to generate.")?);
-    }
-    warn(plan.problems.iter().map(|problem| format!("{problem}; making it again")));
-    with_progress(&plan.missing, threads, |workers| plan.run(workers))?;
-    let (made, kept) = (plan.missing.len(), plan.kept);
-    Ok(writeln!(io::stdout(), "Tables in {}: {made} generated, {kept} already there.", folder.display())?)
-}
-
-fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, threads: NonZeroUsize) -> anyhow::Result<()> {
-    let endings = if named.is_empty() { tables.endings() } else { named };
-    let faults = with_progress(&endings, threads, |workers| tablebase::verify(tables, &endings, how, workers));
-    // One bad file fails every ending that turns into it.
-    let mut problems = tables.take_problems();
-    problems.extend(faults.iter().map(ToString::to_string));
-    problems.sort();
-    problems.dedup();
-    let mut out = io::stdout().lock();
-    for problem in &problems {
-        writeln!(out, "{problem}")?;
-    }
-    let is_five_men = |ending: &&Ending| ending.men() == 5;
-    let present = tables.endings().iter().filter(is_five_men).count();
-    let all = Ending::up_to(Board::Five, 5).iter().filter(is_five_men).count();
-    let (sound, checked) = (endings.len() - faults.len(), endings.len());
-    writeln!(out, "{sound} of {checked} tables passed. The folder has {present} of the {all} five-man tables.")?;
-    if !problems.is_empty() {
-        bail!("the check failed; `pentachess tables generate` replaces missing, truncated and damaged tables");
-    }
-    Ok(())
-}
-
-fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {
-    let variant = Variant::played_on(position.board()).next().unwrap_or_default();
-    let (game, limits, control) = (Game::from_position(variant, position), Limits::default(), Control::start());
-    let request = Request { game: &game, limits: &limits, control: &control, multi_pv: usize::MAX };
-    let mut lines = Vec::new();
-    TablePlayer::new(tables.clone()).answer(&request, &mut |report| {
-        if let Report::Line(line) = report {
-            lines.push(line);
-        }
-    });
-    let value = tables.probe(&position).filter(|_| lines.len() == position.legal_moves().len());
-    warn(tables.take_problems());
-    let value = value.with_context(|| why_not_covered(&position))?;
-
-    let mut out = io::stdout().lock();
-    let summary = match lines.first() {
-        Some(best) => describe(best.score, value),
-        None if position.in_check() => "checkmate".to_owned(),
-        None => "stalemate".to_owned(),
-    };
-    writeln!(out, "{} to move: {summary}", position.side_to_move())?;
-    for Line { moves, score, .. } in lines {
-        let played = moves[0];
-        let value = tables.probe(&position.after(played)).context("a table has become unreadable")?.before_move();
-        writeln!(out, "{:6} {:7} {}", played.to_string(), position.san(played), describe(score, value))?;
-    }
-    Ok(())
-}
-
-fn why_not_covered(position: &Position) -> String {
-    match (position.board(), position.occupied().len()) {
-        _ if position.has_castling_rights() => "no table covers a position with castling rights".to_owned(),
-        (Board::Five, 5) => "a table for this position is missing; `pentachess tables generate` makes it".to_owned(),
-        (board, men) => format!("no table covers this position of {men} men on the {board} board"),
-    }
-}
-
-/// A value under the fifty-move rule, with that of the table where they differ.
-fn describe(score: Score, table: TableValue) -> String {
-    let ruled = match score {
-        Score::Mate(moves @ 1..) => TableValue::Win(2 * moves.unsigned_abs() - 1),
-        Score::Mate(moves) => TableValue::Loss(2 * moves.unsigned_abs()),
-        Score::Centipawns(0) => TableValue::Draw,
-        Score::Centipawns(_) => return format!("not settled ({table} without the fifty-move rule)"),
-    };
-    if ruled == table { table.to_string() } else { format!("{ruled} ({table} without the fifty-move rule)") }
-}
-
-fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, threads: NonZeroUsize) -> anyhow::Result<()> {
-    warn(tables.take_problems());
-    if endings.is_empty() {
-        endings.extend(tables.endings().into_iter().filter(|ending| ending.board() == board));
-    }
-    let counted = with_progress(&endings, threads, |workers| tablebase::count_results(tables, &endings, workers));
-    let mut out = io::stdout().lock();
-    writeln!(out, "material\tlegal\twon\tdrawn\tlost\tlongest_mate\tposition")?;
-    for Stats { material, won, drawn, lost, longest_mate } in counted.iter().flatten().flatten() {
-        let (moves, fen) = longest_mate.map_or((0, "-".to_owned()), |(moves, position)| (moves, position.fen()));
-        writeln!(out, "{material}\t{}\t{won}\t{drawn}\t{lost}\t{moves}\t{fen}", won + drawn + lost)?;
-    }
-    let failures: Vec<String> = counted.iter().filter_map(|result| Some(result.as_ref().err()?.to_string())).collect();
-    if !failures.is_empty() {
-        bail!("{}", failures.join("\n"));
-    }
-    Ok(())
-}
-
-/// Runs a job on `endings` under a progress bar, which shows only on a terminal.
-fn with_progress<T>(endings: &[Ending], threads: NonZeroUsize, job: impl FnOnce(Workers) -> T) -> T {
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg:6} {elapsed} gone, {eta} left");
-    let bar = ProgressBar::new(Workers::effort(endings)).with_style(style.expect("the template is valid"));
-    bar.tick();
-    let on_done = |ending: &Ending, effort| {
-        log::info!("{} {ending} is done", ending.board());
-        bar.set_message(ending.to_string());
-        bar.inc(effort);
-    };
-    let result = job(Workers { threads, on_done: &on_done });
-    bar.finish_and_clear();
-    result
-}
-
-fn warn(problems: impl IntoIterator<Item = String>) {
-    for problem in problems {
-        // A closed standard error must not stop the work.
-        let _ = writeln!(io::stderr(), "warning: {problem}");
-    }
 }

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::{network_weights, threads_or_all_cores};
-use crate::eval::network::{BLOCK, MAX_HIDDEN};
-use crate::train::{Blend, Recipe, Start, Training};
+use crate::engine::eval::nnue::{BLOCK, MAX_HIDDEN};
+use crate::tools::train::{Blend, Recipe, Start, Training};
 
 /// Train a 5x5 network on games from `datagen`, for the option EvalFile
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(path) => Start::From(network_weights(&path)?),
         None => Start::Random { hidden },
     };
-    let recipe = Recipe { start, epochs, learning_rate, blend: Blend { hindsight, result_weight }, seed };
+    let recipe = Recipe { start, epochs, learning_rate, blend: Blend { lambda: hindsight, result_weight }, seed };
     Training { games, output, recipe, threads: threads_or_all_cores(threads), resume }.run(&mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,9 +1,8 @@
 //! A fixed set of searches. Its node count changes only when the search or evaluation does.
 
 use super::Engine;
+use super::player::{Limits, Line};
 use crate::chess::{Game, Variant};
-use crate::player::{Control, Limits, Line, Report};
-use crate::tablebase::Tablebases;
 
 /// Each variant, position and depth. Most are 5x5, from the opening to the ending.
 const SEARCHES: [(Variant, &str, u32); 14] = [
@@ -25,18 +24,10 @@ const SEARCHES: [(Variant, &str, u32); 14] = [
 
 /// Runs the searches one by one, and yields each position's FEN with its last line.
 pub fn searches() -> impl Iterator<Item = (&'static str, Line)> {
-    let mut engine = Engine::new(Variant::default());
-    // Tables that this machine happens to have must not change the count.
-    engine.set_tables(Tablebases::built_in());
+    let mut engine = Engine::for_variant(Variant::default());
     SEARCHES.into_iter().map(move |(variant, fen, depth)| {
         engine.new_game();
-        engine.set_game(Game::from_position(variant, variant.parse_fen(fen).expect("the positions are valid")));
-        let mut last = None;
-        engine.search(&Limits { depth: Some(depth), ..Limits::default() }, &Control::start(), &mut |report| {
-            if let Report::Line(line) = report {
-                last = Some(line);
-            }
-        });
-        (fen, last.expect("every search reports a line"))
+        engine.set_game(Game::from_fen(variant, fen).expect("the positions are valid"));
+        (fen, engine.search(&Limits::default().depth(depth), |_| {}).expect("each has a move").lines.remove(0))
     })
 }

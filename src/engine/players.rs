@@ -1,83 +1,76 @@
 //! Which player answers a request.
 
-use std::sync::Arc;
-use std::time::Duration;
+use super::classics::{Weakened, play_at_level};
+use super::eval::WdlModel;
+use super::mate::MateProver;
+use super::player::{Choice, Control, Limits, Line, Player, Progress, Report, Request, Score, SearchResult};
+use super::search::Searcher;
+use super::settings::Settings;
+use super::tablebase::Tablebases;
+use super::tablebase::player::TablePlayer;
+use crate::chess::{Board, Game};
 
-use crate::chess::Board;
-use crate::classics::{Level, Skill, Style, Weakened, play_at_level};
-use crate::eval::Network;
-use crate::exact::TablePlayer;
-use crate::mate::MateProver;
-use crate::player::{Choice, Limits, Player, Report, Request, Score};
-use crate::search::{DEFAULT_HASH_MEGABYTES, Searcher};
-use crate::tablebase::Tablebases;
-
-pub const DEFAULT_MOVE_OVERHEAD_MILLISECONDS: u32 = 10;
 /// Where `go mate` finds none, the main search looks this deep for a move to give.
 const DEPTH_WITHOUT_MATE: u32 = 6;
-
-/// The options that a search reads.
-#[derive(Clone)]
-pub struct Settings {
-    pub multi_pv: usize,
-    pub move_overhead: Duration,
-    pub hash_megabytes: usize,
-    pub style: Style,
-    pub level: Option<Level>,
-    pub skill: Skill,
-    pub shows_odds: bool,
-    pub network: Arc<Network>,
-    pub tables: Tablebases,
-    pub uses_tables: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            multi_pv: 1,
-            move_overhead: Duration::from_millis(DEFAULT_MOVE_OVERHEAD_MILLISECONDS.into()),
-            hash_megabytes: DEFAULT_HASH_MEGABYTES,
-            style: Style::default(),
-            level: None,
-            skill: Skill::FULL,
-            shows_odds: false,
-            network: Network::embedded(),
-            tables: default_tables(),
-            uses_tables: true,
-        }
-    }
-}
-
-impl Settings {
-    /// The tables that the main engine plays with. Perfect endings would spoil a lower skill.
-    pub fn tables_in_play(&self) -> Option<&Tablebases> {
-        (self.uses_tables && self.skill == Skill::FULL).then_some(&self.tables)
-    }
-}
-
-/// The built-in tables, and any that were generated into the platform's data folder.
-pub fn default_tables() -> Tablebases {
-    Tablebases::default_folder().map_or_else(Tablebases::built_in, Tablebases::with_folder)
-}
 
 /// The players that keep something between moves.
 pub struct Players {
     pub searcher: Searcher,
     prover: MateProver,
-    /// Kept between moves, as it remembers its proofs.
-    pub table_player: TablePlayer,
+    table_player: TablePlayer,
 }
 
 impl Players {
-    pub fn new(board: Board, tables: Tablebases) -> Self {
-        Self { searcher: Searcher::new(board), prover: MateProver::new(), table_player: TablePlayer::new(tables) }
+    pub fn new(board: Board) -> Self {
+        let table_player = TablePlayer::new(Tablebases::built_in());
+        Self { searcher: Searcher::new(board), prover: MateProver::new(), table_player }
     }
 
     pub fn new_game(&mut self) {
-        self.searcher.new_game();
+        let players: [&mut dyn Player; 3] = [&mut self.searcher, &mut self.prover, &mut self.table_player];
+        players.into_iter().for_each(Player::new_game);
     }
 
-    pub fn choose(&mut self, settings: &Settings, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
+    pub fn set_tables(&mut self, tables: Tablebases) {
+        self.table_player = TablePlayer::new(tables);
+    }
+
+    /// One whole search. Every line passes through here on its way to a front end.
+    pub fn search(
+        &mut self,
+        settings: &Settings,
+        game: &Game,
+        limits: &Limits,
+        control: &Control,
+        report: &mut dyn FnMut(Report),
+    ) -> Option<SearchResult> {
+        let (position, wdl_model) = (game.position(), settings.wdl_model(game.position()));
+        if position.legal_moves().is_empty() {
+            let score = if position.in_check() { Score::Mate(0) } else { Score::Centipawns(0) };
+            let line = Line::new(0, score, Vec::new(), Progress::default());
+            report(Report::Line(line.qualified(game, WdlModel::CERTAIN)));
+            return None;
+        }
+        let limits = Limits { move_overhead: settings.move_overhead, ..limits.clone() };
+        let request = Request { game, limits: &limits, control, multi_pv: settings.multi_pv };
+        let problems = || settings.tables.take_problems().into_iter().map(Report::Problem);
+        let mut lines = Vec::new();
+        problems().for_each(&mut *report);
+        let choice = self.choose(settings, &request, &mut |news| match news {
+            Report::Line(line) => {
+                let line = line.qualified(game, wdl_model);
+                line.clone().join(&mut lines);
+                report(Report::Line(line));
+            }
+            other => report(other),
+        });
+        problems().for_each(report);
+        let Choice { best, ponder, score } = choice?;
+        log::debug!("chose {best} ({score:?}) in {:?} at {}", control.elapsed(), position.fen());
+        Some(SearchResult { best, ponder, lines, score })
+    }
+
+    fn choose(&mut self, settings: &Settings, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         self.searcher.set_tables(settings.tables_in_play().cloned());
         if request.limits.mate.is_some() {
             return self.look_for_mate(settings, request, report);
@@ -89,7 +82,7 @@ impl Players {
         if historical.is_none()
             && let Some(choice) = self.answer_from_tables(settings, request, report)
         {
-            return choice;
+            return Some(choice);
         }
         let mut best = Weakened::new(settings.skill, &mut self.searcher);
         let player: &mut dyn Player = match &mut historical {
@@ -102,7 +95,12 @@ impl Players {
         }
     }
 
-    fn look_for_mate(&mut self, settings: &Settings, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
+    fn look_for_mate(
+        &mut self,
+        settings: &Settings,
+        request: &Request,
+        report: &mut dyn FnMut(Report),
+    ) -> Option<Choice> {
         // The tables' lines are held back until it is clear that they answer the question.
         let mut exact_reports = Vec::new();
         let exact = self.answer_from_tables(settings, request, &mut |news| exact_reports.push(news));
@@ -116,9 +114,9 @@ impl Players {
                 report(Report::Note(format!("there is no mate in {most_moves}{among}")));
             }
             exact_reports.into_iter().for_each(report);
-            return choice;
+            return Some(choice);
         }
-        self.prover.prove(request, report).unwrap_or_else(|| {
+        self.prover.choose(request, report).or_else(|| {
             let depth = request.limits.depth.map_or(DEPTH_WITHOUT_MATE, |depth| depth.min(DEPTH_WITHOUT_MATE));
             let limits = Limits { depth: Some(depth), ..request.limits.clone() };
             self.searcher.choose(&Request { limits: &limits, ..*request }, report)
@@ -131,6 +129,6 @@ impl Players {
         request: &Request,
         report: &mut dyn FnMut(Report),
     ) -> Option<Choice> {
-        settings.tables_in_play().and_then(|_| self.table_player.answer(request, report))
+        settings.tables_in_play().and_then(|_| self.table_player.choose(request, report))
     }
 }

@@ -21,7 +21,10 @@ impl Run {
 }
 
 fn pentachess() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_pentachess"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
+    // The user's own tables must not change the answers.
+    command.env("HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("XDG_DATA_HOME");
+    command
 }
 
 fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {

@@ -116,7 +116,7 @@ fn training_from_a_network_keeps_what_it_knew() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     succeeds(folder, "datagen --games 600 --nodes 1 -o games");
-    fs::write(folder.join("known"), include_bytes!("../../src/eval/network/5x5.pcnn")).unwrap();
+    fs::write(folder.join("known"), include_bytes!("../../src/engine/eval/nnue/5x5.pcnn")).unwrap();
     let train = "train games -o net --epochs 1 --learning-rate 0.0001";
     let loss = |flags: &str| held_out_losses(&succeeds(folder, &format!("{train} {flags}")))[0];
     // The games' own scores are easier to match than what came after them.

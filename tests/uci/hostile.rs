@@ -27,11 +27,18 @@ proptest! {
 
     #[test]
     fn every_go_in_any_script_gets_one_answer(commands in vec(arbitrary::command(), 0..40)) {
-        let lines = run(format!("{}\nstop", commands.join("\n")));
-        let searches = commands.iter().filter(|command| command.starts_with("go ") && !command.contains("perft"));
-        let counts = commands.iter().filter(|command| command.contains("perft")).count();
+        // A count needs a position, and is refused unless its first `perft` has a number.
+        let is_count = |command: &String| command.starts_with("go ") && command.contains("perft");
+        let has_depth = |command: &&String| {
+            let mut after_perft = command.split_whitespace().skip_while(|&word| word != "perft").skip(1);
+            after_perft.next().is_some_and(|word| word.parse::<f64>().is_ok())
+        };
+        let prepared = |command| format!("{}{command}\n", if is_count(command) { "position startpos\n" } else { "" });
+        let lines = run(commands.iter().map(prepared).collect::<String>() + "stop");
+        let searches = commands.iter().filter(|command| command.starts_with("go ") && !is_count(command));
+        let counts = commands.iter().filter(|command| is_count(command)).filter(has_depth);
         prop_assert_eq!(best_moves(&lines).len(), searches.count(), "{:#?}", lines);
-        prop_assert!(after_prefix(&lines, "Nodes searched").len() <= counts);
+        prop_assert_eq!(after_prefix(&lines, "Nodes searched").len(), counts.count(), "{:#?}", lines);
     }
 
     #[test]

@@ -87,8 +87,8 @@ impl Draft {
 
     fn play(&self, game: &mut Game) -> Result<(), PgnError> {
         for Located { line, item: text } in &self.moves {
-            let legal = game.position().parse_move(text);
-            game.play(legal.map_err(|error| PgnError::new(*line, describe_bad_move(game, text, &error)))?);
+            let mv = game.position().parse_move(text);
+            game.play_unchecked(mv.map_err(|error| PgnError::new(*line, describe_bad_move(game, text, &error)))?);
         }
         Ok(())
     }

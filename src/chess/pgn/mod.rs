@@ -10,34 +10,91 @@ use std::fmt;
 pub use draft::infer_variant;
 pub use reader::{PgnError, PgnReader, ReadGame};
 
-use super::{Color, Game, Outcome};
+use super::{Color, Game, Outcome, Variant};
 
-/// A game with what PGN says about it.
+/// A game with what PGN says about it. It prints as PGN.
+///
+/// ```
+/// # use pentachess::*;
+/// let mut game = Game::new(Variant::Gardner);
+/// game.play(game.position().parse_move("d3")?)?;
+/// assert!(PgnGame::new(game).to_string().ends_with("1. d3 *\n\n"));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct PgnGame {
     /// Names and values in order. `Result`, `Variant`, `SetUp` and `FEN` are written from the other fields instead.
     pub tags: Vec<(String, String)>,
+    /// The main line.
     pub game: Game,
     /// The comment before the first move; empty for none.
     pub preface: String,
     /// The comment after each move; empty or missing for none.
     pub comments: Vec<String>,
+    /// As the text gives it, which need not follow from the moves.
     pub result: GameResult,
 }
 
 impl PgnGame {
     /// A game with no tags or comments, and the result that the rules give it.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(PgnGame::new(Game::new(Variant::Gardner)).result, GameResult::Unknown);
+    /// ```
     pub fn new(game: Game) -> Self {
         let result = game.outcome().map_or(GameResult::Unknown, GameResult::from);
         Self { tags: Vec::new(), game, preface: String::new(), comments: Vec::new(), result }
     }
 
+    /// The games in a text. A bad one gives an error, and the next is read as usual. `variant` serves for
+    /// those whose tags name neither a variant nor a position.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut games = PgnGame::parse_all("1. d3 exd3 *\n1. d9 *", Some(Variant::Gardner));
+    /// assert_eq!(games.next().unwrap()?.game.moves().len(), 2);
+    /// assert_eq!(games.next().unwrap().unwrap_err().line, 2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn parse_all(text: &str, variant: Option<Variant>) -> impl Iterator<Item = Result<Self, PgnError>> {
+        let mut reader = PgnReader::new(variant);
+        let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+        let mut lines = (1..).zip(lines).map(Some).chain([None]);
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(read) = reader.next_game() {
+                    return Some(read.map(|read| read.pgn));
+                }
+                match lines.next()? {
+                    Some((number, line)) => reader.push_line(number, line),
+                    None => reader.finish(),
+                }
+            }
+        })
+    }
+
     /// The value of a tag, whatever the case of its name.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut pgn = PgnGame::new(Game::new(Variant::Gardner));
+    /// pgn.set_tag("White", "pentachess");
+    /// assert_eq!(pgn.tag("white"), Some("pentachess"));
+    /// ```
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
     /// Adds or replaces a tag. The name is letters, digits and underscores; the value is any text.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut pgn = PgnGame::new(Game::new(Variant::Gardner));
+    /// pgn.set_tag("White", "pentachess");
+    /// assert!(pgn.to_string().contains("[White \"pentachess\"]"));
+    /// ```
     pub fn set_tag(&mut self, name: &str, value: impl ToString) {
         match self.tags.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, old)) => *old = value.to_string(),
@@ -47,9 +104,16 @@ impl PgnGame {
 }
 
 /// How a game came out. It prints as PGN writes it.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!(GameResult::Win(Color::Black).to_string(), "0-1");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameResult {
+    /// This side has won.
     Win(Color),
+    /// Neither has.
     Draw,
     /// The game goes on, or its result is lost.
     Unknown,

@@ -12,15 +12,23 @@ const MAX_GAME_BYTES: usize = 2 << 20;
 const MAX_TAGS: usize = 256;
 
 /// Why a game could not be read.
+///
+/// ```
+/// # use pentachess::*;
+/// assert_eq!(PgnGame::parse_all("\n1. Ke9", None).next().unwrap().unwrap_err().line, 2);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
+#[non_exhaustive]
 pub struct PgnError {
+    /// From 1.
     pub line: usize,
+    /// What is wrong there.
     pub cause: String,
 }
 
 impl PgnError {
-    pub fn new(line: usize, cause: impl ToString) -> Self {
+    pub(crate) fn new(line: usize, cause: impl ToString) -> Self {
         Self { line, cause: cause.to_string() }
     }
 }
@@ -39,13 +47,13 @@ pub struct ReadGame {
 /// A bad game gives one error, and the next game is read as usual.
 pub struct PgnReader {
     expected: Option<Variant>,
-    current: Progress,
+    current: PartialGame,
     ready: VecDeque<Result<ReadGame, PgnError>>,
 }
 
 /// The game being read.
 #[derive(Default)]
-struct Progress {
+struct PartialGame {
     first_line: Option<usize>,
     draft: Draft,
     bytes: usize,
@@ -62,7 +70,7 @@ impl PgnReader {
     /// A game's variant comes from its `Variant` tag, else from the board of its `FEN` tag, else it is the
     /// `expected` one. With none of these, it is the first variant in which all the moves are legal.
     pub fn new(expected: Option<Variant>) -> Self {
-        Self { expected, current: Progress::default(), ready: VecDeque::new() }
+        Self { expected, current: PartialGame::default(), ready: VecDeque::new() }
     }
 
     pub fn push_line(&mut self, line: usize, text: &str) {
@@ -98,7 +106,7 @@ impl PgnReader {
 
     /// Tags end even a comment that was left open, and a book without tags starts each line with move 1.
     fn starts_next_game(&self, text: &str) -> bool {
-        let Progress { draft, open_comment, variation_depth, .. } = &self.current;
+        let PartialGame { draft, open_comment, variation_depth, .. } = &self.current;
         if open_comment.is_some() {
             return is_tag_line(text);
         }
@@ -135,7 +143,7 @@ impl PgnReader {
     }
 }
 
-impl Progress {
+impl PartialGame {
     fn fail(&mut self, line: usize, cause: impl ToString) {
         self.error.get_or_insert_with(|| PgnError::new(line, cause));
     }

@@ -54,7 +54,7 @@ fn random_games_are_read_back_and_their_lines_are_short() {
         for start in random_positions(variant, 20, 3).into_iter().chain([variant.start_position()]) {
             let mut game = Game::from_position(variant, start);
             while game.outcome().is_none() {
-                game.play(random.choice(game.position().legal_moves()).unwrap());
+                game.play_unchecked(random.choice(game.position().legal_moves()).unwrap());
             }
             let mut pgn = PgnGame::new(game);
             pgn.comments = pgn.game.moves().iter().map(|played| format!("was {played}")).collect();

@@ -1,0 +1,44 @@
+# What the parts of the checks share. Each part can be run alone, from any folder.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/pentachess-ci
+export PATH="$PATH:/usr/games"
+
+apt_install() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    if ! dpkg -s "$@" >/dev/null 2>&1; then
+        "${as_root[@]}" apt-get update -qq
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+    fi
+}
+
+# use_python NAME REQUIREMENTS...: puts an environment with these packages first on the PATH.
+use_python() {
+    local environment=$cache/python-$1 file
+    shift
+    apt_install python3-venv
+    [ -x "$environment/bin/pip" ] || python3 -m venv "$environment"
+    for file; do "$environment/bin/pip" install --quiet -r "$file"; done
+    export PATH="$environment/bin:$PATH"
+}
+
+# Puts a Rust with the standard library of each other platform first on the PATH. It needs micromamba.
+use_cross_rust() {
+    local targets=(wasm32-unknown-unknown x86_64-pc-windows-gnu aarch64-apple-darwin) packages
+    packages=("${targets[@]/#/rust-std-}")
+    [ -d "$cache/rust/lib/rustlib/${targets[-1]}" ] ||
+        micromamba create --quiet --yes --prefix "$cache/rust" --channel conda-forge rust=1.96 "${packages[@]/%/=1.96}"
+    export PATH="$cache/rust/bin:$PATH"
+}
+
+# The program under test: $PENTACHESS, or else this checkout's.
+use_program() {
+    if [ -z "${PENTACHESS:-}" ]; then
+        cargo build --locked
+        export PENTACHESS=$PWD/target/debug/pentachess
+    fi
+}

@@ -1,0 +1,102 @@
+//! The NNUE, an efficiently updatable neural network that judges 5x5 positions.
+//!
+//! Each side sees the board as up to 25 of 300 [`inputs`]. Their weights are summed into that side's
+//! accumulator, which a move changes by only two or three rows. The two accumulators, clipped and
+//! squared, are weighed into one number. `docs/network.md` describes the file.
+
+mod accumulator;
+mod file;
+pub mod inputs;
+mod kernels;
+
+use std::sync::{Arc, LazyLock};
+
+pub use accumulator::NnueEvaluator;
+use bytemuck::{Pod, Zeroable};
+
+use super::WdlModel;
+
+/// The hidden layer's size is a multiple of this.
+pub const BLOCK: usize = 32;
+pub const MAX_HIDDEN: usize = 1024;
+/// The integer that stands for 1.0 in an accumulator, and in an output weight.
+pub const HIDDEN_ONE: i16 = 255;
+pub const OUTPUT_ONE: i16 = 128;
+/// An output weight times an activation must fit in 16 bits.
+pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
+
+const EMBEDDED_FILE: &[u8] = include_bytes!("5x5.pcnn");
+const EMBEDDED_WIDTH: usize = file::hidden_size(EMBEDDED_FILE) / BLOCK;
+
+/// One cache line of weights or sums.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Block([i16; BLOCK]);
+
+/// A network's numbers as plain lists, which is how the trainer makes them and the file holds them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    /// The size of one accumulator.
+    pub hidden: usize,
+    /// A row of `hidden` for each input, and a last row of biases.
+    pub input: Vec<i16>,
+    /// For each output bucket, a row for the side to move and a row for the other side.
+    pub output: Vec<i16>,
+    /// In units of `HIDDEN_ONE * OUTPUT_ONE`.
+    pub output_bias: [i32; inputs::BUCKETS],
+    /// The centipawns of an output of 1.0.
+    pub scale: u16,
+    pub wdl_model: WdlModel,
+}
+
+/// A network laid out for evaluation.
+#[derive(Debug)]
+pub struct Network {
+    /// Blocks in a row.
+    width: usize,
+    /// The rows of [`Weights::input`], then one of zeros for a move that takes nothing.
+    input: Vec<Block>,
+    output: Vec<Block>,
+    output_bias: [i32; inputs::BUCKETS],
+    scale: i64,
+    wdl_model: WdlModel,
+    checksum: u32,
+}
+
+impl Network {
+    const BIAS_ROW: usize = inputs::COUNT;
+
+    pub fn new(weights: &Weights) -> Self {
+        let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect::<Vec<_>>();
+        let width = weights.hidden / BLOCK;
+        let mut input = blocks(&weights.input);
+        input.resize((inputs::NONE + 1) * width, Block::zeroed());
+        let Weights { output_bias, scale, wdl_model, .. } = *weights;
+        Self {
+            width,
+            input,
+            output: blocks(&weights.output),
+            output_bias,
+            scale: scale.into(),
+            wdl_model,
+            checksum: weights.checksum(),
+        }
+    }
+
+    /// The network that is part of the program.
+    pub fn embedded() -> Arc<Self> {
+        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Arc::new(Network::new(&Weights::from_bytes(EMBEDDED_FILE).expect("the embedded file is sound")))
+        });
+        Arc::clone(&EMBEDDED)
+    }
+
+    /// Tells one network from another.
+    pub fn checksum(&self) -> u32 {
+        self.checksum
+    }
+
+    pub fn wdl_model(&self) -> WdlModel {
+        self.wdl_model
+    }
+}

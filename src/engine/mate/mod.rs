@@ -1,0 +1,42 @@
+//! The mate prover: an exhaustive search that finds the shortest mate, or shows that there is none.
+//!
+//! The side to move at the root is the *attacker*, the other the *defender*. Distances are counted
+//! in the attacker's moves.
+
+mod findings;
+mod last_move;
+mod ordering;
+mod pv;
+mod root;
+mod search;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod tt;
+
+use crate::chess::with_rules;
+use crate::engine::player::{Choice, Player, Report, Request};
+use root::Root;
+use tt::MateTt;
+
+/// Answers `go mate N`.
+#[derive(Default)]
+pub struct MateProver {
+    /// Allocated by the first proof, as most games ask for none.
+    tt: Option<MateTt>,
+}
+
+impl MateProver {
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Player for MateProver {
+    /// Finds and reports the shortest mate within `request.limits.mate` moves. Where it finds none, a
+    /// note says whether there is none or a limit came first. No limit hides a mate in one.
+    fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
+        let tt = self.tt.get_or_insert_with(MateTt::new);
+        with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, report).prove())
+    }
+}

@@ -1,0 +1,160 @@
+//! Asks for ever longer mates until one is found, and reports the answer.
+
+use std::cmp::Reverse;
+
+use super::ordering::attack_promise;
+use super::pv::best_play;
+use super::search::ProofSearch;
+use super::tt::MateTt;
+use crate::chess::{Move, PositionOn, Rules};
+use crate::engine::player::{Aborted, Bound, Choice, Line, Report, Request, Score};
+
+/// A search of fewer nodes is over too soon to need word of its progress, or a first guess.
+const LONG_SEARCH_NODES: u64 = 200_000;
+/// The search for a mate by checks alone gets one node for every so many of the whole.
+const NODES_PER_CHECKING_NODE: u64 = 8;
+
+/// A root move that may yet mate.
+#[derive(Clone, Copy)]
+struct RootAttack {
+    attack: Move,
+    /// How many defences have lost in its searches: the more, the nearer it has come to mating.
+    failed_defences: u64,
+}
+
+pub struct Root<'a, R> {
+    request: &'a Request<'a>,
+    report: &'a mut dyn FnMut(Report),
+    search: ProofSearch<'a>,
+    position: PositionOn<R>,
+    candidates: Vec<RootAttack>,
+    /// The mates whose length is exact, shortest first.
+    mates: Vec<Line>,
+    /// A mate by checks alone, which need not be the shortest.
+    checking_mate: Option<Line>,
+    /// Every mate of up to so many moves has been looked for.
+    searched: u8,
+}
+
+impl<'a, R: Rules> Root<'a, R> {
+    pub fn new(request: &'a Request<'a>, tt: &'a mut MateTt, report: &'a mut dyn FnMut(Report)) -> Self {
+        let position = request.game.position().on();
+        let mut attacks = request.root_moves();
+        attacks.sort_by_cached_key(|&attack| Reverse(attack_promise(&position, attack, &position.after(attack))));
+        Self {
+            request,
+            report,
+            search: ProofSearch::new::<R>(request, tt),
+            position,
+            candidates: attacks.into_iter().map(|attack| RootAttack { attack, failed_defences: 0 }).collect(),
+            mates: Vec::new(),
+            checking_mate: None,
+            searched: 0,
+        }
+    }
+
+    pub fn prove(mut self) -> Option<Choice> {
+        let limits = self.request.limits;
+        let asked = limits.mate.and_then(|moves| u8::try_from(moves).ok()).unwrap_or(u8::MAX);
+        let within_depth = limits.depth.map_or(asked, |plies| plies.div_ceil(2).max(1).min(asked.into()) as u8);
+        let finished = self.deepen(within_depth).is_ok() && within_depth == asked;
+        if !self.has_enough() {
+            self.note(if finished { self.nothing_more(asked) } else { self.cut_short() });
+        }
+        self.mates.first().or(self.checking_mate.as_ref()).map(Line::choice)
+    }
+
+    fn nothing_more(&self, asked: u8) -> String {
+        let other = if self.mates.is_empty() { "" } else { " other" };
+        let is_restricted = self.request.root_moves().len() < self.position.legal_moves().len();
+        format!("there is no{other} mate in {asked}{}", if is_restricted { " by the moves given" } else { "" })
+    }
+
+    fn cut_short(&self) -> String {
+        let doubt = match self.checking_mate {
+            Some(_) if self.mates.is_empty() => "; the mate shown may not be the shortest",
+            _ => "",
+        };
+        format!("the mate search was cut short, complete as far as mate in {}{doubt}", self.searched)
+    }
+
+    fn deepen(&mut self, longest: u8) -> Result<(), Aborted> {
+        let mut next_progress = LONG_SEARCH_NODES;
+        for moves in 1..=longest {
+            self.find_mates_in(moves)?;
+            self.searched = moves;
+            if self.has_enough() {
+                break;
+            }
+            let nodes = self.search.progress().nodes;
+            if self.mates.is_empty() && moves < longest && nodes >= next_progress {
+                self.note(format!("ruled out mate in {moves} after {nodes} nodes"));
+                self.look_for_checking_mate(longest, nodes / NODES_PER_CHECKING_NODE);
+                next_progress = nodes + nodes / 2;
+            }
+        }
+        Ok(())
+    }
+
+    fn has_enough(&self) -> bool {
+        self.mates.len() >= self.request.multi_pv
+    }
+
+    /// Reports the candidates that mate in `moves`, none of which mates sooner.
+    fn find_mates_in(&mut self, moves: u8) -> Result<(), Aborted> {
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.failed_defences));
+        for mut candidate in std::mem::take(&mut self.candidates) {
+            if self.has_enough() {
+                break;
+            }
+            let failed_before = self.search.failed_defences;
+            if self.search.defend(&self.position.after(candidate.attack), moves - 1)?.is_mate() {
+                let line = best_play(&mut self.search, &self.position, candidate.attack, moves);
+                let line = self.announce(line, moves, moves);
+                self.mates.push(line);
+            } else {
+                candidate.failed_defences += self.search.failed_defences - failed_before;
+                self.candidates.push(candidate);
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks leave so few replies that this sees mates which the full search would need years to reach.
+    fn look_for_checking_mate(&mut self, longest: u8, nodes: u64) {
+        if self.checking_mate.is_some() {
+            return;
+        }
+        let lengths = self.searched + 1..=longest;
+        let found = self.search.with_checks_only(nodes, |search| {
+            for moves in lengths {
+                for &RootAttack { attack, .. } in &self.candidates {
+                    if search.defend(&self.position.after(attack), moves - 1).ok()?.is_mate() {
+                        return Some((attack, moves));
+                    }
+                }
+            }
+            None
+        });
+        if let Some((attack, moves)) = found {
+            let line =
+                self.search.with_checks_only(u64::MAX, |search| best_play(search, &self.position, attack, moves));
+            self.checking_mate = Some(self.announce(line, moves, self.searched));
+            self.note(format!("found a mate in {moves} by checks; looking for a shorter one"));
+        }
+    }
+
+    /// Reports a mate in `distance`, found with every move tried as far as mate in `searched`.
+    fn announce(&mut self, moves: Vec<Move>, distance: u8, searched: u8) -> Line {
+        let plies = |moves: u8| 2 * u32::from(moves) - 1;
+        let line = Line::new(plies(searched), Score::Mate(distance.into()), moves, self.search.progress());
+        let bound = if distance - 1 <= searched { Bound::Exact } else { Bound::Lower };
+        let line = Line { rank: self.mates.len() + 1, selective_depth: plies(distance), bound, ..line };
+        (self.report)(Report::Line(line.clone()));
+        line
+    }
+
+    fn note(&mut self, text: String) {
+        (self.report)(Report::Note(text));
+    }
+}

@@ -1,0 +1,87 @@
+//! What is said about a position: a score, how far it can be trusted, and the chances that it stands for.
+
+use std::cmp::Ordering;
+
+/// More centipawns than any engine can report.
+const MATE_WORTH: i64 = 1 << 40;
+
+/// A judgement of a position, for the side to move. Greater is better.
+///
+/// ```
+/// use pentachess::Score::{Centipawns, Mate};
+/// assert!([Mate(0), Mate(-5), Centipawns(-30), Centipawns(900), Mate(5), Mate(1)].is_sorted());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Score {
+    /// On 5x5, 100 is an even chance of winning.
+    Centipawns(i32),
+    /// Mate in so many moves. Negative: mated in so many. Zero: mated already.
+    Mate(i32),
+}
+
+impl Score {
+    /// The score as one number, on which a move nearer to mate counts as a pawn.
+    pub(crate) fn worth(self) -> i64 {
+        match self {
+            Self::Centipawns(centipawns) => centipawns.into(),
+            Self::Mate(moves @ 1..) => MATE_WORTH - 100 * i64::from(moves),
+            Self::Mate(moves) => -MATE_WORTH - 100 * i64::from(moves),
+        }
+    }
+
+    /// Centipawns, with every mate and every larger lead counted as `limit`.
+    ///
+    /// ```
+    /// assert_eq!(pentachess::Score::Mate(-3).clamped(2000), -2000);
+    /// ```
+    pub fn clamped(self, limit: u16) -> i32 {
+        self.worth().clamp(-i64::from(limit), limit.into()) as i32
+    }
+}
+
+impl Ord for Score {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.worth().cmp(&other.worth())
+    }
+}
+
+impl PartialOrd for Score {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// What a score says about the true one.
+///
+/// ```
+/// # use pentachess::*;
+/// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(4), |_| {});
+/// assert_eq!(result.unwrap().lines[0].bound, Bound::Exact);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Bound {
+    /// The true score is this or worse: the search failed low.
+    Upper = 1,
+    /// The true score is this or better: the search failed high.
+    Lower = 2,
+    /// The search was finished. An exact mate comes with a line of that length.
+    Exact = 3,
+}
+
+/// The chances of a win, a draw and a loss for the side to move, in thousandths that add up to 1,000.
+///
+/// ```
+/// # use pentachess::*;
+/// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(4), |_| {});
+/// let Wdl { wins, draws, losses } = result.unwrap().lines[0].wdl;
+/// assert_eq!(wins + draws + losses, 1000);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Wdl {
+    /// Games won.
+    pub wins: u16,
+    /// Games drawn.
+    pub draws: u16,
+    /// Games lost.
+    pub losses: u16,
+}

@@ -1,0 +1,112 @@
+//! The history heuristic: what one thread has learnt about which moves tend to be good.
+
+use bytemuck::Zeroable;
+
+use crate::chess::{Bitboard, Move, Piece, PieceKind, PositionOn, Rules};
+
+const LIMIT: i32 = 8192;
+/// Room for every board. Dense square numbers keep the part that 5x5 touches small.
+const PIECE_SQUARES: usize = Piece::COUNT * 64;
+
+/// A moving piece and its destination, as an index. The default stands for no move: no white
+/// pawn ever moves to a1.
+#[derive(Clone, Copy, Default)]
+pub struct PieceTo(u16);
+
+impl PieceTo {
+    #[inline(always)]
+    pub fn of<R: Rules>(position: &PositionOn<R>, mv: Move) -> Self {
+        Self((mv.to().dense::<R>() * Piece::COUNT + position.mover(mv).index()) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What a quiet move's record depends on, apart from the move.
+#[derive(Clone, Copy)]
+pub struct Surroundings {
+    pub threats: Bitboard,
+    /// The moves one and two plies earlier.
+    pub earlier: [PieceTo; 2],
+}
+
+/// A running average within `LIMIT`, in which recent results weigh most.
+#[derive(Clone, Copy, Zeroable)]
+struct Counter(i16);
+
+impl Counter {
+    #[inline(always)]
+    fn get(self) -> i32 {
+        self.0.into()
+    }
+
+    #[inline(always)]
+    fn add(&mut self, bonus: i32) {
+        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    }
+}
+
+#[derive(Zeroable)]
+pub struct History {
+    /// By origin and destination, then by side and whether each square is attacked.
+    quiet: [[Counter; 8]; 64 * 64],
+    /// By an earlier move, then by this one.
+    continuation: [[Counter; PIECE_SQUARES]; PIECE_SQUARES],
+    /// By the move, then by its victim; the king's place is for promotions that take nothing.
+    noisy: [[Counter; 6]; PIECE_SQUARES],
+}
+
+impl History {
+    pub fn new() -> Box<Self> {
+        bytemuck::zeroed_box()
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(self);
+    }
+
+    #[inline(always)]
+    pub fn of_quiet<R: Rules>(&self, position: &PositionOn<R>, around: &Surroundings, quiet: Move) -> i32 {
+        let (squares, circumstances) = quiet_index(position, around.threats, quiet);
+        let this = PieceTo::of(position, quiet).index();
+        self.quiet[squares][circumstances].get()
+            + self.continuation[around.earlier[0].index()][this].get()
+            + self.continuation[around.earlier[1].index()][this].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_quiet<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, quiet: Move, bonus: i32) {
+        let (squares, circumstances) = quiet_index(position, around.threats, quiet);
+        self.quiet[squares][circumstances].add(bonus);
+        for earlier in around.earlier {
+            self.continuation[earlier.index()][PieceTo::of(position, quiet).index()].add(bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_noisy<R: Rules>(&self, position: &PositionOn<R>, noisy: Move) -> i32 {
+        self.noisy[PieceTo::of(position, noisy).index()][victim_index(position, noisy)].get()
+    }
+
+    #[inline(always)]
+    pub fn reward_noisy<R: Rules>(&mut self, position: &PositionOn<R>, noisy: Move, bonus: i32) {
+        self.noisy[PieceTo::of(position, noisy).index()][victim_index(position, noisy)].add(bonus);
+    }
+}
+
+#[inline(always)]
+fn quiet_index<R: Rules>(position: &PositionOn<R>, threats: Bitboard, quiet: Move) -> (usize, usize) {
+    let attacked = |square| usize::from(threats.contains(square));
+    (
+        quiet.from().dense::<R>() * R::SQUARE_COUNT + quiet.to().dense::<R>(),
+        position.side_to_move().index() * 4 + attacked(quiet.from()) * 2 + attacked(quiet.to()),
+    )
+}
+
+#[inline(always)]
+fn victim_index<R: Rules>(position: &PositionOn<R>, noisy: Move) -> usize {
+    position.captured(noisy).unwrap_or(PieceKind::King).index()
+}

@@ -1,0 +1,30 @@
+//! The main search: iterative principal-variation search (PVS) on any number of threads.
+//!
+//! Read it from the top: `searcher` sets up a search, `deepening` runs the iterations, `root`
+//! searches the first move, `node` every later one, and `quiescence` the captures at the end.
+//! All of it can be understood without `smp`, which spreads that same search over threads.
+
+mod deepening;
+mod endgame;
+mod history;
+mod learning;
+mod node;
+mod picker;
+mod pv;
+mod quiescence;
+mod root;
+mod searcher;
+mod see;
+mod selectivity;
+mod smp;
+mod tiered_tt;
+mod time_management;
+mod tt;
+mod types;
+mod worker;
+
+pub use searcher::{DEFAULT_HASH_MEGABYTES, Searcher};
+pub use tt::NotEnoughMemory;
+
+#[cfg(test)]
+mod tests;

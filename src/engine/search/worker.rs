@@ -1,0 +1,252 @@
+//! One search thread's state, and its steps down the tree.
+
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::endgame::Endgames;
+use super::history::{History, PieceTo, Surroundings};
+use super::smp::{Rounds, SmpThread};
+use super::tiered_tt::{NEAR_TT_BYTES, TieredTt};
+use super::tt::{TranspositionTable, TtView};
+use super::types::{MAX_PLY, Pv, Searched};
+use crate::chess::{Game, Move, PositionOn, Rules};
+use crate::engine::eval::{Depth, Evaluator, Value, value};
+use crate::engine::player::{Aborted, Progress, Request};
+use crate::engine::tuning;
+
+/// The nodes between two looks at the clock: about a tenth of a millisecond.
+const POLL_INTERVAL: u64 = 1024;
+
+/// What the threads of one search have in common.
+pub struct Shared<'a> {
+    pub request: Request<'a>,
+    pub tt: TtView<'a>,
+    pub endgames: Endgames<'a>,
+    pub rounds: &'a Rounds,
+    pub has_helpers: bool,
+    /// Set by the main thread when it has its move.
+    pub finished: AtomicBool,
+    pub nodes: AtomicU64,
+    pub table_hits: AtomicU64,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(
+        request: Request<'a>,
+        tt: TtView<'a>,
+        endgames: Endgames<'a>,
+        rounds: &'a Rounds,
+        has_helpers: bool,
+    ) -> Self {
+        let (finished, nodes, table_hits) = Default::default();
+        Self { request, tt, endgames, rounds, has_helpers, finished, nodes, table_hits }
+    }
+
+    /// Whether all threads must stop, when they have visited `nodes` between them.
+    pub fn is_over(&self, nodes: u64) -> bool {
+        self.finished.load(Relaxed) || self.request.must_stop(nodes)
+    }
+}
+
+/// What one thread keeps between searches.
+pub struct ThreadData {
+    history: Box<History>,
+    near_tt: TranspositionTable,
+}
+
+impl ThreadData {
+    pub fn new() -> Self {
+        Self { history: History::new(), near_tt: TranspositionTable::new(NEAR_TT_BYTES) }
+    }
+
+    pub fn clear(&mut self) {
+        self.history.clear();
+        self.near_tt.clear();
+    }
+}
+
+/// What is known about one ply of the line being searched.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// The moves one and two plies earlier.
+    pub earlier: [PieceTo; 2],
+    /// None in check.
+    pub evaluation: Option<Value>,
+    /// The move left out while the others are tested against it.
+    pub excluded: Option<Move>,
+}
+
+pub struct Worker<'a, R, E> {
+    pub shared: &'a Shared<'a>,
+    pub smp: SmpThread<'a>,
+    pub tt: TieredTt<'a>,
+    pub endgames: Endgames<'a>,
+    pub history: &'a mut History,
+    evaluator: E,
+    pub frames: [Frame; MAX_PLY + 1],
+    /// The best line found from each ply.
+    pub pvs: Vec<Pv>,
+    /// The keys of the game's recent positions, and from `root_index` on those of the line.
+    keys: Vec<u64>,
+    root_index: usize,
+    pub root_depth: Depth,
+    pub selective_depth: usize,
+    /// Set if the first iteration, which is never aborted, is overdue.
+    pub must_hurry: bool,
+    pub nodes: u64,
+    published_nodes: u64,
+    next_poll: u64,
+    unpublished_table_hits: u64,
+    rules: PhantomData<R>,
+}
+
+impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
+    pub fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, mut evaluator: E) -> Self {
+        let game = shared.request.game;
+        evaluator.start_at(&game.position().on());
+        let mut keys = game.continuation().repeatable_keys().to_vec();
+        let root_index = keys.len();
+        keys.resize(root_index + MAX_PLY + 1, game.position().key());
+        Self {
+            shared,
+            smp: SmpThread::new(shared.rounds),
+            tt: TieredTt::new(data.near_tt.for_new_search(), shared.tt),
+            endgames: shared.endgames,
+            history: &mut data.history,
+            evaluator,
+            frames: [Frame::default(); MAX_PLY + 1],
+            pvs: (0..=MAX_PLY).map(|_| Pv::new()).collect(),
+            keys,
+            root_index,
+            root_depth: 0,
+            selective_depth: 0,
+            must_hurry: false,
+            nodes: 0,
+            published_nodes: 0,
+            next_poll: POLL_INTERVAL,
+            unpublished_table_hits: 0,
+            rules: PhantomData,
+        }
+    }
+
+    /// Steps down from `position`, at `ply`, by making a legal move on its copy `next`, which will be
+    /// searched to about `next_depth`.
+    #[inline(always)]
+    pub fn play(
+        &mut self,
+        position: &PositionOn<R>,
+        ply: usize,
+        mv: Move,
+        next: &mut PositionOn<R>,
+        next_depth: Depth,
+    ) {
+        position.make_on_copy(mv, next);
+        self.tt.prefetch(next.key(), next_depth);
+        self.evaluator.follow(ply, position, mv);
+        self.nodes += 1;
+        self.keys[self.root_index + ply + 1] = next.key();
+        self.frames[ply + 1].earlier = [PieceTo::of(position, mv), self.frames[ply].earlier[0]];
+    }
+
+    #[inline(always)]
+    pub fn surroundings(&self, position: &PositionOn<R>, ply: usize) -> Surroundings {
+        Surroundings { threats: position.threats(), earlier: self.frames[ply].earlier }
+    }
+
+    /// The evaluation, fading as the fifty-move rule draws near.
+    #[inline(always)]
+    pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
+        let idle_plies = position.halfmove_clock().min(Game::FIFTY_MOVE_PLIES) as Value;
+        let raw = self.evaluator.evaluate(ply, position);
+        (raw - raw * idle_plies / tuning::fifty_move_fade()).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
+    }
+
+    #[inline(always)]
+    pub fn evaluation_unless_in_check(&self, position: &PositionOn<R>, ply: usize) -> Option<Value> {
+        if position.in_check() { None } else { Some(self.evaluate(position, ply)) }
+    }
+
+    /// What every node does first. It has a value already if the game or the line ends here, or a table has it.
+    #[inline(always)]
+    pub fn arrive<const PV: bool>(
+        &mut self,
+        position: &PositionOn<R>,
+        depth: Depth,
+        ply: usize,
+    ) -> Searched<Option<Value>> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        if PV {
+            self.pvs[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        Ok(if position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES {
+            let is_mated = position.in_check() && position.legal_moves().is_empty();
+            Some(if is_mated { value::mated_at(ply) } else { value::DRAW })
+        } else if position.has_insufficient_material() || self.is_repetition(position, ply) {
+            Some(value::DRAW)
+        } else if ply >= MAX_PLY {
+            Some(self.evaluator.evaluate(ply, position))
+        } else {
+            self.endgames.probe(position, depth, ply).inspect(|_| self.unpublished_table_hits += 1)
+        })
+    }
+
+    /// One repetition inside the search counts, as it could be played again; before it, two must.
+    #[inline(always)]
+    fn is_repetition(&self, position: &PositionOn<R>, ply: usize) -> bool {
+        let reversible_plies = (self.root_index + ply).min(position.halfmove_clock() as usize);
+        let mut seen_in_game = false;
+        let mut distance = 4;
+        while distance <= reversible_plies {
+            if self.keys[self.root_index + ply - distance] == position.key() {
+                if distance < ply || seen_in_game {
+                    return true;
+                }
+                seen_in_game = true;
+            }
+            distance += 2;
+        }
+        false
+    }
+
+    /// Makes the best line from `ply` be `best` and then the best line from the next ply.
+    pub fn extend_pv(&mut self, ply: usize, best: Move) {
+        let [line, rest] = self.pvs.get_disjoint_mut([ply, ply + 1]).expect("both plies are in range");
+        line.clear();
+        line.push(best);
+        line.extend(rest.iter().copied());
+    }
+
+    /// Publishes this thread's counts, and aborts if the search must end.
+    #[cold]
+    pub fn poll(&mut self) -> Searched<()> {
+        let all_nodes = self.publish_counts();
+        let nodes_left = self.shared.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(all_nodes));
+        self.next_poll = self.nodes + nodes_left.min(POLL_INTERVAL);
+        if self.shared.is_over(all_nodes) {
+            if self.root_depth > 1 {
+                return Err(Aborted);
+            }
+            self.must_hurry = true;
+        }
+        Ok(())
+    }
+
+    /// Returns the nodes of all threads.
+    pub fn publish_counts(&mut self) -> u64 {
+        let new_nodes = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.shared.table_hits.fetch_add(std::mem::take(&mut self.unpublished_table_hits), Relaxed);
+        self.shared.nodes.fetch_add(new_nodes, Relaxed) + new_nodes
+    }
+
+    pub fn progress(&mut self) -> Progress {
+        Progress {
+            nodes: self.publish_counts(),
+            time: self.shared.request.control.elapsed(),
+            hashfull: self.tt.shared.hashfull(),
+            table_hits: self.shared.table_hits.load(Relaxed),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! The engine's options, as values. The protocols turn text into these.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::classics::{Level, Skill, Style};
+use super::eval::{Network, WdlModel};
+use super::search::DEFAULT_HASH_MEGABYTES;
+use super::tablebase::Tablebases;
+use crate::chess::{Position, Variant};
+
+pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+
+/// An option with its value, for [`Engine::set`](crate::Engine::set). `protocol.md` says more of each.
+///
+/// ```
+/// # use pentachess::*;
+/// let mut engine = Engine::for_variant(Variant::Gardner);
+/// engine.set(Setting::MultiPv(3))?;
+/// assert_eq!(engine.search(&Limits::default().depth(4), |_| {}).unwrap().lines.len(), 3);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Setting {
+    /// Starts a new game of this variant.
+    Variant(Variant),
+    /// MiB for the transposition table, from 1 up to the free memory.
+    Hash(u32),
+    /// Threads for one search, from 1 to 256.
+    Threads(u32),
+    /// How many of the best lines to report, from 1 to 500.
+    MultiPv(u32),
+    /// Time that each move loses on its way to the clock, at most 5 seconds.
+    MoveOverhead(Duration),
+    /// A network file, or the embedded network.
+    EvalFile(Option<PathBuf>),
+    /// Whether to play with endgame tables at all.
+    UseTables(bool),
+    /// The endgame tables, which any number of engines can share.
+    Tables(Tablebases),
+    /// Who plays: the main engine or a historical program.
+    Style(Style),
+    /// The SC3's time control, from 1 to 8, or 0 for none.
+    Level(u32),
+    /// From 0 to 20, which is full strength.
+    Skill(u32),
+}
+
+impl Setting {
+    pub(crate) const HASH: RangeInclusive<u32> = 1..=1 << 20;
+    pub(crate) const THREADS: RangeInclusive<u32> = 1..=256;
+    pub(crate) const MULTI_PV: RangeInclusive<u32> = 1..=500;
+    /// In milliseconds.
+    pub(crate) const MOVE_OVERHEAD: RangeInclusive<u32> = 0..=5000;
+    pub(crate) const LEVEL: RangeInclusive<u32> = 0..=Level::MAX as u32;
+    pub(crate) const SKILL: RangeInclusive<u32> = 0..=Skill::MAX as u32;
+
+    pub(super) fn check_range(&self) -> Result<(), SettingError> {
+        let (number, range) = match *self {
+            Self::Hash(number) => (number.into(), Self::HASH),
+            Self::Threads(number) => (number.into(), Self::THREADS),
+            Self::MultiPv(number) => (number.into(), Self::MULTI_PV),
+            Self::MoveOverhead(time) => (time.as_millis(), Self::MOVE_OVERHEAD),
+            Self::Level(number) => (number.into(), Self::LEVEL),
+            Self::Skill(number) => (number.into(), Self::SKILL),
+            _ => return Ok(()),
+        };
+        let fits = u32::try_from(number).is_ok_and(|number| range.contains(&number));
+        if fits { Ok(()) } else { Err(SettingError::outside(number, &range)) }
+    }
+}
+
+/// Why a setting was refused. Its text names the cause.
+///
+/// ```
+/// # use pentachess::*;
+/// let error = Engine::for_variant(Variant::Gardner).set(Setting::Skill(21)).unwrap_err();
+/// assert_eq!(error.to_string(), "'21' is not a whole number from 0 to 20");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingError(String);
+
+impl SettingError {
+    pub(crate) fn new(cause: impl Display) -> Self {
+        Self(cause.to_string())
+    }
+
+    pub(crate) fn outside(value: impl Display, range: &RangeInclusive<u32>) -> Self {
+        Self(format!("'{value}' is not a whole number from {} to {}", range.start(), range.end()))
+    }
+}
+
+/// The options that a search reads.
+#[derive(Clone)]
+pub struct Settings {
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    pub hash_megabytes: usize,
+    pub style: Style,
+    pub level: Option<Level>,
+    pub skill: Skill,
+    pub network: Arc<Network>,
+    pub tables: Tablebases,
+    pub uses_tables: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            multi_pv: 1,
+            move_overhead: DEFAULT_MOVE_OVERHEAD,
+            hash_megabytes: DEFAULT_HASH_MEGABYTES,
+            style: Style::default(),
+            level: None,
+            skill: Skill::FULL,
+            network: Network::embedded(),
+            tables: Tablebases::built_in(),
+            uses_tables: true,
+        }
+    }
+}
+
+impl Settings {
+    /// The tables that the main engine plays with. Perfect endings would spoil a lower skill.
+    pub fn tables_in_play(&self) -> Option<&Tablebases> {
+        (self.uses_tables && self.skill == Skill::FULL).then_some(&self.tables)
+    }
+
+    /// How to turn a position's scores into chances.
+    pub fn wdl_model(&self, position: &Position) -> WdlModel {
+        let is_in_tables = self.tables_in_play().is_some_and(|tables| tables.probe(position).is_some());
+        if is_in_tables && self.style == Style::Best { WdlModel::CERTAIN } else { self.network.wdl_model() }
+    }
+}

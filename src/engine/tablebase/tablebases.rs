@@ -1,0 +1,163 @@
+//! The tables that the engine plays with: the built-in ones, and those of a folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::built_in::{self, BUILT_IN};
+use super::catalog::{Catalog, Entries};
+use super::file::TableFile;
+use super::folder::{self, Folder};
+use super::layout::Layout;
+use super::{Ending, TableError, TableValue};
+use crate::chess::{Board, Position};
+
+/// Endgame tables, ready to probe from any thread. Clones share their files and their cache.
+///
+/// ```
+/// # use pentachess::*;
+/// let tables = Tablebases::built_in();
+/// for mut engine in [Variant::Gardner, Variant::HpMini].map(Engine::for_variant) {
+///     engine.set(Setting::Tables(tables.clone()))?;
+/// }
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Tablebases {
+    built_in: &'static Catalog<Entries>,
+    folder: Option<Arc<Folder>>,
+    /// The most men in a table for the 5x5 board, the only one that has files.
+    max_men: u32,
+}
+
+impl Tablebases {
+    /// The tables that are part of the library: four men on 5x5, and three on the larger boards.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Tablebases::built_in().max_men(Board::Eight), 3);
+    /// ```
+    pub fn built_in() -> Self {
+        Self { built_in: &BUILT_IN, folder: None, max_men: built_in::max_men(Board::Five) }
+    }
+
+    /// The built-in tables and those in `path`. What cannot be used is left out and becomes a
+    /// [problem](Self::take_problems), except that the default folder need not exist.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Tablebases::with_folder("no such folder").max_men(Board::Five), 4);
+    /// ```
+    pub fn with_folder(path: impl AsRef<Path>) -> Self {
+        let folder = Folder::open(path.as_ref());
+        let men = folder.files.tables().iter().map(|table| table.layout.ending.men());
+        let max_men = men.fold(built_in::max_men(Board::Five), u32::max);
+        Self { built_in: &BUILT_IN, folder: Some(Arc::new(folder)), max_men }
+    }
+
+    /// Where `pentachess tables generate` puts tables unless told otherwise, if the platform has a data folder.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Tablebases::default_folder().is_none_or(|folder| folder.ends_with("tables")));
+    /// ```
+    pub fn default_folder() -> Option<PathBuf> {
+        folder::default_path()
+    }
+
+    /// The built-in tables, and any that were generated into the default folder.
+    pub(crate) fn installed() -> Self {
+        Self::default_folder().map_or_else(Self::built_in, Self::with_folder)
+    }
+
+    /// No position with more men, kings included, is covered.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Tablebases::built_in().max_men(Board::Five), 4);
+    /// ```
+    #[inline]
+    pub fn max_men(&self, board: Board) -> u32 {
+        if board == Board::Five { self.max_men } else { built_in::max_men(board) }
+    }
+
+    /// The value of a position whatever its halfmove clock, if a table covers it.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k4/5/2K2/5/4R w")?;
+    /// assert_eq!(Tablebases::built_in().probe(&position), Some(TableValue::Win(3)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline]
+    pub fn probe(&self, position: &Position) -> Option<TableValue> {
+        let men = position.occupied().len();
+        if men > self.max_men(position.board()) || position.has_castling_rights() {
+            None
+        } else if men <= built_in::max_men(position.board()) {
+            self.built_in.probe(position)
+        } else {
+            self.folder.as_ref()?.probe(position)
+        }
+    }
+
+    /// A number that a covered position shares with its mirror images, and with no other position.
+    pub(crate) fn entry_key(&self, position: &Position) -> Option<u64> {
+        let in_file = || {
+            let (table, index) = self.folder.as_ref()?.files.find(position)?;
+            Some((self.built_in.tables().len() + table, index))
+        };
+        let (table, index) = self.built_in.find(position).or_else(in_file)?;
+        Some((table as u64) << 40 | index as u64)
+    }
+
+    /// Checks the whole file that covers `position`, if this has not been done. Probes check only
+    /// the blocks that they read.
+    pub(crate) fn check_file_of(&self, position: &Position) {
+        if position.occupied().len() <= self.max_men
+            && let Some(folder) = &self.folder
+        {
+            folder.check_file_of(position);
+        }
+    }
+
+    /// One line for each file that was found unusable since the last call.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Tablebases::with_folder("no such folder").take_problems()[0].contains("cannot be read"));
+    /// ```
+    pub fn take_problems(&self) -> Vec<String> {
+        self.folder.as_deref().map(Folder::take_problems).unwrap_or_default()
+    }
+
+    /// Every ending that has a table, but for the bare kings.
+    pub(crate) fn endings(&self) -> Vec<Ending> {
+        let in_files = self.folder.iter().flat_map(|folder| folder.files.tables()).map(|table| &table.layout.ending);
+        let all = self.built_in.tables().iter().map(|table| &table.layout.ending).chain(in_files);
+        let mut endings: Vec<Ending> = all.filter(|ending| ending.men() > 2).cloned().collect();
+        endings.sort();
+        endings.dedup();
+        endings
+    }
+
+    pub(crate) fn file(&self, ending: &Ending) -> Option<&TableFile> {
+        Some(&self.folder.as_ref()?.files.table(ending)?.store.file)
+    }
+
+    /// A whole table in memory.
+    pub(crate) fn load(&self, ending: &Ending) -> Result<Entries, TableError> {
+        match self.built_in.table(ending) {
+            Some(table) => Ok(Entries::Borrowed(&table.store)),
+            None => Ok(self.file(ending).ok_or_else(|| TableError::Missing(ending.clone()))?.read_all()?.into()),
+        }
+    }
+
+    /// The tables of every ending that one move can lead to from `ending`, in memory.
+    pub(crate) fn load_successors(&self, ending: &Ending) -> Result<Catalog<Entries>, TableError> {
+        let mut catalog = Catalog::new();
+        for successor in ending.successors() {
+            catalog.insert(Layout::new(&successor), self.load(&successor)?);
+        }
+        Ok(catalog)
+    }
+}

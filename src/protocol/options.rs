@@ -1,0 +1,144 @@
+//! The options as text: each one's name, what it accepts, and the value that it becomes.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::time::Duration;
+
+use crate::chess::Variant;
+use crate::engine::classics::{Skill, Style};
+use crate::engine::search::DEFAULT_HASH_MEGABYTES;
+use crate::engine::tablebase::Tablebases;
+use crate::engine::{DEFAULT_MOVE_OVERHEAD, Engine, Setting, SettingError};
+
+pub const VARIANT_OPTION: &str = "UCI_Variant";
+
+/// What setting an option asks for.
+pub enum Assignment {
+    Engine(Setting),
+    ClearHash,
+    /// This is for the front end, as every line has its chances.
+    ShowWdl(bool),
+    /// It tells a GUI that `go ponder` works, and needs no setting here.
+    Ponder,
+}
+
+type Parser = fn(&str) -> Result<Setting, SettingError>;
+
+pub enum OptionKind {
+    Button(fn() -> Assignment),
+    Check {
+        default: bool,
+        assign: fn(bool) -> Assignment,
+    },
+    Spin {
+        default: u32,
+        range: RangeInclusive<u32>,
+        setting: fn(u32) -> Setting,
+    },
+    Combo {
+        current: fn(&Engine) -> &'static str,
+        choices: fn() -> Vec<&'static str>,
+        parse: Parser,
+    },
+    /// Empty by default.
+    Path(Parser),
+}
+
+const fn spin(default: u32, range: RangeInclusive<u32>, setting: fn(u32) -> Setting) -> OptionKind {
+    OptionKind::Spin { default, range, setting }
+}
+
+pub static OPTIONS: &[(&str, OptionKind)] = &[
+    (
+        VARIANT_OPTION,
+        OptionKind::Combo {
+            current: |engine| engine.game().variant().name(),
+            choices: || Variant::ALL.into_iter().flat_map(Variant::names).copied().collect(),
+            parse: |name| name.parse().map(Setting::Variant).map_err(SettingError::new),
+        },
+    ),
+    ("Hash", spin(DEFAULT_HASH_MEGABYTES as u32, Setting::HASH, Setting::Hash)),
+    ("Clear Hash", OptionKind::Button(|| Assignment::ClearHash)),
+    ("Threads", spin(1, Setting::THREADS, Setting::Threads)),
+    ("MultiPV", spin(1, Setting::MULTI_PV, Setting::MultiPv)),
+    ("Ponder", OptionKind::Check { default: false, assign: |_| Assignment::Ponder }),
+    ("Move Overhead", spin(DEFAULT_MOVE_OVERHEAD.as_millis() as u32, Setting::MOVE_OVERHEAD, move_overhead)),
+    ("UCI_ShowWDL", OptionKind::Check { default: false, assign: Assignment::ShowWdl }),
+    ("EvalFile", OptionKind::Path(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
+    ("Tablebases", OptionKind::Check { default: true, assign: |on| Assignment::Engine(Setting::UseTables(on)) }),
+    ("TablebasePath", OptionKind::Path(table_folder)),
+    (
+        "Style",
+        OptionKind::Combo {
+            current: |engine| engine.settings().style.name(),
+            choices: || Style::ALL.map(Style::name).into(),
+            parse: |name| name.parse().map(Setting::Style).map_err(SettingError::new),
+        },
+    ),
+    ("Level", spin(0, Setting::LEVEL, Setting::Level)),
+    ("Skill Level", spin(Skill::MAX as u32, Setting::SKILL, Setting::Skill)),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OptionError {
+    #[error("unknown option '{0}'; the options are {names}", names = option_names())]
+    Unknown(String),
+    #[error("{name} keeps its value: {reason}")]
+    Refused { name: &'static str, reason: SettingError },
+}
+
+fn option_names() -> String {
+    OPTIONS.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(", ")
+}
+
+/// Sets an option by its name, in any case. If the value is refused, the old one stays. What concerns
+/// only the front end is handed back.
+pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Result<Option<Assignment>, OptionError> {
+    #[cfg(feature = "tune")]
+    if crate::engine::tuning::set(name, value) {
+        return Ok(None);
+    }
+    let known = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let (name, kind) = known.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
+    log::debug!("setting {name} to '{value}'");
+    let refused = |reason| OptionError::Refused { name, reason };
+    match kind.parse(value.trim()).map_err(refused)? {
+        Assignment::Engine(setting) => engine.set(setting).map_err(refused)?,
+        Assignment::ClearHash => engine.new_game(),
+        for_front_end => return Ok(Some(for_front_end)),
+    }
+    Ok(None)
+}
+
+impl OptionKind {
+    fn parse(&self, value: &str) -> Result<Assignment, SettingError> {
+        Ok(match self {
+            Self::Button(press) => press(),
+            Self::Check { assign, .. } => match value.to_ascii_lowercase().as_str() {
+                "true" | "1" => assign(true),
+                "false" | "0" => assign(false),
+                _ => return Err(SettingError::new(format_args!("'{value}' is neither true nor false"))),
+            },
+            Self::Spin { range, setting, .. } => {
+                let number = value.parse().ok().filter(|number| range.contains(number));
+                Assignment::Engine(setting(number.ok_or_else(|| SettingError::outside(value, range))?))
+            }
+            Self::Combo { parse, .. } => Assignment::Engine(parse(value)?),
+            Self::Path(parse) => {
+                Assignment::Engine(parse(if value == "<empty>" { "" } else { value.trim_matches('"') })?)
+            }
+        })
+    }
+}
+
+fn move_overhead(milliseconds: u32) -> Setting {
+    Setting::MoveOverhead(Duration::from_millis(milliseconds.into()))
+}
+
+fn table_folder(path: &str) -> Result<Setting, SettingError> {
+    match path {
+        "" => Ok(Setting::Tables(Tablebases::installed())),
+        _ if Path::new(path).is_dir() => Ok(Setting::Tables(Tablebases::with_folder(path))),
+        _ => Err(SettingError::new(format_args!("{path} is not a folder"))),
+    }
+}

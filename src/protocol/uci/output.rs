@@ -1,0 +1,131 @@
+//! The wording of everything that the engine says.
+
+use std::fmt::Display;
+
+use vampirc_uci::{UciInfoAttribute, UciMessage, UciMove, UciOptionConfig, UciPiece, UciSquare};
+
+use crate::chess::{Move, PieceKind, Square, Variant};
+use crate::engine::Engine;
+use crate::engine::player::{Bound, Line, Report, Score, Wdl};
+use crate::protocol::options::{OPTIONS, OptionKind};
+
+/// Users' words are quoted in diagnostics, and may be as long as a whole line.
+const MAX_QUOTED_CHARACTERS: usize = 200;
+const MAX_DIAGNOSTIC_CHARACTERS: usize = 900;
+
+const PLACE_AFTER_SCORE: usize = 4;
+
+pub fn note(text: impl Display) -> String {
+    UciMessage::info_string(text.to_string()).to_string()
+}
+
+/// One line, of bounded length, whatever `problem` quotes.
+pub fn diagnosis(problem: impl Display) -> String {
+    let text = problem.to_string().replace(|c: char| c.is_control() || c.is_whitespace(), " ");
+    let words: Vec<String> = text.split(' ').map(|word| shortened(word, MAX_QUOTED_CHARACTERS)).take(500).collect();
+    let text = shortened(&words.join(" "), MAX_DIAGNOSTIC_CHARACTERS);
+    log::warn!("{text}");
+    note(format_args!("ERROR: {text}"))
+}
+
+fn shortened(text: &str, characters: usize) -> String {
+    text.char_indices().nth(characters).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// The answer to `uci`.
+pub fn introduction(engine: &Engine) -> String {
+    let mut messages = vec![
+        UciMessage::id_name(concat!("pentachess ", env!("CARGO_PKG_VERSION"))),
+        UciMessage::id_author("the pentachess contributors"),
+    ];
+    messages
+        .extend(OPTIONS.iter().map(|(name, kind)| UciMessage::Option(option_config(engine, (*name).to_owned(), kind))));
+    #[cfg(feature = "tune")]
+    messages.extend(crate::engine::tuning::values().map(|(name, value)| {
+        let [default, min, max] = [value.into(), -100_000, 100_000].map(Some);
+        UciMessage::Option(UciOptionConfig::Spin { name: name.to_owned(), default, min, max })
+    }));
+    messages.iter().map(|message| format!("{message}\n")).chain([UciMessage::UciOk.to_string()]).collect()
+}
+
+fn option_config(engine: &Engine, name: String, kind: &OptionKind) -> UciOptionConfig {
+    match *kind {
+        OptionKind::Button(_) => UciOptionConfig::Button { name },
+        OptionKind::Check { default, .. } => UciOptionConfig::Check { name, default: Some(default) },
+        OptionKind::Spin { default, ref range, .. } => {
+            let [default, min, max] = [default, *range.start(), *range.end()].map(|number| Some(number.into()));
+            UciOptionConfig::Spin { name, default, min, max }
+        }
+        OptionKind::Combo { current, choices, .. } => {
+            let var = choices().into_iter().map(str::to_owned).collect();
+            UciOptionConfig::Combo { name, default: Some(current(engine).to_owned()), var }
+        }
+        OptionKind::Path(_) => UciOptionConfig::String { name, default: Some("<empty>".to_owned()) },
+    }
+}
+
+/// The line from which XBoard learns the board.
+pub fn variant(variant: Variant) -> String {
+    let (size, start) = (variant.board().size(), variant.start_fen());
+    note(format_args!("variant {variant} files {size} ranks {size} pocket 0 template fairy startpos {start}"))
+}
+
+pub fn report(report: &Report, shows_wdl: bool) -> String {
+    match report {
+        Report::Line(line) => UciMessage::Info(attributes(line, shows_wdl)).to_string(),
+        Report::Note(text) => note(text),
+        Report::Problem(text) => diagnosis(text),
+        Report::Finished(Some(result)) => {
+            UciMessage::BestMove { best_move: uci_move(result.best), ponder: result.ponder.map(uci_move) }.to_string()
+        }
+        Report::Finished(None) => "bestmove (none)".to_owned(),
+    }
+}
+
+fn attributes(line: &Line, shows_wdl: bool) -> Vec<UciInfoAttribute> {
+    let small = |number: u32| number.try_into().unwrap_or(u8::MAX);
+    let depth = UciInfoAttribute::Depth(small(line.depth));
+    let bound = match line.bound {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    // vampirc-uci's own mates end at 127 moves.
+    let score = match line.score {
+        Score::Centipawns(centipawns) => format!("cp {centipawns}{bound}"),
+        Score::Mate(moves) => format!("mate {moves}{bound}"),
+    };
+    let score = UciInfoAttribute::Any("score".to_owned(), score);
+    if line.pv.is_empty() {
+        return vec![depth, score];
+    }
+    let mut attributes = vec![
+        depth,
+        UciInfoAttribute::SelDepth(small(line.selective_depth)),
+        UciInfoAttribute::MultiPv(line.rank as u16),
+        score,
+        UciInfoAttribute::Nodes(line.progress.nodes),
+        UciInfoAttribute::Nps(line.progress.nodes_per_second()),
+        UciInfoAttribute::HashFull(line.progress.hashfull),
+        UciInfoAttribute::TbHits(line.progress.table_hits),
+        UciInfoAttribute::Time(vampirc_uci::Duration::milliseconds(line.progress.time.as_millis() as i64)),
+        UciInfoAttribute::Pv(line.pv.iter().copied().map(uci_move).collect()),
+    ];
+    if shows_wdl {
+        let Wdl { wins, draws, losses } = line.wdl;
+        attributes
+            .insert(PLACE_AFTER_SCORE, UciInfoAttribute::Any("wdl".to_owned(), format!("{wins} {draws} {losses}")));
+    }
+    attributes
+}
+
+fn uci_move(mv: Move) -> UciMove {
+    let square = |square: Square| UciSquare::from(square.file_letter(), square.rank() + 1);
+    let promotion = mv.promotion().map(|kind| match kind {
+        PieceKind::Knight => UciPiece::Knight,
+        PieceKind::Bishop => UciPiece::Bishop,
+        PieceKind::Rook => UciPiece::Rook,
+        _ => UciPiece::Queen,
+    });
+    UciMove { from: square(mv.from()), to: square(mv.to()), promotion }
+}

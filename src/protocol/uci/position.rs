@@ -1,0 +1,46 @@
+//! The arguments of `position`.
+
+use super::command::split_word;
+use crate::chess::{FenError, Game, MoveError, Variant};
+
+#[derive(Debug, thiserror::Error)]
+pub enum PositionError {
+    #[error("position needs 'startpos' or 'fen FEN', and then may have 'moves' and a list of them")]
+    NoStart,
+    #[error("'{0}' follows startpos, where only 'moves' and a list of them can")]
+    AfterStartpos(String),
+    #[error(transparent)]
+    Fen(#[from] FenError),
+    #[error("move {number} in the list, '{text}', {error} (in {fen})")]
+    Move { number: usize, text: String, error: MoveError, fen: String },
+}
+
+pub fn parse(variant: Variant, arguments: &str) -> Result<Game, PositionError> {
+    let (kind, rest) = split_word(arguments).ok_or(PositionError::NoStart)?;
+    let (start, moves) = split_at_moves(rest);
+    let mut game = match (kind.to_ascii_lowercase().as_str(), split_word(start)) {
+        ("startpos", None) => Game::new(variant),
+        ("startpos", Some((word, _))) => return Err(PositionError::AfterStartpos(word.to_owned())),
+        ("fen", _) => Game::from_position(variant, variant.parse_fen(start)?),
+        _ => return Err(PositionError::NoStart),
+    };
+    for (number, text) in (1..).zip(moves.split_whitespace()) {
+        let refusal = |error| PositionError::Move { number, text: text.to_owned(), error, fen: game.position().fen() };
+        game.play_unchecked(game.position().parse_coordinates(text).map_err(refusal)?);
+    }
+    Ok(game)
+}
+
+/// What comes before and after the word `moves`, which an EPD operation may also hold in quotes.
+fn split_at_moves(text: &str) -> (&str, &str) {
+    let mut is_quoted = false;
+    for (word, rest) in std::iter::successors(split_word(text), |(_, rest)| split_word(rest)) {
+        if !is_quoted && word.eq_ignore_ascii_case("moves") {
+            return (&text[..text.len() - rest.len() - word.len()], rest);
+        }
+        is_quoted ^= word.matches('"').count() % 2 == 1;
+    }
+    // A quote that is never closed must not hide the moves.
+    let unclosed = text.rfind('"').filter(|_| is_quoted).map(|at| (at + 1, split_at_moves(&text[at + 1..])));
+    unclosed.map_or((text, ""), |(at, (start, moves))| (&text[..at + start.len()], moves))
+}

@@ -1,0 +1,99 @@
+//! Opening books: random play, sifted by the search.
+
+use std::collections::HashSet;
+use std::convert::Infallible;
+use std::ops::RangeInclusive;
+
+use crate::chess::{Game, Position, Variant};
+use crate::engine::host::Pool;
+use crate::engine::player::{Limits, Score};
+use crate::engine::{Engine, Setting};
+
+/// Candidates judged between two looks at the count.
+const BATCH: usize = 512;
+/// After so many fruitless batches in a row, the recipe is taken to be used up.
+const PATIENCE: usize = 40;
+/// Most random positions are lost for one side, which a search this many times shorter already shows.
+const GLANCE_DIVISOR: u64 = 16;
+/// How far outside the wanted scores a glance may land, in centipawns.
+const GLANCE_MARGIN: u32 = 30;
+
+/// All that decides a book.
+pub struct BookRecipe {
+    pub variant: Variant,
+    pub count: usize,
+    pub seed: u64,
+    /// Random plies from the start position.
+    pub plies: RangeInclusive<u32>,
+    /// Centipawns by which either side must be ahead.
+    pub imbalance: RangeInclusive<u32>,
+    /// The size of the search that judges a position.
+    pub nodes: u64,
+}
+
+/// Finds `recipe.count` distinct positions, or fewer if the recipe yields no more, and tells `progress` how many
+/// it has. The number of threads does not change the book, and a longer book starts with the shorter one.
+pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usize)) -> Vec<Position> {
+    let mut random = fastrand::Rng::with_seed(recipe.seed);
+    let mut judges: Vec<_> = (0..pool.threads()).map(|_| Judge::new(recipe)).collect();
+    let mut seen = HashSet::new();
+    let mut book = Vec::new();
+    let mut fruitless_batches = 0;
+    while book.len() < recipe.count && fruitless_batches < PATIENCE {
+        let candidates = (0..BATCH).filter_map(|_| random_opening(recipe, &mut random));
+        let candidates: Vec<_> = candidates.filter(|position| seen.insert(position.key())).collect();
+        let accepted = sift(pool, &mut judges, candidates);
+        fruitless_batches = if accepted.is_empty() { fruitless_batches + 1 } else { 0 };
+        book.extend(accepted.into_iter().take(recipe.count - book.len()));
+        progress(book.len());
+    }
+    book
+}
+
+/// A position after random moves, unless the game has ended or the player to move is in check or has no choice.
+fn random_opening(recipe: &BookRecipe, random: &mut fastrand::Rng) -> Option<Position> {
+    let plies = random.u32(recipe.plies.clone()) as usize;
+    // Drawn as a u32, since a usize would give another book on a 32-bit machine.
+    let game = Game::random(recipe.variant, plies, |_| false, |count| random.u32(..count));
+    let position = *game.position();
+    (game.outcome().is_none() && !position.in_check() && position.legal_moves().len() > 1).then_some(position)
+}
+
+/// The candidates that the judges accept, in their order.
+fn sift(pool: &Pool, judges: &mut [Judge], candidates: Vec<Position>) -> Vec<Position> {
+    let mut accepted = Vec::new();
+    let judge = |judge: &mut Judge, position| Some(position).filter(|position| judge.accepts(position));
+    let Ok(()) = pool.stream(judges, candidates.into_iter(), judge, |position| {
+        accepted.extend(position);
+        Ok::<(), Infallible>(())
+    });
+    accepted
+}
+
+struct Judge<'a> {
+    recipe: &'a BookRecipe,
+    engine: Engine,
+}
+
+impl<'a> Judge<'a> {
+    fn new(recipe: &'a BookRecipe) -> Self {
+        let mut engine = Engine::for_variant(recipe.variant);
+        // The table is emptied for every position, so a small one is quicker.
+        engine.set(Setting::Hash(1)).expect("the smallest table is allowed");
+        Self { recipe, engine }
+    }
+
+    fn accepts(&mut self, position: &Position) -> bool {
+        let BookRecipe { variant, imbalance, nodes, .. } = self.recipe;
+        // A verdict must not depend on which positions this judge saw before.
+        self.engine.new_game();
+        self.engine.set_game(Game::from_position(*variant, *position));
+        let near = imbalance.start().saturating_sub(GLANCE_MARGIN)..=imbalance.end().saturating_add(GLANCE_MARGIN);
+        self.finds_within(&near, nodes / GLANCE_DIVISOR) && self.finds_within(imbalance, *nodes)
+    }
+
+    fn finds_within(&mut self, imbalance: &RangeInclusive<u32>, nodes: u64) -> bool {
+        let score = self.engine.search(&Limits::default().nodes(nodes), |_| {}).map(|result| result.score);
+        matches!(score, Some(Score::Centipawns(score)) if imbalance.contains(&score.unsigned_abs()))
+    }
+}

@@ -1,0 +1,28 @@
+//! Why a match or a report cannot go on.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::engine::EngineError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArenaError {
+    #[error("engine '{name}' {cause}")]
+    Engine { name: String, cause: EngineError },
+    #[error("engine '{0}' broke down, which stops the match; add -recover to restart it and play on")]
+    Crash(String),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("{0}")]
+    Report(&'static str),
+    #[error("cannot start a thread for each concurrent game")]
+    Threads(#[source] crate::engine::host::PoolError),
+    #[error("cannot write the results")]
+    Output(#[from] io::Error),
+}
+
+impl ArenaError {
+    pub fn in_file(path: &Path, cause: impl ToString) -> Self {
+        Self::File { path: path.to_owned(), cause: cause.to_string() }
+    }
+}

@@ -1,0 +1,119 @@
+//! One report on the games of several PGN files.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::display::{print, warn};
+use super::error::ArenaError;
+use super::stamp::{FIRST_ENGINE_TAG, NUMBER_TAG, Stamp, number_in};
+use super::standings::Standings;
+use super::stats::Sprt;
+use super::summary;
+use crate::chess::Variant;
+use crate::chess::pgn::PgnGame;
+use crate::tools::files::records::{Content, Record, Records};
+use crate::tools::files::text::ReadError;
+
+#[derive(Debug, Default)]
+pub struct ReportSettings {
+    pub files: Vec<PathBuf>,
+    pub sprt: Option<Sprt>,
+    /// The engine from whose side the result is seen.
+    pub first: Option<String>,
+}
+
+/// Prints the report. Returns whether every game could be read; those that could not are named and left out.
+pub fn report(settings: &ReportSettings) -> Result<bool, ArenaError> {
+    let mut merger = Merger::default();
+    settings.first.as_ref().map(|name| merger.standings.enter(name));
+    settings.files.iter().try_for_each(|path| merger.read(path))?;
+    merger.doubts().iter().for_each(warn);
+    let standings = &merger.standings;
+    if standings.games() == 0 {
+        return Err(ArenaError::Report("there is no finished game to report on"));
+    }
+    if settings.first.is_some() && standings.entrants()[0].games == [0; 3] {
+        return Err(ArenaError::Report("no game has the player that -first names"));
+    }
+    if settings.sprt.is_some() && standings.entrants().len() != 2 {
+        return Err(ArenaError::Report("-sprt needs the games of exactly two engines"));
+    }
+    let ratings = summary::ratings(standings, settings.sprt.as_ref());
+    print(summary::score_line(standings).into_iter().chain(ratings).chain(summary::endings(standings)))?;
+    Ok(merger.unreadable == 0)
+}
+
+#[derive(Default)]
+struct Merger {
+    standings: Standings,
+    stamps: BTreeSet<Stamp>,
+    /// The run and number of each game so far.
+    seen: HashSet<(u64, u64)>,
+    variants: HashSet<Variant>,
+    copies: u64,
+    unreadable: u64,
+}
+
+impl Merger {
+    fn read(&mut self, path: &Path) -> Result<(), ArenaError> {
+        for record in Records::open(path, None).map_err(|error| ArenaError::in_file(path, error))? {
+            let left_out = match record {
+                Ok(Record { line, content: Content::Game { pgn, is_closed } }) => {
+                    self.add(&pgn, is_closed).err().map(|cause| format!("line {line}: {cause}"))
+                }
+                Ok(_) => return Err(ArenaError::in_file(path, "this is a file of positions, not of games")),
+                Err(ReadError::Io(error)) => return Err(ArenaError::in_file(path, error)),
+                Err(error) => {
+                    self.unreadable += 1;
+                    Some(error.to_string())
+                }
+            };
+            left_out.inspect(|why| warn(format!("{}: {why}; it is left out", path.display())));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, pgn: &PgnGame, is_closed: bool) -> Result<(), &'static str> {
+        if let Some((stamp, number)) = Stamp::of(pgn).zip(number_in(pgn, NUMBER_TAG)) {
+            if !is_closed {
+                return Err("the game is cut short");
+            }
+            self.stamps.insert(stamp);
+            if !self.seen.insert((stamp.run, number)) {
+                self.copies += 1;
+                return Ok(());
+            }
+        }
+        // The first game in a shard's file may have either engine as White.
+        let plays = |name: &&str| ["White", "Black"].iter().any(|side| pgn.tag(side) == Some(name));
+        pgn.tag(FIRST_ENGINE_TAG).filter(plays).map(|name| self.standings.enter(name));
+        self.standings.add(pgn)?;
+        self.variants.insert(pgn.game.variant());
+        Ok(())
+    }
+
+    /// Signs that these are not the files that the user meant.
+    fn doubts(&self) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if self.copies > 0 {
+            doubts.push(format!("games that are given twice count once: {}", self.copies));
+        }
+        let settings: HashSet<_> = self.stamps.iter().map(|stamp| stamp.settings).collect();
+        if self.variants.len() > 1 || settings.len() > 1 {
+            doubts.push("the games are from matches with different settings".into());
+        }
+        let mut shards: BTreeMap<u32, BTreeSet<u32>> = BTreeMap::new();
+        for shard in self.stamps.iter().map(|stamp| stamp.shard) {
+            shards.entry(shard.count).or_default().insert(shard.number);
+        }
+        for (&count, present) in &shards {
+            let missing = (1..=count).filter(|number| !present.contains(number));
+            doubts.extend(missing.take(10).map(|number| format!("there is no game of shard {number}/{count}")));
+        }
+        let shares: BTreeSet<_> = self.stamps.iter().map(|stamp| (stamp.settings, stamp.seed, stamp.shard)).collect();
+        if shares.len() < self.stamps.len() {
+            doubts.push("a match or shard was played more than once, and all its runs are counted".into());
+        }
+        doubts
+    }
+}

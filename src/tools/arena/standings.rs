@@ -1,0 +1,105 @@
+//! The running totals of a match. They take no more room after a million games than after ten.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::stamp::{PAIR_TAG, REASON_TAG, Stamp, number_in};
+use super::stats::Sample;
+use crate::chess::Color;
+use crate::chess::pgn::{GameResult, PgnGame};
+
+/// Losses, draws and wins; so the index is the number of half-points.
+pub type Standing = [u64; 3];
+
+/// Text with ordinary single spaces and nothing that a terminal would obey. Names are compared in this form.
+pub fn plain(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "?")
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Entrant {
+    pub name: String,
+    pub games: Standing,
+    pub by_color: [Standing; 2],
+    /// Pairs of games by their half-points.
+    pub pairs: [u64; 5],
+    has_single_games: bool,
+    /// Such as "Loss: Black mates", each with its count.
+    pub endings: BTreeMap<String, u64>,
+}
+
+impl Entrant {
+    /// Whether every game has, or is to have, a twin with the colours reversed.
+    pub fn is_rated_by_pairs(&self) -> bool {
+        !self.has_single_games && self.pairs != [0; 5]
+    }
+
+    /// The two games of a pair share an opening, so it is the pairs that are independent.
+    pub fn sample(&self) -> Sample<'_> {
+        if self.is_rated_by_pairs() { Sample(&self.pairs) } else { Sample(&self.games) }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Standings {
+    entrants: Vec<Entrant>,
+    indexes: HashMap<String, usize>,
+    games: u64,
+    /// White's half-points in each game that waits for its twin, by run and pair.
+    half_pairs: HashMap<(u64, u64), usize>,
+}
+
+impl Standings {
+    pub fn entrants(&self) -> &[Entrant] {
+        &self.entrants
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// The index of the entrant of this name, who is added if new.
+    pub fn enter(&mut self, name: &str) -> usize {
+        *self.indexes.entry(plain(name)).or_insert_with_key(|name| {
+            self.entrants.push(Entrant { name: name.clone(), ..Entrant::default() });
+            self.entrants.len() - 1
+        })
+    }
+
+    /// Counts a game, or says why it cannot be counted.
+    pub fn add(&mut self, pgn: &PgnGame) -> Result<(), &'static str> {
+        let white_points = match pgn.result {
+            GameResult::Win(Color::White) => 2,
+            GameResult::Draw => 1,
+            GameResult::Win(Color::Black) => 0,
+            GameResult::Unknown => return Err("the game has no result"),
+        };
+        let (white, black) = pgn.tag("White").zip(pgn.tag("Black")).ok_or("the game does not name its players")?;
+        if plain(white) == plain(black) {
+            return Err("White and Black have the same name");
+        }
+        let pair = Stamp::of(pgn).map(|stamp| stamp.run).zip(number_in(pgn, PAIR_TAG));
+        let twin = pair.and_then(|pair| self.find_twin(pair, white_points));
+        let reason = pgn.tag(REASON_TAG).or(pgn.tag("Termination")).unwrap_or("no reason given");
+        let reason = plain(reason.split(':').next().unwrap_or(reason));
+
+        for (color, name) in Color::ALL.into_iter().zip([white, black]) {
+            let share = |color, white_points| if color == Color::White { white_points } else { 2 - white_points };
+            let (index, points) = (self.enter(name), share(color, white_points));
+            let entrant = &mut self.entrants[index];
+            entrant.games[points] += 1;
+            entrant.by_color[color.index()][points] += 1;
+            entrant.has_single_games |= pair.is_none();
+            if let Some(twin) = twin {
+                entrant.pairs[points + share(!color, twin)] += 1;
+            }
+            *entrant.endings.entry(format!("{}{reason}", ["Loss: ", "", "Win: "][points])).or_default() += 1;
+        }
+        self.games += 1;
+        Ok(())
+    }
+
+    /// White's half-points in the other game of the pair. If that is still to come, this one waits for it.
+    fn find_twin(&mut self, pair: (u64, u64), white_points: usize) -> Option<usize> {
+        self.half_pairs.remove(&pair).or_else(|| self.half_pairs.insert(pair, white_points))
+    }
+}

@@ -1,0 +1,8 @@
+//! What the program's commands do.
+
+pub mod analysis;
+pub mod arena;
+pub mod files;
+pub mod play;
+pub mod tables;
+pub mod train;

@@ -1,0 +1,89 @@
+//! Generating, checking and counting tables, with progress and a summary for the user.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::bail;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::stats::{Stats, count_results};
+use super::verify::{self, Thoroughness};
+use super::{Generation, Workers};
+use crate::chess::Board;
+use crate::engine::host::Pool;
+use crate::engine::tablebase::{Ending, Tablebases};
+
+pub fn generate(folder: &Path, wanted: &[Ending], pool: &Pool) -> anyhow::Result<()> {
+    let plan = Generation::plan(folder, wanted);
+    if plan.missing.is_empty() && plan.kept == 0 {
+        return Ok(writeln!(io::stdout(), "Tables of up to four men are built in; there is nothing to generate.")?);
+    }
+    warn(plan.problems.iter().map(|problem| format!("{problem}; making it again")));
+    with_progress(&plan.missing, pool, |workers| plan.run(workers))?;
+    let (made, kept) = (plan.missing.len(), plan.kept);
+    Ok(writeln!(io::stdout(), "Tables in {}: {made} generated, {kept} already there.", folder.display())?)
+}
+
+pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: &Pool) -> anyhow::Result<()> {
+    let endings = if named.is_empty() { tables.endings() } else { named };
+    let faults = with_progress(&endings, pool, |workers| verify::verify(tables, &endings, how, workers));
+    // One bad file fails every ending that turns into it.
+    let mut problems = tables.take_problems();
+    problems.extend(faults.iter().map(ToString::to_string));
+    problems.sort();
+    problems.dedup();
+    let mut out = io::stdout().lock();
+    for problem in &problems {
+        writeln!(out, "{problem}")?;
+    }
+    let is_five_men = |ending: &&Ending| ending.men() == 5;
+    let present = tables.endings().iter().filter(is_five_men).count();
+    let all = Ending::up_to(Board::Five, 5).iter().filter(is_five_men).count();
+    let (sound, checked) = (endings.len() - faults.len(), endings.len());
+    writeln!(out, "{sound} of {checked} tables passed. The folder has {present} of the {all} five-man tables.")?;
+    if !problems.is_empty() {
+        bail!("the check failed; `pentachess tables generate` replaces missing, truncated and damaged tables");
+    }
+    Ok(())
+}
+
+pub fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, pool: &Pool) -> anyhow::Result<()> {
+    warn(tables.take_problems());
+    if endings.is_empty() {
+        endings.extend(tables.endings().into_iter().filter(|ending| ending.board() == board));
+    }
+    let counted = with_progress(&endings, pool, |workers| count_results(tables, &endings, workers));
+    let mut out = io::stdout().lock();
+    writeln!(out, "material\tlegal\twon\tdrawn\tlost\tlongest_mate\tposition")?;
+    for Stats { material, won, drawn, lost, longest_mate } in counted.iter().flatten().flatten() {
+        let (moves, fen) = longest_mate.map_or((0, "-".to_owned()), |(moves, position)| (moves, position.fen()));
+        writeln!(out, "{material}\t{}\t{won}\t{drawn}\t{lost}\t{moves}\t{fen}", won + drawn + lost)?;
+    }
+    let failures: Vec<String> = counted.iter().filter_map(|result| Some(result.as_ref().err()?.to_string())).collect();
+    if !failures.is_empty() {
+        bail!("{}", failures.join("\n"));
+    }
+    Ok(())
+}
+
+/// Runs a job on `endings` under a progress bar, which shows only on a terminal.
+fn with_progress<T>(endings: &[Ending], pool: &Pool, job: impl FnOnce(Workers) -> T) -> T {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg:6} {elapsed} gone, {eta} left");
+    let bar = ProgressBar::new(Workers::effort(endings)).with_style(style.expect("the template is valid"));
+    bar.tick();
+    let on_done = |ending: &Ending, effort| {
+        log::info!("{} {ending} is done", ending.board());
+        bar.set_message(ending.to_string());
+        bar.inc(effort);
+    };
+    let result = job(Workers { pool, on_done: &on_done });
+    bar.finish_and_clear();
+    result
+}
+
+pub fn warn(problems: impl IntoIterator<Item = String>) {
+    for problem in problems {
+        // A closed standard error must not stop the work.
+        let _ = writeln!(io::stderr(), "warning: {problem}");
+    }
+}

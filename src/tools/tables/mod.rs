@@ -1,0 +1,19 @@
+//! Making and checking endgame tables. The engine's `tablebase` reads them.
+
+mod built_in;
+mod commands;
+mod generate;
+mod probe;
+mod retrograde;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod verify;
+mod workers;
+
+pub use built_in::generate_built_in;
+pub use commands::{generate, stats, verify};
+use generate::Generation;
+pub use probe::probe;
+pub use verify::Thoroughness;
+use workers::Workers;

@@ -1,0 +1,62 @@
+//! Reading the files that generation writes.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::{Generation, Workers};
+use crate::chess::{Board, Position};
+use crate::engine::host::Pool;
+use crate::engine::tablebase::layout::Layout;
+use crate::engine::tablebase::{Ending, TableValue, Tablebases, file};
+
+/// A folder with one five-man table, and positions from all over it with their values.
+fn three_knights() -> (tempfile::TempDir, PathBuf, Vec<(Position, TableValue)>) {
+    let (folder, ending) = (tempfile::tempdir().unwrap(), "KNNNK".parse::<Ending>().unwrap());
+    let workers = Workers { pool: &Pool::start(1).unwrap(), on_done: &|_, _| {} };
+    Generation::plan(folder.path(), std::slice::from_ref(&ending)).run(workers).unwrap();
+    let (layout, entries) = (Layout::new(&ending), Tablebases::with_folder(&folder).load(&ending).unwrap());
+    let sample = layout.legal_entries().step_by(37).map(|(entry, placement)| {
+        (layout.position(&placement, entry.index % 2 == 0), TableValue::from_byte(entries[entry.index]))
+    });
+    let (path, sample) = (file::path_in(folder.path(), &ending), sample.collect());
+    (folder, path, sample)
+}
+
+#[test]
+fn threads_that_share_the_cache_read_the_right_values() {
+    let (folder, _, sample) = three_knights();
+    let tables = Tablebases::with_folder(&folder);
+    assert_eq!(Board::ALL.map(|board| tables.max_men(board)), [5, 3, 3]);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert!(sample.iter().all(|(position, value)| tables.probe(position) == Some(*value))));
+        }
+    });
+    assert_eq!(tables.take_problems(), [""; 0]);
+}
+
+#[test]
+fn a_file_that_goes_bad_while_open_gives_no_wrong_value_and_is_named_once() {
+    let (folder, path, sample) = three_knights();
+    let tables = Tablebases::with_folder(&folder);
+    let mut bytes = fs::read(&path).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    fs::write(&path, bytes).unwrap();
+    assert!(sample.iter().all(|(position, value)| tables.probe(position).is_none_or(|found| found == *value)));
+    assert_eq!(tables.take_problems(), [format!("{} is damaged", path.display())]);
+    assert_eq!(tables.probe(&sample[0].0), None);
+    assert_eq!(tables.take_problems(), [""; 0]);
+}
+
+#[test]
+fn strangers_with_our_extension_are_named_and_other_files_are_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("notes.txt"), "text").unwrap();
+    fs::write(folder.path().join("notes.ptb"), "text").unwrap();
+    fs::create_dir(folder.path().join("KQQQK.ptb")).unwrap();
+    let tables = Tablebases::with_folder(&folder);
+    let problems = tables.take_problems();
+    assert!(matches!(&problems[..], [first, second] if first.contains("KQQQK.ptb") && second.contains("notes.ptb")));
+    assert_eq!(tables.max_men(Board::Five), 4);
+}

@@ -1,0 +1,118 @@
+//! Self-play on many threads into one file, which a later run can carry on.
+
+use std::collections::HashSet;
+use std::fs::{File, TryLockError};
+use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::game_file::{GameReader, Header, StoredGame};
+use super::self_play::SelfPlayer;
+use crate::engine::eval::Network;
+use crate::engine::host::Pool;
+use crate::tools::files::write_atomically;
+
+/// In a pipe, progress is this many plain lines in all.
+const PROGRESS_LINES: u64 = 20;
+
+pub struct Datagen {
+    pub output: PathBuf,
+    /// In all shards together.
+    pub games: u64,
+    pub seed: u64,
+    pub nodes: u32,
+    /// Counted from 0.
+    pub shard: u32,
+    pub shards: u32,
+    pub threads: usize,
+    /// None for the hand-written evaluation.
+    pub network: Option<Arc<Network>>,
+}
+
+/// What a file holds.
+#[derive(Default)]
+struct FileTally {
+    /// Black's wins, draws and White's wins.
+    results: [u64; 3],
+    positions: u64,
+}
+
+impl FileTally {
+    fn add(&mut self, game: &StoredGame) {
+        self.results[usize::from(game.result)] += 1;
+        self.positions += game.plies.iter().filter(|ply| ply.score.is_some()).count() as u64;
+    }
+
+    fn games(&self) -> u64 {
+        self.results.iter().sum()
+    }
+}
+
+impl Datagen {
+    /// Plays the games that the file lacks, and prints what it then holds.
+    pub fn run(&self, out: &mut impl Write) -> Result<()> {
+        let (name, pool) = (self.output.display(), Pool::start(self.threads)?);
+        let (mut file, played, mut tally) = self.open().with_context(|| format!("cannot add games to {name}"))?;
+        let own_numbers = (u64::from(self.shard)..self.games).step_by(self.shards as usize);
+        let total = self.games.saturating_sub(self.shard.into()).div_ceil(self.shards.into());
+        let numbers = own_numbers.filter(|number| !played.contains(number));
+        let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left")?;
+        let bar = ProgressBar::new(total).with_style(style).with_position(tally.games());
+        bar.reset_eta();
+
+        let mut players: Vec<_> =
+            (0..self.threads).map(|_| SelfPlayer::new(self.network.clone(), self.nodes)).collect();
+        let play = |player: &mut SelfPlayer, number| player.play(self.seed, number);
+        pool.stream(&mut players, numbers, play, |game| -> Result<()> {
+            file.write_all(&game.to_bytes()).with_context(|| format!("cannot write to {name}"))?;
+            tally.add(&game);
+            bar.inc(1);
+            if !io::stderr().is_terminal() && tally.games().is_multiple_of(total.div_ceil(PROGRESS_LINES)) {
+                let _ = writeln!(io::stderr(), "{}/{total} games, {} positions", tally.games(), tally.positions);
+            }
+            Ok(())
+        })?;
+        file.sync_all()?;
+        bar.finish_and_clear();
+        let ([black, drawn, white], games, positions) = (tally.results, tally.games(), tally.positions);
+        Ok(writeln!(
+            out,
+            "{name}: {games} games (White won {white}, drew {drawn}, lost {black}), {positions} positions"
+        )?)
+    }
+
+    /// The file, locked and ready to append to, with the numbers and the tally of its games.
+    fn open(&self) -> Result<(File, HashSet<u64>, FileTally)> {
+        let Self { seed, nodes, shard, shards, .. } = *self;
+        let network = self.network.as_ref().map_or(0, |network| network.checksum());
+        let header = Header { seed, nodes, shard, shards, network };
+        if self.output.metadata().map_or(true, |metadata| metadata.len() == 0) {
+            write_atomically(&self.output, &header.to_bytes())?;
+        }
+        let mut file = File::options().read(true).write(true).open(&self.output)?;
+        ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another run is writing to it");
+        let mut reader = GameReader::new(file.try_clone()?)?;
+        let found = reader.header;
+        ensure!(
+            found == header,
+            "its games were made with --seed {} --nodes {} --shard {}/{} and {} evaluation; use those or another file",
+            found.seed,
+            found.nodes,
+            u64::from(found.shard) + 1,
+            found.shards,
+            if found.network == network { "this" } else { "another" },
+        );
+        let (mut played, mut tally) = (HashSet::new(), FileTally::default());
+        while let Some(game) = reader.next_game()? {
+            played.insert(game.number);
+            tally.add(&game);
+        }
+        // A kill may have left part of a game at the end.
+        file.set_len(reader.whole_bytes)?;
+        file.seek(SeekFrom::End(0))?;
+        Ok((file, played, tally))
+    }
+}

@@ -1,0 +1,175 @@
+//! The file of self-play games. `docs/network.md` lists its fields.
+//!
+//! Games are only ever appended, each with a checksum, so a kill can spoil no more than the last.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::chess::{FiveByFive, Move, MoveText, PieceKind, Rules, Square, Variant};
+
+const MAGIC: &[u8; 8] = b"PENTADAT";
+const VERSION: u16 = 1;
+const HEADER_BYTES: usize = 38;
+/// A game's number, its length and its result, and a checksum of those.
+const GAME_HEAD_BYTES: usize = 15;
+const PLY_BYTES: usize = 4;
+const CHECKSUM_BYTES: usize = 4;
+/// Stands in place of the score of a move that was picked at random.
+const NO_SCORE: i16 = i16::MIN;
+const SIZE: u16 = FiveByFive::SIZE as u16;
+
+/// Every game starts here. The network sees `hpmini` as the same game.
+pub const VARIANT: Variant = Variant::Gardner;
+
+/// All that decides which games a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub seed: u64,
+    pub nodes: u32,
+    /// The file has the games whose number leaves this remainder when divided by `shards`.
+    pub shard: u32,
+    pub shards: u32,
+    /// The checksum of the network that played, or 0 for the hand-written evaluation.
+    pub network: u32,
+}
+
+impl Header {
+    pub fn to_bytes(self) -> Vec<u8> {
+        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &self.seed.to_le_bytes()].concat();
+        bytes.extend([self.nodes, self.shard, self.shards, self.network].into_iter().flat_map(u32::to_le_bytes));
+        sealed(bytes)
+    }
+
+    fn read(input: &mut impl Read) -> Result<Self> {
+        let mut bytes = [0; HEADER_BYTES];
+        let is_whole = read_whole(input, &mut bytes)?;
+        ensure!(is_whole && bytes.starts_with(MAGIC), "it is not a file of games from `pentachess datagen`");
+        let version = u16::from_le_bytes(field(&bytes, 8));
+        ensure!(version == VERSION, "it has format version {version}, and this release reads version {VERSION}");
+        ensure!(is_sealed(&bytes), "its header is damaged");
+        let [nodes, shard, shards, network] = [18, 22, 26, 30].map(|at| u32::from_le_bytes(field(&bytes, at)));
+        Ok(Self { seed: u64::from_le_bytes(field(&bytes, 10)), nodes, shard, shards, network })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ply {
+    pub played: MoveText,
+    /// The search's score for the side that moved; none for a random move.
+    pub score: Option<i16>,
+}
+
+impl Ply {
+    pub fn new(mv: Move, score: Option<i16>) -> Self {
+        Self { played: MoveText { from: mv.from(), to: mv.to(), promotion: mv.promotion() }, score }
+    }
+
+    fn to_bytes(&self) -> impl Iterator<Item = u8> {
+        let place = |square: Square| square.dense::<FiveByFive>() as u16;
+        let promotion = self.played.promotion.map_or(0, |kind| kind.index() as u16);
+        let code = place(self.played.from) | place(self.played.to) << 5 | promotion << 10;
+        code.to_le_bytes().into_iter().chain(self.score.unwrap_or(NO_SCORE).to_le_bytes())
+    }
+
+    fn from_bytes(bytes: &[u8; PLY_BYTES]) -> Self {
+        let (code, score) = (u16::from_le_bytes(field(bytes, 0)), i16::from_le_bytes(field(bytes, 2)));
+        let square = |place: u16| Square::new((place % SIZE) as u8, (place / SIZE) as u8);
+        let promotion = PieceKind::ALL.get(usize::from(code >> 10)).copied().filter(|&kind| kind != PieceKind::Pawn);
+        let played = MoveText { from: square(code & 31), to: square(code >> 5 & 31), promotion };
+        Self { played, score: (score != NO_SCORE).then_some(score) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredGame {
+    pub number: u64,
+    /// White's half points: 0, 1 or 2.
+    pub result: u8,
+    pub plies: Vec<Ply>,
+}
+
+impl StoredGame {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let head = [&self.number.to_le_bytes()[..], &(self.plies.len() as u16).to_le_bytes(), &[self.result]].concat();
+        [sealed(head), sealed(self.plies.iter().flat_map(Ply::to_bytes).collect())].concat()
+    }
+
+    /// The half points that went to the side that moves after `plies` from the start.
+    pub fn result_for_mover_at(&self, plies: usize) -> u8 {
+        if plies.is_multiple_of(2) { self.result } else { 2 - self.result }
+    }
+
+    /// Each score, with the half points that its side went on to get.
+    pub fn scores_and_results(&self) -> impl Iterator<Item = (i16, u8)> {
+        self.plies.iter().enumerate().filter_map(|(index, ply)| Some((ply.score?, self.result_for_mover_at(index))))
+    }
+}
+
+pub struct GameReader {
+    input: BufReader<File>,
+    pub header: Header,
+    /// The length of the header and the games read so far.
+    pub whole_bytes: u64,
+}
+
+impl GameReader {
+    pub fn new(file: File) -> Result<Self> {
+        let mut input = BufReader::new(file);
+        Ok(Self { header: Header::read(&mut input)?, input, whole_bytes: HEADER_BYTES as u64 })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(File::open(path)?)
+    }
+
+    /// By number: threads finish their games in any order, which must not change what is learnt.
+    pub fn all_games(mut self) -> Result<Vec<StoredGame>> {
+        let mut games: Vec<StoredGame> = std::iter::from_fn(|| self.next_game().transpose()).collect::<Result<_>>()?;
+        games.sort_by_key(|game| game.number);
+        Ok(games)
+    }
+
+    /// The next game. One that was cut short by the end of the file is not there.
+    pub fn next_game(&mut self) -> Result<Option<StoredGame>> {
+        let mut head = [0; GAME_HEAD_BYTES];
+        if !read_whole(&mut self.input, &mut head)? {
+            return Ok(None);
+        }
+        let (length, result) = (usize::from(u16::from_le_bytes(field(&head, 8))), head[10]);
+        let mut body = vec![0; length * PLY_BYTES + CHECKSUM_BYTES];
+        if is_sealed(&head) && !read_whole(&mut self.input, &mut body)? {
+            return Ok(None);
+        }
+        if !is_sealed(&head) || !is_sealed(&body) || result > 2 {
+            bail!("it is damaged at byte {}; the games before that are sound", self.whole_bytes);
+        }
+        self.whole_bytes += (head.len() + body.len()) as u64;
+        let plies = body.as_chunks().0[..length].iter().map(Ply::from_bytes).collect();
+        Ok(Some(StoredGame { number: u64::from_le_bytes(field(&head, 0)), result, plies }))
+    }
+}
+
+/// Whether there was enough left to fill `bytes`.
+fn read_whole(input: &mut impl Read, bytes: &mut [u8]) -> io::Result<bool> {
+    match input.read_exact(bytes) {
+        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
+        result => result.map(|()| true),
+    }
+}
+
+fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    std::array::from_fn(|offset| bytes[at + offset])
+}
+
+/// The bytes with their checksum after them.
+pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+pub fn is_sealed(bytes: &[u8]) -> bool {
+    bytes.split_last_chunk().is_some_and(|(content, checksum)| crc32fast::hash(content).to_le_bytes() == *checksum)
+}

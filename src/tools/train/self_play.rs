@@ -1,0 +1,116 @@
+//! One game of the engine against itself. Its seed and number decide every move.
+
+use std::sync::Arc;
+
+use super::game_file::{Ply, StoredGame, VARIANT};
+use crate::chess::{Color, Game};
+use crate::engine::eval::Network;
+use crate::engine::player::{Choice, Control, Limits, Player, Report, Request, Score};
+use crate::engine::search::Searcher;
+use crate::engine::tablebase::{TableValue, Tablebases};
+
+const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 5..=14;
+/// Most openings that are more lopsided than this are replaced: their games would teach little.
+const PLAYABLE_SCORE: i16 = 130;
+const LOPSIDED_KEPT_ONE_IN: u32 = 20;
+/// A game is called a draw after so many plies with no capture or pawn move...
+const MAX_IDLE_PLIES: u32 = 30;
+/// ...or once so many scores in a row are this close to level.
+const LEVEL_PLIES: usize = 10;
+const LEVEL_SCORE: i16 = 3;
+/// Most games are called won once both sides agree on such a score. The rest teach how to finish.
+const WINNING_SCORE: i16 = 350;
+const PLAYED_OUT_ONE_IN: u32 = 6;
+/// The score that is stored for any mate.
+pub const MATE_SCORE: i16 = 30_000;
+/// An iteration is finished past the node limit, unless it takes this many times as long.
+const NODE_OVERRUN: u64 = 8;
+
+pub struct SelfPlayer {
+    searcher: Searcher,
+    tables: Tablebases,
+    nodes: u64,
+}
+
+impl SelfPlayer {
+    pub fn new(network: Option<Arc<Network>>, nodes: u32) -> Self {
+        let mut searcher = Searcher::new(VARIANT.board());
+        // A small table stays in the cache. If even that cannot be had, the default one serves.
+        let _ = searcher.set_hash_size(1);
+        searcher.set_network(network);
+        Self { searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
+    }
+
+    pub fn play(&mut self, seed: u64, number: u64) -> StoredGame {
+        let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number);
+        self.searcher.new_game();
+        let mut game = self.opening(&mut random);
+        let mut plies: Vec<Ply> = game.moves().iter().map(|&played| Ply::new(played, None)).collect();
+        let may_resign = random.u32(..PLAYED_OUT_ONE_IN) > 0;
+        loop {
+            let resigned = || agreed_winner(&game, &plies).filter(|_| may_resign).map(Some);
+            if let Some(winner) = self.verdict(&game, &plies).or_else(resigned) {
+                let result = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
+                return StoredGame { number, result, plies };
+            }
+            let choice = self.choose(&game);
+            plies.push(Ply::new(choice.best, Some(stored_score(choice.score))));
+            game.play_unchecked(choice.best);
+        }
+    }
+
+    fn opening(&mut self, random: &mut fastrand::Rng) -> Game {
+        loop {
+            let plies = random.usize(RANDOM_PLIES);
+            let has_no_move = |game: &Game| game.position().legal_moves().is_empty();
+            let game = Game::random(VARIANT, plies, has_no_move, |count| random.u64(..u64::from(count)) as u32);
+            let is_kept_anyway = random.u32(..LOPSIDED_KEPT_ONE_IN) == 0;
+            if game.outcome().is_none()
+                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= PLAYABLE_SCORE)
+            {
+                return game;
+            }
+        }
+    }
+
+    /// The winner, if any, of a game that is over or as good as over.
+    fn verdict(&self, game: &Game, plies: &[Ply]) -> Option<Option<Color>> {
+        let (position, us) = (game.position(), game.position().side_to_move());
+        let exact = || {
+            self.tables.probe(position).map(|value| match value {
+                TableValue::Win(_) => Some(us),
+                TableValue::Draw => None,
+                TableValue::Loss(_) => Some(!us),
+            })
+        };
+        let level_plies =
+            plies.iter().rev().take_while(|ply| ply.score.is_some_and(|score| score.abs() <= LEVEL_SCORE));
+        let is_stuck = position.halfmove_clock() >= MAX_IDLE_PLIES || level_plies.count() >= LEVEL_PLIES;
+        game.outcome().map(|outcome| outcome.winner()).or_else(exact).or(is_stuck.then_some(None))
+    }
+
+    fn choose(&mut self, game: &Game) -> Choice {
+        let limits = Limits { nodes: Some(NODE_OVERRUN * self.nodes), ..Limits::default() };
+        let control = Control::start();
+        let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
+        let choice = self.searcher.choose(&request, &mut |report| {
+            if let Report::Line(line) = report
+                && (line.progress.nodes >= self.nodes || matches!(line.score, Score::Mate(_)))
+            {
+                control.stop();
+            }
+        });
+        choice.expect("the search always has a move")
+    }
+}
+
+/// The side that the last score of each side shows to be winning.
+fn agreed_winner(game: &Game, plies: &[Ply]) -> Option<Color> {
+    let [ours, theirs] = plies.last_chunk()?;
+    let (us, ours, theirs) = (game.position().side_to_move(), ours.score?, theirs.score?);
+    (ours.min(-theirs) >= WINNING_SCORE).then_some(us).or((theirs.min(-ours) >= WINNING_SCORE).then_some(!us))
+}
+
+fn stored_score(score: Score) -> i16 {
+    score.clamped(MATE_SCORE as u16) as i16
+}

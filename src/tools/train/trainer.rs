@@ -1,0 +1,129 @@
+//! A training run, epoch by epoch.
+
+use std::f32::consts::PI;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use super::checkpoint;
+use super::dataset::Dataset;
+use super::model::Model;
+use super::optimizer::{self, Optimizer};
+use super::samples::TrainingSample;
+use super::targets::Blend;
+use crate::engine::eval::nnue::Weights;
+use crate::engine::host::Pool;
+use crate::tools::files::write_atomically;
+
+const BATCH: usize = 4096;
+/// The learning rate falls along a cosine to this share of its first value.
+const LAST_RATE_SHARE: f32 = 0.005;
+
+/// The weights before the first step.
+pub enum Start {
+    Random { hidden: usize },
+    From(Weights),
+}
+
+/// All that decides the network, apart from the games.
+pub struct Recipe {
+    pub start: Start,
+    pub epochs: u32,
+    pub learning_rate: f32,
+    pub blend: Blend,
+    pub seed: u64,
+}
+
+impl Recipe {
+    fn first_model(&self) -> Model {
+        match &self.start {
+            Start::Random { hidden } => Model::random(*hidden, self.seed),
+            Start::From(weights) => Model::of(weights),
+        }
+    }
+
+    fn fingerprint(&self, of_games: u32) -> u32 {
+        let start = match &self.start {
+            Start::Random { hidden } => *hidden as u32,
+            Start::From(weights) => weights.checksum(),
+        };
+        let rates = [self.learning_rate, self.blend.lambda, self.blend.result_weight];
+        let mut hasher = crc32fast::Hasher::new_with_initial(of_games);
+        for word in [start, self.epochs].into_iter().chain(rates.map(f32::to_bits)) {
+            hasher.update(&word.to_le_bytes());
+        }
+        hasher.update(&self.seed.to_le_bytes());
+        hasher.finalize()
+    }
+}
+
+pub struct Training {
+    pub games: Vec<PathBuf>,
+    pub output: PathBuf,
+    pub recipe: Recipe,
+    pub threads: usize,
+    pub resume: bool,
+}
+
+impl Training {
+    /// Writes the network and a checkpoint after every epoch, and a line about it to `out`.
+    pub fn run(&self, out: &mut impl Write) -> Result<()> {
+        let Self { recipe, output, .. } = self;
+        let is_output =
+            |path: &PathBuf| path.canonicalize().is_ok_and(|path| output.canonicalize().is_ok_and(|it| it == path));
+        ensure!(!self.games.iter().any(is_output), "{} holds the games; name another output", output.display());
+        let Dataset { training, held_out, calibration, fingerprint } = Dataset::load(&self.games, recipe.blend)?;
+        ensure!(!training.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
+        let (scale, spread) = (calibration.scale(), calibration.wdl_model().spread);
+        writeln!(
+            out,
+            "{} positions, {} more held out; scale {scale}, spread {spread}",
+            training.len(),
+            held_out.len()
+        )?;
+
+        let (checkpoint, fingerprint) = (output.with_added_extension("checkpoint"), recipe.fingerprint(fingerprint));
+        let mut optimizer = Optimizer::new(recipe.first_model());
+        let pool = Pool::start(self.threads)?;
+        let mut epochs_done = 0;
+        if self.resume {
+            epochs_done = checkpoint::load(&checkpoint, fingerprint, &mut optimizer)
+                .with_context(|| format!("cannot resume from {}", checkpoint.display()))?;
+        }
+        let save_network = |model: &Model| {
+            write_atomically(output, &model.quantised(calibration).to_bytes())
+                .with_context(|| format!("cannot write {}", output.display()))
+        };
+        for epoch in epochs_done..recipe.epochs {
+            let started = Instant::now();
+            let loss = self.train_epoch(&pool, &mut optimizer, &training, epoch);
+            let held_out_loss = optimizer::loss(&optimizer.model, &held_out, None) / held_out.len() as f64;
+            save_network(&optimizer.model)?;
+            checkpoint::save(&checkpoint, fingerprint, epoch + 1, &optimizer)
+                .with_context(|| format!("cannot write {}", checkpoint.display()))?;
+            let (number, epochs, seconds) = (epoch + 1, recipe.epochs, started.elapsed().as_secs_f32());
+            writeln!(out, "epoch {number}/{epochs}: loss {loss:.6}, held out {held_out_loss:.6}, {seconds:.1} s")?;
+        }
+        // A resumed run may have had nothing left to do.
+        save_network(&optimizer.model)
+    }
+
+    /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.
+    fn train_epoch(&self, pool: &Pool, optimizer: &mut Optimizer, samples: &[TrainingSample], epoch: u32) -> f64 {
+        let mut shuffled: Vec<&TrainingSample> = samples.iter().collect();
+        fastrand::Rng::with_seed(self.recipe.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
+        let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
+        let mut gradients = vec![Model::zeroed(optimizer.model.hidden()); self.threads];
+        let mut loss = 0.0;
+        for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
+            let progress = step as f32 / (steps_per_epoch * u64::from(self.recipe.epochs)) as f32;
+            let share = LAST_RATE_SHARE + (1.0 - LAST_RATE_SHARE) * (1.0 + (PI * progress).cos()) / 2.0;
+            let batch: Vec<TrainingSample> = batch.iter().map(|&&sample| sample).collect();
+            loss += optimizer::shared_loss(pool, &optimizer.model, &batch, &mut gradients);
+            optimizer.step(&mut gradients, self.recipe.learning_rate * share, step + 1);
+        }
+        loss / samples.len() as f64
+    }
+}
