@@ -9,6 +9,7 @@ use std::fmt;
 
 pub use draft::infer_variant;
 pub use reader::{PgnError, PgnReader, ReadGame};
+pub use tokens::is_tag_line;
 
 use super::{Color, Game, Outcome, Variant};
 

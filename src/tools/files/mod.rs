@@ -1,7 +1,17 @@
-//! Reading and writing users' files.
+//! Reading and writing users' files. `docs/files.md` gives the rules.
 
-mod atomic;
+#[allow(dead_code)]
+mod claim;
+mod kind;
+#[allow(dead_code)]
+mod lock;
 pub mod records;
 pub mod text;
 
-pub use atomic::write_atomically;
+#[allow(unused_imports)]
+pub use claim::{Access, Claims, Output, write_atomically};
+#[allow(unused_imports)]
+pub use kind::FileKind;
+
+#[cfg(test)]
+mod tests;

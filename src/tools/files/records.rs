@@ -92,9 +92,15 @@ impl Iterator for Records {
     }
 }
 
-fn is_blank_or_remark(text: &str) -> bool {
+pub(super) fn is_blank_or_remark(text: &str) -> bool {
     let text = text.trim_start();
     text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
+}
+
+/// Whether a line starts as a FEN does, be the position sound or not.
+pub(super) fn starts_with_board(text: &str) -> bool {
+    let board = text.split_whitespace().next().unwrap_or_default();
+    board.matches('/').count() >= 3 && board.chars().all(|letter| "/12345678pnbrqkPNBRQK".contains(letter))
 }
 
 /// Whether a line is PGN or a position, if it is clearly one of them.

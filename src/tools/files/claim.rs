@@ -1,0 +1,199 @@
+//! The one way to write a file: claim it before the work starts, and then replace it whole or add to its end.
+
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::kind::{FileKind, head};
+use super::lock::{LockedFile, remove_stale_drafts};
+
+/// Names that ask for a stream, even where the shell has turned it into a file.
+const STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2"];
+const MAX_LINKS: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Replace,
+    Append,
+    /// As `Append`, beside other runs that ask for the same and have called [`Output::share`].
+    AppendShared,
+}
+
+/// The files that a run reads and writes, by identity, each with its role in words.
+pub struct Claims(Vec<(Handle, String)>);
+
+impl Claims {
+    /// Inputs that are not files are passed over. Fails if standard output goes into an input.
+    pub fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Self> {
+        let mut claims = Self(Vec::new());
+        claims.add(Handle::stdin(), "standard input".to_owned());
+        for input in inputs.into_iter().filter(|input| input.as_ref().is_file()) {
+            claims.add(Handle::from_path(&input), format!("the input {}", input.as_ref().display()));
+        }
+        if let Some(role) = claims.role_of(Handle::stdout()) {
+            return Err(io::Error::other(format!("standard output is the same file as {role}")));
+        }
+        claims.add(Handle::stdout(), "standard output".to_owned());
+        claims.add(Handle::stderr(), "standard error".to_owned());
+        Ok(claims)
+    }
+
+    fn add(&mut self, handle: io::Result<Handle>, role: String) {
+        let handle = handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|found| found.is_file()));
+        self.0.extend(handle.map(|handle| (handle, role)));
+    }
+
+    fn role_of(&self, handle: io::Result<Handle>) -> Option<&str> {
+        let handle = handle.ok()?;
+        self.0.iter().find(|(known, _)| *known == handle).map(|(_, role)| role.as_str())
+    }
+
+    /// Locks a file for data of this kind, or says why it must be left alone. Errors name the file.
+    pub fn claim(&mut self, path: &Path, kind: FileKind, access: Access) -> io::Result<Output> {
+        let sink = self.open(path, kind, access).map_err(|error| blame(path, error))?;
+        Ok(Output { name: path.to_owned(), sink })
+    }
+
+    fn open(&mut self, name: &Path, kind: FileKind, access: Access) -> io::Result<Sink> {
+        let refuse = |cause: String| Err(io::Error::other(cause));
+        let is_stream = STREAMS.iter().any(|stream| name == Path::new(stream));
+        match fs::metadata(name) {
+            Ok(found) if found.is_dir() => return refuse("it is a folder".to_owned()),
+            Ok(found) if is_stream || !found.is_file() => {
+                return File::options().append(true).open(name).map(Sink::Stream);
+            }
+            // The system would let an administrator through.
+            Ok(found) if found.permissions().readonly() => return refuse("it is write-protected".to_owned()),
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            _ => {}
+        }
+        if let Some(role) = self.role_of(Handle::from_path(name)) {
+            return refuse(format!("it is the same file as {role}"));
+        }
+        let path = behind_links(name);
+        // This also finds a folder that cannot be written to, before the work is done.
+        let draft = (access == Access::Replace).then(|| LockedFile::draft_of(&path)).transpose()?;
+        let sink = match draft.filter(|_| !path.exists()) {
+            Some(draft) => Sink::Absent { path: path.clone(), draft },
+            None => {
+                let locked = LockedFile::open(&path, access == Access::AppendShared)?;
+                check_kind(&head(&locked.file)?, kind, access)?;
+                self.add(Handle::from_path(&path), format!("the output {}", name.display()));
+                Sink::File(locked)
+            }
+        };
+        remove_stale_drafts(&path, kind);
+        Ok(sink)
+    }
+}
+
+fn check_kind(head: &[u8], kind: FileKind, access: Access) -> io::Result<()> {
+    let adds_text = access != Access::Replace && matches!(kind, FileKind::Pgn | FileKind::Epd);
+    let found = FileKind::of(head);
+    if found != kind && found != FileKind::Empty && !(adds_text && found == FileKind::Remarks) {
+        return Err(io::Error::other(format!("it holds {found}, not {kind}")));
+    }
+    if adds_text && matches!(head, [0xfe | 0xff, 0xfe | 0xff, ..] | [0, ..] | [_, 0, ..]) {
+        return Err(io::Error::other("it is UTF-16, to which UTF-8 cannot be added; save it as UTF-8"));
+    }
+    Ok(())
+}
+
+/// Writing there keeps the links, even those to a file that is yet to be made.
+fn behind_links(path: &Path) -> PathBuf {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
+}
+
+/// The kind of error is dropped, as a pipe that was named and then closed is a failure like any other.
+fn blame(path: &Path, error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot write {}: {error}", path.display()))
+}
+
+/// A claimed file, locked until this is dropped. If nothing was written, all is then as it was.
+pub struct Output {
+    name: PathBuf,
+    sink: Sink,
+}
+
+enum Sink {
+    /// A pipe or a device.
+    Stream(File),
+    File(LockedFile),
+    /// There is no file to lock until it is whole, so its draft stands in.
+    Absent {
+        path: PathBuf,
+        draft: LockedFile,
+    },
+}
+
+impl Output {
+    /// Replaces the contents, as often as wanted. A crash at any moment leaves the old file or the new.
+    pub fn replace(&mut self, contents: &[u8]) -> io::Result<()> {
+        self.try_replace(contents).map_err(|error| blame(&self.name, error))
+    }
+
+    fn try_replace(&mut self, contents: &[u8]) -> io::Result<()> {
+        let mut fresh;
+        let (path, draft) = match &mut self.sink {
+            Sink::Stream(stream) => return stream.write_all(contents),
+            Sink::Absent { path, .. } if path.exists() => return Err(io::Error::other("another program has made it")),
+            Sink::Absent { path, draft } => (path.clone(), draft),
+            Sink::File(old) => {
+                fresh = LockedFile::draft_of(&old.path)?;
+                fresh.file.set_permissions(old.file.metadata()?.permissions())?;
+                (old.path.clone(), &mut fresh)
+            }
+        };
+        draft.file.set_len(0)?;
+        draft.file.rewind()?;
+        draft.file.write_all(contents)?;
+        draft.file.sync_all()?;
+        // A copy of the handle keeps the lock.
+        let file = draft.file.try_clone()?;
+        fs::rename(&draft.path, &path)?;
+        self.sink = Sink::File(LockedFile { path, file, is_alone: true, is_unwanted: false });
+        Ok(())
+    }
+
+    /// Adds to the end in one write.
+    pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let written = match &mut self.sink {
+            Sink::Stream(stream) => stream.write_all(bytes),
+            Sink::File(LockedFile { file, .. }) => file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(bytes)),
+            Sink::Absent { .. } => self.try_replace(bytes),
+        };
+        written.map_err(|error| blame(&self.name, error))
+    }
+
+    /// The file, to read or to sync. `None` for a pipe, a device, or a file that is yet to be made.
+    pub fn file(&self) -> Option<&File> {
+        if let Sink::File(locked) = &self.sink { Some(&locked.file) } else { None }
+    }
+
+    /// Whether no other run can be writing, so that the end of the file may be mended.
+    pub fn is_alone(&self) -> bool {
+        matches!(&self.sink, Sink::File(locked) if locked.is_alone)
+    }
+
+    /// Cuts off a torn write of ours.
+    pub fn truncate(&mut self, length: u64) -> io::Result<()> {
+        let Sink::File(LockedFile { file, path, .. }) = &self.sink else { return Ok(()) };
+        // Windows does not cut a file through a handle that appends.
+        let cut = file.set_len(length).or_else(|_| File::options().write(true).open(path)?.set_len(length));
+        cut.map_err(|error| blame(&self.name, error))
+    }
+
+    /// Lets in other runs that ask for [`Access::AppendShared`]. They wait a second for this.
+    pub fn share(&mut self) -> io::Result<()> {
+        let Sink::File(locked) = &mut self.sink else { return Ok(()) };
+        locked.share().map_err(|error| blame(&self.name, error))
+    }
+}
+
+/// Claims and replaces a file in one step, for the kind of data that `contents` is.
+pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
+    Claims::new(None::<&Path>)?.claim(path, FileKind::of(contents), Access::Replace)?.replace(contents)
+}

@@ -1,0 +1,103 @@
+//! What a file holds, judged by its start and never by its name.
+
+use std::fmt;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek};
+
+use super::records::{Records, is_blank_or_remark, starts_with_board};
+use super::text::Lines;
+use crate::chess::pgn::is_tag_line;
+use crate::engine::tablebase::built_in;
+
+const HEAD_BYTES: usize = 64 << 10;
+/// Ours, then gzip, zip, bzip2, xz, Zstandard and 7z.
+const SIGNATURES: [(&[u8], FileKind); 10] = [
+    (b"PENTANET", FileKind::Network),
+    (b"PENTADAT", FileKind::SelfPlay),
+    (b"PENTACKP", FileKind::Checkpoint),
+    (b"PENTA-TB", FileKind::Table),
+    (b"\x1f\x8b", FileKind::Compressed),
+    (b"PK\x03\x04", FileKind::Compressed),
+    (b"BZh", FileKind::Compressed),
+    (b"\xfd7zXZ", FileKind::Compressed),
+    (b"\x28\xb5\x2f\xfd", FileKind::Compressed),
+    (b"7z\xbc\xaf", FileKind::Compressed),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Network,
+    SelfPlay,
+    Checkpoint,
+    Table,
+    BuiltInTables,
+    Pgn,
+    Epd,
+    /// No bytes, or only blank lines.
+    Empty,
+    /// Only lines that the readers of PGN and EPD pass over.
+    Remarks,
+    OtherText,
+    Compressed,
+    OtherData,
+}
+
+/// The first bytes of a file.
+pub fn head(mut file: &File) -> io::Result<Vec<u8>> {
+    let mut head = Vec::new();
+    file.rewind()?;
+    file.take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    Ok(head)
+}
+
+impl FileKind {
+    pub fn of(head: &[u8]) -> Self {
+        if let Some(&(_, kind)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
+            return kind;
+        }
+        let head = &head[..head.len().min(HEAD_BYTES)];
+        if head == &built_in::ENTRIES[..HEAD_BYTES] {
+            return Self::BuiltInTables;
+        }
+        Self::of_text(head).unwrap_or(Self::OtherData)
+    }
+
+    fn of_text(head: &[u8]) -> Option<Self> {
+        let open = || Lines::new(Cursor::new(head.to_vec())).ok();
+        let mut lines: Vec<String> = open()?.map(|line| Some(line.ok()?.text)).collect::<Option<_>>()?;
+        if lines.iter().all(|line| line.trim().is_empty()) {
+            return Some(Self::Empty);
+        }
+        lines.retain(|line| !is_blank_or_remark(line));
+        let Some(first) = lines.first().map(|line| line.trim()) else { return Some(Self::Remarks) };
+        let is_torn_tag = first.starts_with("[Event \"") || "[Event \"".starts_with(first);
+        Some(if is_torn_tag || lines.iter().any(|line| is_tag_line(line.trim())) {
+            Self::Pgn
+        } else if 2 * lines.iter().filter(|line| starts_with_board(line)).count() >= lines.len() {
+            Self::Epd
+        } else {
+            match Records::new(open()?, None).next() {
+                Some(Ok(record)) if !record.game().moves().is_empty() => Self::Pgn,
+                _ => Self::OtherText,
+            }
+        })
+    }
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Network => "a network",
+            Self::SelfPlay => "self-play games from `pentachess datagen`",
+            Self::Checkpoint => "a checkpoint of `pentachess train`",
+            Self::Table => "an endgame table",
+            Self::BuiltInTables => "the built-in tables",
+            Self::Pgn => "PGN games",
+            Self::Epd => "EPD positions",
+            Self::Empty => "nothing",
+            Self::Remarks | Self::OtherText => "other text",
+            Self::Compressed => "compressed data",
+            Self::OtherData => "another kind of data",
+        })
+    }
+}
