@@ -28,7 +28,7 @@ use_python() {
 
 # Puts a Rust with the standard library of each other platform first on the PATH. It needs micromamba.
 use_cross_rust() {
-    local targets=(wasm32-unknown-unknown x86_64-pc-windows-gnu aarch64-apple-darwin) packages
+    local targets=(wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin) packages
     packages=("${targets[@]/#/rust-std-}")
     [ -d "$cache/rust/lib/rustlib/${targets[-1]}" ] ||
         micromamba create --quiet --yes --prefix "$cache/rust" --channel conda-forge rust=1.96 "${packages[@]/%/=1.96}"

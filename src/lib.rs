@@ -43,6 +43,7 @@ pub use cli::{run_command_line, run_with_arguments};
 pub use engine::classics::{Style, UnknownStyle};
 pub use engine::host::Host;
 pub use engine::player::{Bound, Clock, Limits, Line, Progress, Report, Score, SearchResult, Wdl};
+pub use engine::review::{Judgement, PlayedMove, Review, Summary, Verdict};
 pub use engine::tablebase::{TableValue, Tablebases};
-pub use engine::{Engine, Search, Setting, SettingError};
+pub use engine::{Engine, Label, Labeller, Search, Setting, SettingError};
 pub use protocol::Session;

@@ -14,6 +14,16 @@ impl Position {
         text
     }
 
+    /// A series of legal moves in SAN.
+    pub(crate) fn san_line(&self, moves: &[Move]) -> Vec<String> {
+        let mut position = *self;
+        let advance = |&mv| {
+            let next = position.after(mv);
+            std::mem::replace(&mut position, next).san(mv)
+        };
+        moves.iter().map(advance).collect()
+    }
+
     fn piece_move_san(&self, mv: Move) -> String {
         let kind = self.mover(mv).kind();
         let captures = self.captured(mv).is_some();

@@ -1,21 +1,19 @@
 //! The `analyse` command.
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::chess::Variant;
-use crate::engine::Engine;
-use crate::engine::host::Pool;
 use crate::engine::player::Limits;
-use crate::tools::analysis::{Reviewer, error_json, verdict_json};
+use crate::tools::analysis::{Analysis, Format};
 use crate::tools::files::records::Records;
-use crate::tools::files::text::ReadError;
 
 const DEFAULT_NODES: u64 = 200_000;
 
@@ -40,61 +38,45 @@ pub struct Args {
     /// Set a UCI option, such as MultiPV=3 or Threads=2; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
     options: Vec<(String, String)>,
+    /// What to write
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Json)]
+    format: Format,
+    /// Positions to judge at once; they do not change the results [default: one for each core, or 1 with
+    /// --movetime or the option Threads or Hash]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroU16>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    // The main thread's stack is too small for a deep search on some systems.
-    Pool::start(1)?.map([&args].into_iter(), analyse).remove(0)
-}
-
-fn analyse(args: &Args) -> anyhow::Result<ExitCode> {
-    let engine = args.engine()?;
+    let analysis = args.analysis()?;
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
     let name = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
-    let cannot_read = || format!("cannot read {name}");
     if args.file.is_none() && io::stdin().is_terminal() {
         writeln!(io::stderr(), "Type or paste FEN lines or a PGN game; end of input quits.")?;
     }
-    let records = Records::open(path, args.variant).with_context(cannot_read)?;
+    let records = Records::open(path, args.variant).with_context(|| format!("cannot read {name}"))?;
 
     let bar = progress_bar()?;
     // The results matter more than a complaint that nobody can read.
     let complain = |problem: &str| drop(bar.suspend(|| writeln!(io::stderr(), "error: {problem}")));
-    let mut reviewer = Reviewer { engine, limits: args.limits(), on_problem: &complain };
-    let (mut count, mut bad) = (0, 0);
-    for record in records {
-        count += 1;
-        match record {
-            Ok(record) => {
-                for (ply, verdict) in reviewer.review(record.game()).enumerate() {
-                    writeln!(io::stdout(), "{}", verdict_json(&record, count, ply, &verdict))?;
-                    bar.inc(1);
-                }
-            }
-            Err(ReadError::Bad { line, cause }) => {
-                bad += 1;
-                writeln!(io::stdout(), "{}", error_json(line, &cause))?;
-                complain(&format!("{name}, line {line}: {cause}"));
-            }
-            Err(ReadError::Io(error)) => return Err(error).with_context(cannot_read),
-        }
-    }
+    let outcome = analysis.run(records, &name, &mut io::stdout(), &bar, complain);
     bar.finish_and_clear();
-    ensure!(count > 0, "{name} holds no position or game");
-    ensure!(bad == 0, "{bad} of {count} records could not be read");
-    Ok(ExitCode::SUCCESS)
+    outcome.map(|()| ExitCode::SUCCESS)
 }
 
 impl Args {
-    fn engine(&self) -> anyhow::Result<Engine> {
-        let mut engine = Engine::with_installed_tables(self.variant.unwrap_or_default());
-        for (name, value) in &self.options {
-            if name.eq_ignore_ascii_case("UCI_Variant") {
-                bail!("each record sets its own variant; use --variant for those that name none");
-            }
-            engine.set_option(name, value).with_context(|| format!("--option {name}={value}"))?;
+    fn analysis(&self) -> anyhow::Result<Analysis> {
+        let is_set = |option: &str| self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(option));
+        ensure!(!is_set("UCI_Variant"), "each record sets its own variant; use --variant for those that name none");
+        // Each of these means its time, cores or memory for one search.
+        let wants_one_search = self.movetime.is_some() || is_set("Threads") || is_set("Hash");
+        let threads = super::threads_or_all_cores(self.threads.or(wants_one_search.then_some(NonZeroU16::MIN)));
+        let analysis = Analysis { limits: self.limits(), options: self.options.clone(), format: self.format, threads };
+        if !self.options.is_empty() {
+            // A mistyped option is refused before any input is waited for.
+            analysis.engine()?;
         }
-        Ok(engine)
+        Ok(analysis)
     }
 
     fn limits(&self) -> Limits {

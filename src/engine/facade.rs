@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::classics::{Level, Skill};
+use super::classics::{Level, Skill, Style};
 use super::eval::nnue::Weights;
 use super::eval::{Evaluation, Network};
 use super::handle::{Running, Search};
@@ -138,6 +138,8 @@ impl Engine {
             Setting::Style(style) => self.settings.style = style,
             Setting::Level(level) => self.settings.level = Level::new(level as u8),
             Setting::Skill(skill) => self.settings.skill = Skill::new(skill as u8).unwrap_or_default(),
+            Setting::Elo(elo) => self.set_strength(Some(elo.is_some()), elo),
+            Setting::Seed(seed) => self.settings.seed = seed,
         }
         Ok(())
     }
@@ -188,6 +190,12 @@ impl Engine {
         Search::spawn(&self.host, pondering, job).inspect(|search| self.background = Some(search.running()))
     }
 
+    /// Sets either half of [`Setting::Elo`], or both.
+    pub(crate) fn set_strength(&mut self, is_limited: Option<bool>, elo: Option<u32>) {
+        self.settings.limits_strength = is_limited.unwrap_or(self.settings.limits_strength);
+        self.settings.elo = elo.unwrap_or(self.settings.elo);
+    }
+
     /// The present position judged without a search.
     pub(crate) fn evaluate(&self) -> Evaluation {
         Evaluation::of(self.game.position(), &self.settings.network)
@@ -198,8 +206,16 @@ impl Engine {
     }
 
     /// Whether a search with these limits ends without being told to.
-    pub(crate) fn ends_by_itself(&self, limits: &Limits) -> bool {
-        !limits.infinite && (limits.is_bounded() || self.settings.level.is_some())
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let engine = Engine::for_variant(Variant::Gardner);
+    /// assert!(engine.ends_by_itself(&Limits::default().depth(9)) && !engine.ends_by_itself(&Limits::default()));
+    /// ```
+    pub fn ends_by_itself(&self, limits: &Limits) -> bool {
+        let Settings { level, style, skill, limits_strength, .. } = self.settings;
+        let is_weakened = style == Style::Best && (limits_strength || skill != Skill::FULL);
+        !limits.infinite && (limits.is_bounded() || level.is_some() || is_weakened)
     }
 
     fn set_hash(&mut self, megabytes: usize) -> Result<(), SettingError> {

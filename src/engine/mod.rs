@@ -6,9 +6,11 @@ pub mod eval;
 mod facade;
 mod handle;
 pub mod host;
+mod label;
 mod mate;
 pub mod player;
 mod players;
+pub mod review;
 pub mod search;
 mod settings;
 pub mod tablebase;
@@ -18,4 +20,5 @@ pub mod tuning;
 
 pub use facade::Engine;
 pub use handle::Search;
-pub use settings::{DEFAULT_MOVE_OVERHEAD, Setting, SettingError};
+pub use label::{Label, Labeller};
+pub use settings::{DEFAULT_ELO, DEFAULT_MOVE_OVERHEAD, Setting, SettingError};

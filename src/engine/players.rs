@@ -1,6 +1,6 @@
 //! Which player answers a request.
 
-use super::classics::{Weakened, play_at_level};
+use super::classics::{Ladder, Weakened, play_at_level};
 use super::eval::WdlModel;
 use super::mate::MateProver;
 use super::player::{Choice, Control, Limits, Line, Player, Progress, Report, Request, Score, SearchResult};
@@ -16,6 +16,7 @@ const DEPTH_WITHOUT_MATE: u32 = 6;
 /// The players that keep something between moves.
 pub struct Players {
     pub searcher: Searcher,
+    ladder: Ladder,
     prover: MateProver,
     table_player: TablePlayer,
 }
@@ -23,7 +24,7 @@ pub struct Players {
 impl Players {
     pub fn new(board: Board) -> Self {
         let table_player = TablePlayer::new(Tablebases::built_in());
-        Self { searcher: Searcher::new(board), prover: MateProver::new(), table_player }
+        Self { searcher: Searcher::new(board), ladder: Ladder::default(), prover: MateProver::new(), table_player }
     }
 
     pub fn new_game(&mut self) {
@@ -84,10 +85,18 @@ impl Players {
         {
             return Some(choice);
         }
-        let mut best = Weakened::new(settings.skill, &mut self.searcher);
-        let player: &mut dyn Player = match &mut historical {
-            Some(player) => player.as_mut(),
-            None => &mut best,
+        let (mut rung, mut weakened);
+        let player: &mut dyn Player = match (&mut historical, settings.elo_in_play(), settings.skill.handicap()) {
+            (Some(player), ..) => player.as_mut(),
+            (None, Some(elo), _) => {
+                rung = self.ladder.rung(elo, settings.random(request.game));
+                &mut rung
+            }
+            (None, None, Some(handicap)) => {
+                weakened = Weakened { handicap, player: &mut self.searcher, random: settings.random(request.game) };
+                &mut weakened
+            }
+            (None, None, None) => &mut self.searcher,
         };
         match settings.level.filter(|_| !request.limits.infinite) {
             Some(level) => play_at_level(level, player, request, report),

@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::classics::{Level, Skill, Style};
+use super::classics::{Level, MAX_ELO, Skill, Style};
 use super::eval::{Network, WdlModel};
 use super::search::DEFAULT_HASH_MEGABYTES;
 use super::tablebase::Tablebases;
-use crate::chess::{Position, Variant};
+use crate::chess::{Game, Position, SCRAMBLER, Variant};
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
+pub const DEFAULT_ELO: u32 = 1000;
 
 /// An option with its value, for [`Engine::set`](crate::Engine::set). `protocol.md` says more of each.
 ///
@@ -48,9 +49,24 @@ pub enum Setting {
     Level(u32),
     /// From 0 to 20, which is full strength.
     Skill(u32),
+    /// Plays at this rating, in place of any skill: from 0, a random mover, to [`MAX_ELO`](Self::MAX_ELO).
+    /// `None` is no limit.
+    Elo(Option<u32>),
+    /// Makes weaker play repeatable: the same seed, rating and game give the same move. `None` is a new
+    /// seed for every move.
+    Seed(Option<u64>),
 }
 
 impl Setting {
+    /// The top of the ladder, which is full strength.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Engine::for_variant(Variant::Gardner).set(Setting::Elo(Some(Setting::MAX_ELO + 1))).is_err());
+    /// ```
+    pub const MAX_ELO: u32 = MAX_ELO;
+
+    pub(crate) const ELO: RangeInclusive<u32> = 0..=MAX_ELO;
     pub(crate) const HASH: RangeInclusive<u32> = 1..=1 << 20;
     pub(crate) const THREADS: RangeInclusive<u32> = 1..=256;
     pub(crate) const MULTI_PV: RangeInclusive<u32> = 1..=500;
@@ -67,6 +83,7 @@ impl Setting {
             Self::MoveOverhead(time) => (time.as_millis(), Self::MOVE_OVERHEAD),
             Self::Level(number) => (number.into(), Self::LEVEL),
             Self::Skill(number) => (number.into(), Self::SKILL),
+            Self::Elo(Some(number)) => (number.into(), Self::ELO),
             _ => return Ok(()),
         };
         let fits = u32::try_from(number).is_ok_and(|number| range.contains(&number));
@@ -104,6 +121,10 @@ pub struct Settings {
     pub style: Style,
     pub level: Option<Level>,
     pub skill: Skill,
+    /// UCI sets these two apart, in either order.
+    pub elo: u32,
+    pub limits_strength: bool,
+    pub seed: Option<u64>,
     pub network: Arc<Network>,
     pub tables: Tablebases,
     pub uses_tables: bool,
@@ -118,6 +139,9 @@ impl Default for Settings {
             style: Style::default(),
             level: None,
             skill: Skill::FULL,
+            elo: DEFAULT_ELO,
+            limits_strength: false,
+            seed: None,
             network: Network::embedded(),
             tables: Tablebases::built_in(),
             uses_tables: true,
@@ -128,7 +152,20 @@ impl Default for Settings {
 impl Settings {
     /// The tables that the main engine plays with. Perfect endings would spoil a lower skill.
     pub fn tables_in_play(&self) -> Option<&Tablebases> {
-        (self.uses_tables && self.skill == Skill::FULL).then_some(&self.tables)
+        (self.uses_tables && self.skill == Skill::FULL && !self.limits_strength).then_some(&self.tables)
+    }
+
+    pub fn elo_in_play(&self) -> Option<u32> {
+        self.limits_strength.then_some(self.elo)
+    }
+
+    /// The chance behind one move. With a seed it depends on the game alone, not on what was searched before.
+    pub fn random(&self, game: &Game) -> fastrand::Rng {
+        let seeded = |seed: u64| {
+            let parts = [game.position().key(), game.moves().len() as u64];
+            fastrand::Rng::with_seed(parts.into_iter().fold(seed, |mixed, part| mixed.wrapping_mul(SCRAMBLER) ^ part))
+        };
+        self.seed.map_or_else(fastrand::Rng::new, seeded)
     }
 
     /// How to turn a position's scores into chances.

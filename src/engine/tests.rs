@@ -5,9 +5,9 @@ use std::time::Duration;
 use super::classics::Style;
 use super::host::SimulatedHost;
 use super::player::{Bound, Clock, Limits, Line, Report, Score};
-use super::{Engine, Setting};
+use super::{Engine, Labeller, Setting};
 use crate::chess::testing::{game_after, random_positions};
-use crate::chess::{Game, Outcome, Variant};
+use crate::chess::{Game, Move, Outcome, Variant};
 
 const fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
@@ -164,4 +164,57 @@ fn a_setting_stops_the_search_in_the_background_and_the_engine_goes_on() {
     let failing = engine.go(Limits::default(), |_| panic!("the host's callback fails")).unwrap();
     assert_eq!(failing.wait(), None);
     assert!(engine.search(&Limits::default().depth(2), |_| {}).is_some());
+}
+
+fn rung_move(engine: &mut Engine, elo: u32, seed: u64, game: &Game) -> Move {
+    [Setting::Elo(Some(elo)), Setting::Seed(Some(seed))].into_iter().for_each(|setting| engine.set(setting).unwrap());
+    engine.set_game(game.clone());
+    engine.search(&Limits::default(), |_| {}).unwrap().best
+}
+
+#[test]
+fn the_lowest_rung_moves_at_random() {
+    let (mut engine, game) = (Engine::for_variant(Variant::Gardner), game_after("k4/5/1K3/5/4R w", ""));
+    let legal = game.position().legal_moves();
+    let chosen: Vec<_> = (0..200 * legal.len() as u64).map(|seed| rung_move(&mut engine, 0, seed, &game)).collect();
+    for mv in legal {
+        let count = chosen.iter().filter(|&&other| other == mv).count();
+        assert!((150..250).contains(&count), "{mv} {count}");
+    }
+}
+
+#[test]
+fn a_seeded_rung_depends_on_no_other_setting_and_no_earlier_search() {
+    let [mut plain, mut changed] = [Variant::Gardner; 2].map(Engine::for_variant);
+    [Setting::Hash(2), Setting::Threads(2), Setting::Skill(3)]
+        .into_iter()
+        .for_each(|setting| changed.set(setting).unwrap());
+    let mut differences = 0;
+    for (number, position) in (0..).zip(random_positions(Variant::Gardner, 60, 2)) {
+        let (game, elo) = (Game::from_position(Variant::Gardner, position), number * Setting::MAX_ELO / 80);
+        let other_seed = rung_move(&mut changed, elo, 2, &game);
+        assert_eq!(rung_move(&mut changed, elo, 1, &game), rung_move(&mut plain, elo, 1, &game));
+        differences += usize::from(other_seed != rung_move(&mut plain, elo, 1, &game));
+    }
+    assert!(differences > 10, "{differences}");
+}
+
+#[test]
+fn labels_depend_neither_on_the_threads_nor_on_what_came_before() {
+    let games = Variant::ALL.repeat(2).into_iter().flat_map(|variant| {
+        random_positions(variant, 12, 5).into_iter().map(move |position| Game::from_position(variant, position))
+    });
+    let (games, limits) = (Vec::from_iter(games), Limits::default().nodes(4000));
+    let fresh =
+        Vec::from_iter(games.iter().map(|game| Engine::for_variant(game.variant()).label(game.clone(), &limits)));
+    for threads in [1, 3] {
+        let mut labels = Vec::new();
+        let mut labeller = Labeller::new(threads, &[]).unwrap();
+        let keep = |label| {
+            labels.push(label);
+            Ok::<(), ()>(())
+        };
+        labeller.label(games.iter().cloned(), &limits, keep).unwrap();
+        assert_eq!(labels, fresh);
+    }
 }

@@ -8,7 +8,7 @@ use crate::chess::Variant;
 use crate::engine::classics::{Skill, Style};
 use crate::engine::search::DEFAULT_HASH_MEGABYTES;
 use crate::engine::tablebase::Tablebases;
-use crate::engine::{DEFAULT_MOVE_OVERHEAD, Engine, Setting, SettingError};
+use crate::engine::{DEFAULT_ELO, DEFAULT_MOVE_OVERHEAD, Engine, Setting, SettingError};
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
 
@@ -16,10 +16,19 @@ pub const VARIANT_OPTION: &str = "UCI_Variant";
 pub enum Assignment {
     Engine(Setting),
     ClearHash,
+    /// `UCI_LimitStrength` and `UCI_Elo`, the halves of one setting.
+    LimitStrength(bool),
+    Elo(u32),
     /// This is for the front end, as every line has its chances.
     ShowWdl(bool),
     /// It tells a GUI that `go ponder` works, and needs no setting here.
     Ponder,
+}
+
+impl From<Setting> for Assignment {
+    fn from(setting: Setting) -> Self {
+        Self::Engine(setting)
+    }
 }
 
 type Parser = fn(&str) -> Result<Setting, SettingError>;
@@ -33,7 +42,7 @@ pub enum OptionKind {
     Spin {
         default: u32,
         range: RangeInclusive<u32>,
-        setting: fn(u32) -> Setting,
+        assign: fn(u32) -> Assignment,
     },
     Combo {
         current: fn(&Engine) -> &'static str,
@@ -44,8 +53,8 @@ pub enum OptionKind {
     Path(Parser),
 }
 
-const fn spin(default: u32, range: RangeInclusive<u32>, setting: fn(u32) -> Setting) -> OptionKind {
-    OptionKind::Spin { default, range, setting }
+const fn spin(default: u32, range: RangeInclusive<u32>, assign: fn(u32) -> Assignment) -> OptionKind {
+    OptionKind::Spin { default, range, assign }
 }
 
 pub static OPTIONS: &[(&str, OptionKind)] = &[
@@ -57,15 +66,15 @@ pub static OPTIONS: &[(&str, OptionKind)] = &[
             parse: |name| name.parse().map(Setting::Variant).map_err(SettingError::new),
         },
     ),
-    ("Hash", spin(DEFAULT_HASH_MEGABYTES as u32, Setting::HASH, Setting::Hash)),
+    ("Hash", spin(DEFAULT_HASH_MEGABYTES as u32, Setting::HASH, |number| Setting::Hash(number).into())),
     ("Clear Hash", OptionKind::Button(|| Assignment::ClearHash)),
-    ("Threads", spin(1, Setting::THREADS, Setting::Threads)),
-    ("MultiPV", spin(1, Setting::MULTI_PV, Setting::MultiPv)),
+    ("Threads", spin(1, Setting::THREADS, |number| Setting::Threads(number).into())),
+    ("MultiPV", spin(1, Setting::MULTI_PV, |number| Setting::MultiPv(number).into())),
     ("Ponder", OptionKind::Check { default: false, assign: |_| Assignment::Ponder }),
     ("Move Overhead", spin(DEFAULT_MOVE_OVERHEAD.as_millis() as u32, Setting::MOVE_OVERHEAD, move_overhead)),
     ("UCI_ShowWDL", OptionKind::Check { default: false, assign: Assignment::ShowWdl }),
     ("EvalFile", OptionKind::Path(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
-    ("Tablebases", OptionKind::Check { default: true, assign: |on| Assignment::Engine(Setting::UseTables(on)) }),
+    ("Tablebases", OptionKind::Check { default: true, assign: |on| Setting::UseTables(on).into() }),
     ("TablebasePath", OptionKind::Path(table_folder)),
     (
         "Style",
@@ -75,8 +84,11 @@ pub static OPTIONS: &[(&str, OptionKind)] = &[
             parse: |name| name.parse().map(Setting::Style).map_err(SettingError::new),
         },
     ),
-    ("Level", spin(0, Setting::LEVEL, Setting::Level)),
-    ("Skill Level", spin(Skill::MAX as u32, Setting::SKILL, Setting::Skill)),
+    ("Level", spin(0, Setting::LEVEL, |number| Setting::Level(number).into())),
+    ("Skill Level", spin(Skill::MAX as u32, Setting::SKILL, |number| Setting::Skill(number).into())),
+    ("UCI_LimitStrength", OptionKind::Check { default: false, assign: Assignment::LimitStrength }),
+    ("UCI_Elo", spin(DEFAULT_ELO, Setting::ELO, Assignment::Elo)),
+    ("Seed", spin(0, 0..=i32::MAX as u32, |seed| Setting::Seed((seed > 0).then_some(seed.into())).into())),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -105,6 +117,8 @@ pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Result<Option
     match kind.parse(value.trim()).map_err(refused)? {
         Assignment::Engine(setting) => engine.set(setting).map_err(refused)?,
         Assignment::ClearHash => engine.new_game(),
+        Assignment::LimitStrength(on) => engine.set_strength(Some(on), None),
+        Assignment::Elo(elo) => engine.set_strength(None, Some(elo)),
         for_front_end => return Ok(Some(for_front_end)),
     }
     Ok(None)
@@ -119,9 +133,9 @@ impl OptionKind {
                 "false" | "0" => assign(false),
                 _ => return Err(SettingError::new(format_args!("'{value}' is neither true nor false"))),
             },
-            Self::Spin { range, setting, .. } => {
+            Self::Spin { range, assign, .. } => {
                 let number = value.parse().ok().filter(|number| range.contains(number));
-                Assignment::Engine(setting(number.ok_or_else(|| SettingError::outside(value, range))?))
+                assign(number.ok_or_else(|| SettingError::outside(value, range))?)
             }
             Self::Combo { parse, .. } => Assignment::Engine(parse(value)?),
             Self::Path(parse) => {
@@ -131,8 +145,8 @@ impl OptionKind {
     }
 }
 
-fn move_overhead(milliseconds: u32) -> Setting {
-    Setting::MoveOverhead(Duration::from_millis(milliseconds.into()))
+fn move_overhead(milliseconds: u32) -> Assignment {
+    Setting::MoveOverhead(Duration::from_millis(milliseconds.into())).into()
 }
 
 fn table_folder(path: &str) -> Result<Setting, SettingError> {

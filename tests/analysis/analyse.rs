@@ -95,3 +95,29 @@ fn each_answer_comes_before_the_next_line_and_a_closed_output_ends_it_quietly() 
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+fn threads_change_nothing_but_the_time() {
+    let input = format!("{}\n1. Qe5 *\n\n1. d3 cxd3 2. cxd3 e3 *", include_str!("samples/annotated.pgn"));
+    let [one, three] = ["1", "3"].map(|threads| run(&["analyse", "--nodes", "3000", "--threads", threads], &input));
+    assert_eq!((one.json().len(), &one.stdout, &one.stderr), (15, &three.stdout, &three.stderr));
+    assert!(run(&["analyse", "--threads", "60000"], MATE_IN_ONE).stderr.contains("60000 threads cannot be started"));
+}
+
+#[test]
+fn wdl_is_given_on_request_and_an_unresolved_score_says_so() {
+    let input = format!("{MATE_IN_ONE}\nk3R/5/1K3/5/5 b\nk4/5/5/5/K1N2 w");
+    let output = run(&["analyse", "--depth", "2", "--option", "UCI_ShowWDL=true"], input);
+    assert_eq!(column(&output, "/wdl"), json!([[1000, 0, 0], [0, 0, 1000], [0, 1000, 0]]));
+    let output = run(&["analyse", "--nodes", "200000"], "8/8/5k2/2K1R3/2pp4/8/2p5/8 b");
+    assert_eq!(column(&output, "/bound"), json!(["lowerbound"]));
+}
+
+#[test]
+fn moves_are_judged_by_the_chances_that_they_lose() {
+    let output = analyse(format!("[FEN \"{MATE_IN_ONE}\"]\n1. Ra1+ Kb5 2. Ra5+ Kxa5 1/2-1/2"));
+    assert_eq!(column(&output, "/chances"), json!([1.0, 0.0, 1.0, 0.5, 0.5]));
+    assert_eq!(column(&output, "/played/chances_lost"), json!([0.0, 0.0, 0.5, 0.0, null]));
+    assert_eq!(column(&output, "/played/judgement"), json!([null, null, "blunder", null, null]));
+    assert_eq!(output.json()[0]["pv_san"], json!(["Re5#"]));
+}

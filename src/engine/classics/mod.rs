@@ -1,6 +1,7 @@
-//! The historical players, and the two ways to hold a player back: levels and skill.
+//! The historical players, and the ways to hold a player back: levels, skill and the Elo ladder.
 
 mod hp67;
+mod ladder;
 mod level;
 mod mchess;
 mod sc3;
@@ -10,6 +11,7 @@ mod style;
 mod testing;
 
 pub use hp67::ARMY_FEN;
+pub use ladder::{Ladder, MAX_ELO};
 pub use level::{Level, play_at_level};
 pub use skill::{Skill, Weakened};
 pub use style::{Style, UnknownStyle};

@@ -15,14 +15,8 @@ impl Skill {
         (number <= Self::MAX).then_some(Self(number))
     }
 
-    /// Smaller errors make the lower steps and more nodes the upper ones. The rates were set by matches.
-    fn handicap(self) -> Handicap {
-        let skill = i32::from(self.0);
-        Handicap {
-            nodes: (50.0 * 1.34_f64.powi(skill)) as u64,
-            lines: usize::from(Self::MAX + 1 - self.0),
-            error: (1500.0 * 0.775_f64.powi(skill)) as i32,
-        }
+    pub fn handicap(self) -> Option<Handicap> {
+        (self != Self::FULL).then(|| Handicap::at(self.0.into()))
     }
 }
 
@@ -32,7 +26,8 @@ impl Default for Skill {
     }
 }
 
-struct Handicap {
+#[derive(Clone, Copy)]
+pub struct Handicap {
     nodes: u64,
     /// How many of the best moves it considers.
     lines: usize,
@@ -41,6 +36,16 @@ struct Handicap {
 }
 
 impl Handicap {
+    /// For any skill from 0 up. Smaller errors make the lower steps and more nodes the upper ones. The
+    /// rates were set by matches.
+    pub fn at(skill: f64) -> Self {
+        Self {
+            nodes: (50.0 * 1.34_f64.powf(skill)) as u64,
+            lines: (f64::from(Skill::MAX + 1) - skill).ceil().max(1.0) as usize,
+            error: (1500.0 * 0.775_f64.powf(skill)) as i32,
+        }
+    }
+
     /// The index of the line that looks best once each is overrated by chance.
     fn pick(&self, lines: &[Line], random: &mut fastrand::Rng) -> Option<usize> {
         let seeming_worth =
@@ -49,25 +54,16 @@ impl Handicap {
     }
 }
 
-/// A player held to a [`Skill`].
+/// A player held to a [`Handicap`].
 pub struct Weakened<'a> {
-    skill: Skill,
-    player: &'a mut dyn Player,
-    random: fastrand::Rng,
-}
-
-impl<'a> Weakened<'a> {
-    pub fn new(skill: Skill, player: &'a mut dyn Player) -> Self {
-        Self { skill, player, random: fastrand::Rng::new() }
-    }
+    pub handicap: Handicap,
+    pub player: &'a mut dyn Player,
+    pub random: fastrand::Rng,
 }
 
 impl Player for Weakened<'_> {
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
-        if self.skill == Skill::FULL {
-            return self.player.choose(request, report);
-        }
-        let handicap = self.skill.handicap();
+        let handicap = self.handicap;
         let nodes = Some(request.limits.nodes.map_or(handicap.nodes, |asked| asked.min(handicap.nodes)));
         let limits = Limits { nodes, ..request.limits.clone() };
         let wider = Request { limits: &limits, multi_pv: request.multi_pv.max(handicap.lines), ..*request };
@@ -105,7 +101,7 @@ mod tests {
     }
 
     fn seeded(skill: u8, player: &mut Sc3) -> Weakened<'_> {
-        Weakened { skill: Skill(skill), player, random: fastrand::Rng::with_seed(1) }
+        Weakened { handicap: Handicap::at(skill.into()), player, random: fastrand::Rng::with_seed(1) }
     }
 
     #[test]
@@ -121,7 +117,7 @@ mod tests {
     }
 
     #[test]
-    fn more_skill_makes_fewer_mistakes_and_full_skill_none() {
+    fn more_skill_makes_fewer_mistakes_and_one_line_none() {
         let mistakes = |skill| {
             let mut player = Sc3;
             let mut weakened = seeded(skill, &mut player);

@@ -65,8 +65,7 @@ pub struct Line {
 impl Line {
     /// An exact best line. The facade fills in its chances.
     pub(crate) fn new(depth: u32, score: Score, pv: Vec<Move>, progress: Progress) -> Self {
-        let wdl = Wdl { wins: 0, draws: 1000, losses: 0 };
-        Self { rank: 1, depth, selective_depth: depth, score, bound: Bound::Exact, wdl, pv, progress }
+        Self { rank: 1, depth, selective_depth: depth, score, bound: Bound::Exact, wdl: Wdl::DRAW, pv, progress }
     }
 
     /// The choice of this line's first move, which it must have.

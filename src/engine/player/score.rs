@@ -85,3 +85,7 @@ pub struct Wdl {
     /// Games lost.
     pub losses: u16,
 }
+
+impl Wdl {
+    pub(crate) const DRAW: Self = Self { wins: 0, draws: 1000, losses: 0 };
+}

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Bitboard, Move, Piece, PieceKind, PositionOn, Rules};
+use crate::chess::{Bitboard, Board, Move, Piece, PieceKind, PositionOn, Rules};
 
 const LIMIT: i32 = 8192;
 /// Room for every board. Dense square numbers keep the part that 5x5 touches small.
@@ -64,8 +64,14 @@ impl History {
         bytemuck::zeroed_box()
     }
 
-    pub fn clear(&mut self) {
-        bytemuck::write_zeroes(self);
+    /// Forgets all that was learnt on `board`.
+    pub fn clear(&mut self, board: Board) {
+        let squares = usize::from(board.size()).pow(2);
+        bytemuck::fill_zeroes(&mut self.quiet[..squares * squares]);
+        bytemuck::fill_zeroes(&mut self.noisy);
+        for row in &mut self.continuation[..Piece::COUNT * squares] {
+            bytemuck::fill_zeroes(&mut row[..Piece::COUNT * squares]);
+        }
     }
 
     #[inline(always)]

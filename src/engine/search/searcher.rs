@@ -33,7 +33,11 @@ pub struct Searcher {
 
 impl Searcher {
     pub fn new(board: Board) -> Self {
-        let tt = TranspositionTable::new(DEFAULT_HASH_MEGABYTES << 20);
+        Self::with_hash_size(board, DEFAULT_HASH_MEGABYTES)
+    }
+
+    pub fn with_hash_size(board: Board, megabytes: usize) -> Self {
+        let tt = TranspositionTable::new(megabytes << 20);
         let (network, tables) = (Some(Network::embedded()), Some(Tablebases::built_in()));
         Self {
             board,
@@ -102,8 +106,9 @@ impl Searcher {
 impl Player for Searcher {
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         let board = request.game.position().board();
-        if std::mem::replace(&mut self.board, board) != board {
+        if self.board != board {
             self.new_game();
+            self.board = board;
         }
         self.has_searched = true;
         Some(match self.network.clone().filter(|_| board == Board::Five) {
@@ -114,8 +119,8 @@ impl Player for Searcher {
 
     fn new_game(&mut self) {
         if std::mem::take(&mut self.has_searched) {
-            self.tt.clear();
-            self.threads.iter_mut().for_each(ThreadData::clear);
+            self.tt.clear_marked();
+            self.threads.iter_mut().for_each(|data| data.clear(self.board));
         }
     }
 }

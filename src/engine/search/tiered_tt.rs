@@ -51,6 +51,7 @@ impl<'a> TieredTt<'a> {
         self.near.store(key, ply, entry);
         if entry.depth >= self.shared_min_depth {
             self.shared.store(key, ply, entry);
+            self.shared.mark(key);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! An entry is one atomic word, so it is never read half written.
 
 use std::hint::{black_box, select_unpredictable};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::chess::Move;
 use crate::engine::eval::{Depth, Value, value};
@@ -52,6 +52,7 @@ const AGE_SHIFT: u32 = 41;
 const KEY_SHIFT: u32 = 44;
 const MAX_STORED_DEPTH: Depth = 127;
 const AGES: u64 = 8;
+const PARTS: usize = 1 << 13;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is not enough memory for a hash table of {0} MiB")]
@@ -60,13 +61,16 @@ pub struct NotEnoughMemory(pub usize);
 /// Owns the table's memory between searches.
 pub struct TranspositionTable {
     buckets: Box<[Bucket]>,
+    /// Which parts have been [marked](TtView::mark) since the table was emptied.
+    marks: Box<[AtomicBool; PARTS]>,
     age: u64,
 }
 
 impl TranspositionTable {
     /// For the modest sizes without which the engine cannot run at all.
     pub fn new(bytes: usize) -> Self {
-        let mut table = Self { buckets: reserve(bytes).expect("a small table fits in memory"), age: 0 };
+        let buckets = reserve(bytes).expect("a small table fits in memory");
+        let mut table = Self { buckets, marks: bytemuck::zeroed_box(), age: 0 };
         table.clear();
         table
     }
@@ -84,10 +88,21 @@ impl TranspositionTable {
         self.age = 0;
     }
 
+    /// Empties a table whose every store was marked. After a short search, that is a small share of it.
+    pub fn clear_marked(&mut self) {
+        let count = self.buckets.len() as u64;
+        for (part, mark) in (0..).zip(self.marks.iter_mut()).filter(|(_, mark)| mark.load(Relaxed)) {
+            let (start, end) = (part * count / PARTS as u64, ((part + 1) * count).div_ceil(PARTS as u64));
+            bytemuck::fill_zeroes(&mut self.buckets[start as usize..end as usize]);
+            *mark.get_mut() = false;
+        }
+        self.age = 0;
+    }
+
     /// The table for a new search, to which everything stored so far is older.
     pub fn for_new_search(&mut self) -> TtView<'_> {
         self.age = (self.age + 1) % AGES;
-        TtView { buckets: &self.buckets, age: self.age }
+        TtView { buckets: &self.buckets, marks: &self.marks, age: self.age }
     }
 }
 
@@ -99,6 +114,7 @@ fn reserve(bytes: usize) -> Option<Box<[Bucket]>> {
 #[derive(Clone, Copy)]
 pub struct TtView<'a> {
     buckets: &'a [Bucket],
+    marks: &'a [AtomicBool; PARTS],
     age: u64,
 }
 
@@ -157,6 +173,15 @@ impl TtView<'_> {
             | self.age << AGE_SHIFT
             | key << KEY_SHIFT;
         slot.store(word, Relaxed);
+    }
+
+    /// Notes that the key's bucket is in use. Looking first keeps the marks in every core's cache.
+    #[inline(always)]
+    pub fn mark(&self, key: u64) {
+        let mark = &self.marks[(key >> (u64::BITS - PARTS.ilog2())) as usize];
+        if !mark.load(Relaxed) {
+            mark.store(true, Relaxed);
+        }
     }
 
     /// The position's own slot, or else the one that is worth less.
@@ -218,6 +243,21 @@ mod tests {
         table.store(KEY, 5, entry);
         assert_eq!(table.probe(KEY, 3), Some(TtEntry { value: value::mated_at(7), ..entry }));
         assert_eq!(table.probe(KEY + 1, 3), None);
+    }
+
+    #[test]
+    fn clearing_what_was_marked_leaves_nothing() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for bytes in [4096, 3 << 20] {
+            let mut table = TranspositionTable::new(bytes);
+            let view = table.for_new_search();
+            for key in std::iter::repeat_with(|| random.u64(..)).take(3000).chain([0, u64::MAX]) {
+                view.store(key, 0, TtEntry { best: None, value: 1, depth: 1, bound: Bound::Exact });
+                view.mark(key);
+            }
+            table.clear_marked();
+            assert!(table.buckets.iter().flatten().all(|slot| slot.load(Relaxed) == 0));
+        }
     }
 
     #[test]

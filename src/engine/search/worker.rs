@@ -9,7 +9,7 @@ use super::smp::{Rounds, SmpThread};
 use super::tiered_tt::{NEAR_TT_BYTES, TieredTt};
 use super::tt::{TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
-use crate::chess::{Game, Move, PositionOn, Rules};
+use crate::chess::{Board, Game, Move, PositionOn, Rules};
 use crate::engine::eval::{Depth, Evaluator, Value, value};
 use crate::engine::player::{Aborted, Progress, Request};
 use crate::engine::tuning;
@@ -59,8 +59,8 @@ impl ThreadData {
         Self { history: History::new(), near_tt: TranspositionTable::new(NEAR_TT_BYTES) }
     }
 
-    pub fn clear(&mut self) {
-        self.history.clear();
+    pub fn clear(&mut self, board: Board) {
+        self.history.clear(board);
         self.near_tt.clear();
     }
 }

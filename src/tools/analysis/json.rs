@@ -2,16 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::review::Verdict;
 use crate::chess::Position;
-use crate::engine::player::{Line, Score};
+use crate::engine::player::{Bound, Line, Score, Wdl};
+use crate::engine::review::Verdict;
 use crate::tools::files::records::{Content, Record};
 
 /// Raised when a field goes or changes its meaning, but not for a new field.
 const VERSION: u32 = 1;
 
 /// The verdict on the position after `ply` moves of a record, which is number `number` in its file.
-pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdict) -> Value {
+pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdict, shows_wdl: bool) -> Value {
     let position = &verdict.position;
     let mut json = json!({ "version": VERSION, "line": record.line });
     match &record.content {
@@ -21,24 +21,36 @@ pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdic
     }
     extend(&mut json, json!({ "variant": record.game().variant().name(), "fen": position.fen() }));
     match verdict.lines.first() {
-        Some(best) => extend(&mut json, line_json(position, best)),
+        Some(best) => extend(&mut json, line_json(position, best, shows_wdl)),
         None => extend(
             &mut json,
-            json!({ "move": null, "san": null, "score": score_json(verdict.score()), "depth": 0, "pv": [] }),
+            json!({ "move": null, "san": null, "score": score_json(verdict.score), "depth": 0, "pv": [] }),
         ),
+    }
+    if shows_wdl && verdict.lines.is_empty() {
+        json["wdl"] = json!(if position.in_check() { [0, 0, 1000] } else { [0, 1000, 0] });
     }
     if let [_, others @ ..] = &verdict.lines[..]
         && !others.is_empty()
     {
-        json["alternatives"] = others.iter().map(|line| line_json(position, line)).collect();
+        json["alternatives"] = others.iter().map(|line| line_json(position, line, shows_wdl)).collect();
     }
     if let Some(played) = &verdict.played {
         json["played"] = json!({
-            "move": played.played.to_string(),
-            "san": position.san(played.played),
+            "move": played.mv.to_string(),
+            "san": position.san(played.mv),
             "score": score_json(played.score),
             "cost": played.cost,
+            "chances_lost": thousandths(played.chances_lost),
+            "judgement": played.judgement.map(|judgement| judgement.to_string()),
         });
+        if played.bound != Bound::Exact {
+            json["played"]["bound"] = bound_json(played.bound);
+        }
+    }
+    if matches!(record.content, Content::Game { .. }) {
+        let pv = verdict.lines.first().map_or(&[][..], |best| &best.pv);
+        extend(&mut json, json!({ "chances": thousandths(verdict.chances), "pv_san": position.san_line(pv) }));
     }
     if let Some(outcome) = verdict.outcome {
         json["outcome"] = json!({ "result": outcome.result(), "reason": outcome.reason() });
@@ -51,14 +63,30 @@ pub fn error_json(line: usize, cause: &str) -> Value {
     json!({ "version": VERSION, "line": line, "error": cause })
 }
 
-fn line_json(position: &Position, line: &Line) -> Value {
-    json!({
+fn line_json(position: &Position, line: &Line, shows_wdl: bool) -> Value {
+    let mut json = json!({
         "move": line.pv[0].to_string(),
         "san": position.san(line.pv[0]),
         "score": score_json(line.score),
         "depth": line.depth,
         "pv": line.pv.iter().map(ToString::to_string).collect::<Vec<_>>(),
-    })
+    });
+    if line.bound != Bound::Exact {
+        json["bound"] = bound_json(line.bound);
+    }
+    if shows_wdl {
+        let Wdl { wins, draws, losses } = line.wdl;
+        json["wdl"] = json!([wins, draws, losses]);
+    }
+    json
+}
+
+fn bound_json(bound: Bound) -> Value {
+    json!(if bound == Bound::Lower { "lowerbound" } else { "upperbound" })
+}
+
+fn thousandths(share: f32) -> f64 {
+    (f64::from(share) * 1000.0).round() / 1000.0
 }
 
 fn score_json(score: Score) -> Value {

@@ -1,9 +1,8 @@
 //! The engine at work on many positions: judging files, and making opening books.
 
+mod analyse;
 mod json;
 mod openings;
-mod review;
 
-pub use json::{error_json, verdict_json};
+pub use analyse::{Analysis, Format};
 pub use openings::{BookRecipe, make_book};
-pub use review::Reviewer;

@@ -1,0 +1,119 @@
+//! Judging every position of a file, on several threads, with the results in the file's order.
+
+use std::io::Write;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+use super::json::{error_json, verdict_json};
+use crate::chess::{Game, Move, Variant};
+use crate::engine::Engine;
+use crate::engine::host::Pool;
+use crate::engine::player::Limits;
+use crate::engine::review::{Verdict, positions_of};
+use crate::protocol::options::{Assignment, set_option};
+use crate::tools::files::records::{Record, Records};
+use crate::tools::files::text::ReadError;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// A line of JSON for each position
+    Json,
+}
+
+pub struct Analysis {
+    pub limits: Limits,
+    /// UCI options, by name and value.
+    pub options: Vec<(String, String)>,
+    pub format: Format,
+    pub threads: usize,
+}
+
+/// One position of a record, which is number `number` in its file.
+struct Place {
+    record: Arc<Record>,
+    number: usize,
+    ply: usize,
+}
+
+type Job = Result<(Place, Game, Option<Move>), ReadError>;
+
+impl Analysis {
+    /// An engine with the options set, and whether they ask for WDL.
+    pub fn engine(&self) -> Result<(Engine, bool)> {
+        let (mut engine, mut shows_wdl) = (Engine::with_installed_tables(Variant::default()), false);
+        for (name, value) in &self.options {
+            let assigned = set_option(&mut engine, name, value).with_context(|| format!("--option {name}={value}"))?;
+            if let Some(Assignment::ShowWdl(on)) = assigned {
+                shows_wdl = on;
+            }
+        }
+        Ok((engine, shows_wdl))
+    }
+
+    /// `name` is that of the records' file. A bad record is told to `complain`, and fails the run at its end.
+    pub fn run(
+        &self,
+        records: Records,
+        name: &str,
+        out: &mut impl Write,
+        bar: &ProgressBar,
+        complain: impl Fn(&str),
+    ) -> Result<()> {
+        let pool = Pool::start(self.threads)?;
+        let (first, shows_wdl) = self.engine()?;
+        // A thread that gets no position needs no engine.
+        let mut engines = Vec::from_iter([Some(first)].into_iter().chain((1..pool.threads()).map(|_| None)));
+        let judge = |engine: &mut Option<Engine>, job: Job| -> Result<Result<(Place, Verdict), ReadError>> {
+            let engine = match engine {
+                Some(engine) => engine,
+                None => engine.insert(self.engine()?.0),
+            };
+            Ok(job.map(|(place, game, played)| (place, engine.judge(game, played, &self.limits))))
+        };
+        let (mut count, mut bad, mut problems) = (0, 0, Vec::new());
+        pool.stream(&mut engines, (1..).zip(records).flat_map(jobs_of), judge, |judged| {
+            match judged? {
+                Ok((Place { record, number, ply }, verdict)) => {
+                    count = number;
+                    // Each engine finds a bad table file for itself.
+                    for problem in &verdict.problems {
+                        if !problems.contains(problem) {
+                            complain(problem);
+                            problems.push(problem.clone());
+                        }
+                    }
+                    bar.inc(1);
+                    match self.format {
+                        Format::Json => writeln!(out, "{}", verdict_json(&record, number, ply, &verdict, shows_wdl))?,
+                    }
+                }
+                Err(ReadError::Bad { line, cause }) => {
+                    (count, bad) = (count + 1, bad + 1);
+                    if self.format == Format::Json {
+                        writeln!(out, "{}", error_json(line, &cause))?;
+                    }
+                    complain(&format!("{name}, line {line}: {cause}"));
+                }
+                Err(ReadError::Io(error)) => return Err(error).with_context(|| format!("cannot read {name}")),
+            }
+            Ok(())
+        })?;
+        ensure!(count > 0, "{name} holds no position or game");
+        ensure!(bad == 0, "{bad} of {count} records could not be read");
+        Ok(())
+    }
+}
+
+fn jobs_of((number, record): (usize, Result<Record, ReadError>)) -> Box<dyn Iterator<Item = Job> + Send> {
+    let record = match record {
+        Ok(record) => Arc::new(record),
+        Err(error) => return Box::new([Err(error)].into_iter()),
+    };
+    let positions = positions_of(record.game()).enumerate();
+    Box::new(
+        positions
+            .map(move |(ply, (game, played))| Ok((Place { record: Arc::clone(&record), number, ply }, game, played))),
+    )
+}
