@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::castling::Castling;
-use super::{Board, Color, Piece, Position, Setup, SetupError, Square, Variant};
+use super::epd::operations;
+use super::{Board, Color, Piece, PieceKind, Position, Setup, SetupError, Square, Variant};
 
 /// EPD operations that people write without the closing semicolon.
 const COMMON_OPCODES: [&str; 10] = ["acd", "am", "bm", "c0", "ce", "dm", "fmvn", "hmvc", "id", "pv"];
@@ -38,6 +39,8 @@ pub enum FenError {
     OtherBoard { found: Board, variant: Variant },
     #[error(transparent)]
     Invalid(#[from] SetupError),
+    #[error("'{0}' in the FEN gives castling rights of Chess960, which is not played; use letters from KQkq, or -")]
+    Chess960(String),
 }
 
 fn variants_on(board: Board) -> String {
@@ -45,14 +48,14 @@ fn variants_on(board: Board) -> String {
 }
 
 impl Variant {
-    /// Reads a FEN or EPD line that must be on this variant's board.
+    /// Reads a FEN or EPD line that must be on this variant's board, or `startpos`.
     ///
     /// ```
     /// # use pentachess::*;
     /// assert!(Variant::Chess.parse_fen("k4/5/5/5/K4 w").is_err());
     /// ```
     pub fn parse_fen(self, text: &str) -> Result<Position, FenError> {
-        let position = Position::from_fen(text)?;
+        let position = Position::from_fen_in(text, self)?;
         if position.board() != self.board() {
             return Err(FenError::OtherBoard { found: position.board(), variant: self });
         }
@@ -61,8 +64,8 @@ impl Variant {
 }
 
 impl Position {
-    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it. The number of
-    /// ranks tells the board.
+    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it or `Fen:` before it.
+    /// The number of ranks tells the board. `startpos` is the start of the default variant.
     ///
     /// ```
     /// # use pentachess::*;
@@ -70,7 +73,13 @@ impl Position {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
-        Ok(parse_setup(unquoted(text))?.validate()?)
+        Self::from_fen_in(text, Variant::default())
+    }
+
+    /// As [`Self::from_fen`], with the variant that `startpos` means.
+    pub(crate) fn from_fen_in(text: &str, variant: Variant) -> Result<Self, FenError> {
+        let text = without_label(text);
+        Ok(parse_setup(if text.eq_ignore_ascii_case("startpos") { variant.start_fen() } else { text })?.validate()?)
     }
 
     /// The six-field FEN.
@@ -115,15 +124,20 @@ impl Position {
     }
 }
 
-fn unquoted(text: &str) -> &str {
-    let text = text.trim_start_matches('\u{feff}').trim();
+/// A pasted position without its quotes, and without what the commands `d` and `position` put before it.
+pub fn without_label(text: &str) -> &str {
+    fn after<'a>(text: &'a str, label: &str) -> &'a str {
+        let split = text.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label));
+        split.map_or(text, |(_, rest)| rest.trim_start())
+    }
+    let text = ["position ", "fen:", "fen "].into_iter().fold(text.trim_start_matches('\u{feff}').trim(), after);
     let inside = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
     [('"', '"'), ('\'', '\''), ('“', '”')].into_iter().find_map(inside).unwrap_or(text)
 }
 
 fn parse_setup(text: &str) -> Result<Setup, FenError> {
-    let (head, later_operations) = text.split_once(';').map_or((text, None), |(head, rest)| (head, Some(rest)));
-    let mut fields = head.split_whitespace().peekable();
+    let operations = operations(text);
+    let mut fields = operations[0].iter().map(AsRef::as_ref).peekable();
     let mut setup = parse_ranks(fields.next().ok_or(FenError::Empty)?)?;
     setup.side_to_move = match fields.next() {
         Some("w" | "W") => Color::White,
@@ -143,20 +157,21 @@ fn parse_setup(text: &str) -> Result<Setup, FenError> {
             fields.next();
         }
     }
-    let is_opcode = |word: &str| {
-        COMMON_OPCODES.contains(&word) || later_operations.is_some() && word.starts_with(char::is_alphabetic)
-    };
+    let is_opcode =
+        |word: &str| COMMON_OPCODES.contains(&word) || text.contains(';') && word.starts_with(char::is_alphabetic);
     if let Some(word) = fields.peek().filter(|word| !is_opcode(word)) {
         return Err(FenError::Trailing((*word).to_owned()));
     }
     apply_operation(fields, &mut setup);
-    for operation in later_operations.unwrap_or_default().split(';') {
-        apply_operation(operation.split_whitespace(), &mut setup);
+    for operation in &operations[1..] {
+        apply_operation(operation.iter().map(AsRef::as_ref), &mut setup);
     }
     Ok(setup)
 }
 
 fn parse_ranks(text: &str) -> Result<Setup, FenError> {
+    // Programs that also play crazyhouse write an empty pocket, and mark promoted pieces.
+    let text = ["[]", "[-]"].into_iter().find_map(|pocket| text.strip_suffix(pocket)).unwrap_or(text).replace('~', "");
     let count = text.split('/').count();
     let board = Board::ALL.into_iter().find(|board| usize::from(board.size()) == count);
     let board = board.ok_or(FenError::RankCount(count))?;
@@ -189,13 +204,27 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
             way.rook_from.file_letter().eq_ignore_ascii_case(&letter)
                 && way.letter.is_uppercase() == letter.is_uppercase()
         };
+        let has_castling = setup.board == Board::Eight;
         match Castling::ALL.iter().find(|way| way.letter == letter || names_rook(way)) {
+            Some(way) if has_castling && way.letter != letter && is_shuffled(way, setup) => {
+                return Err(FenError::Chess960(field.to_owned()));
+            }
             Some(way) => setup.castling.grant(way),
-            None if matches!(letter.to_ascii_lowercase(), 'b'..='g') => {}
-            None => return Err(FenError::Castling(field.to_owned())),
+            None if !matches!(letter.to_ascii_lowercase(), 'b'..='g') => {
+                return Err(FenError::Castling(field.to_owned()));
+            }
+            None if has_castling => return Err(FenError::Chess960(field.to_owned())),
+            None => {}
         }
     }
     Ok(())
+}
+
+/// Whether the rook is in its corner, and the king on that rank but off its own square.
+fn is_shuffled(way: &Castling, setup: &Setup) -> bool {
+    let stands = |kind, square: Square| setup.pieces[square.index()] == Some(Piece::new(way.color, kind));
+    let mut home_rank = (0..8).map(|file| Square::new(file, way.king_from.rank()));
+    stands(PieceKind::Rook, way.rook_from) && home_rank.any(|at| at != way.king_from && stands(PieceKind::King, at))
 }
 
 /// A run of digits, clamped to what a counter holds.
@@ -205,7 +234,7 @@ fn parse_counter(field: &str) -> Option<u32> {
 
 /// Of the EPD operations, only the two move counters are part of the position.
 fn apply_operation<'a>(mut words: impl Iterator<Item = &'a str>, setup: &mut Setup) {
-    match (words.next(), words.next().and_then(parse_counter)) {
+    match (words.next().map(str::to_ascii_lowercase).as_deref(), words.next().and_then(parse_counter)) {
         (Some("hmvc"), Some(plies)) => setup.halfmove_clock = plies,
         (Some("fmvn"), Some(number)) => setup.fullmove_number = number,
         _ => {}
@@ -213,67 +242,4 @@ fn apply_operation<'a>(mut words: impl Iterator<Item = &'a str>, setup: &mut Set
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::chess::testing::random_positions;
-
-    #[test]
-    fn a_position_survives_its_fen_with_the_same_key() {
-        for variant in Variant::ALL {
-            for position in random_positions(variant, 2000, 1) {
-                assert_eq!(variant.parse_fen(&position.fen()), Ok(position));
-            }
-        }
-    }
-
-    #[test]
-    fn loose_forms_read_like_the_clean_one() {
-        let ranks = "k4/5/1K3/5/4R";
-        for rest in
-            ["w", "W - -", "w KQkq c3 0 0", "w 0 1", "w - - bm Re5#; id \"a; b\";", "w - - 0 1 ;D1 9", "w - - bm Re5"]
-        {
-            for text in [format!("{ranks} {rest}"), format!("\u{feff} \"{ranks}\t{rest}\"\r\n")] {
-                assert_eq!(Position::from_fen(&text).unwrap().fen(), format!("{ranks} w - - 0 1"), "{text}");
-            }
-        }
-        let with_counters = Position::from_fen("k4/5/1K3/5/4R w - - hmvc 7; fmvn 12;").unwrap();
-        assert_eq!(with_counters.fen(), "k4/5/1K3/5/4R w - - 7 12");
-    }
-
-    #[test]
-    fn impossible_rights_are_dropped_and_possible_ones_kept() {
-        for (given, kept) in [
-            ("r3k3/8/8/8/8/8/8/4K2R w KQkq e6", "r3k3/8/8/8/8/8/8/4K2R w Kq -"),
-            ("r3k3/8/8/8/8/8/8/4K2R w Ha -", "r3k3/8/8/8/8/8/8/4K2R w Kq -"),
-            ("4k3/8/8/3Pp3/8/8/8/4K3 w - e6", "4k3/8/8/3Pp3/8/8/8/4K3 w - e6"),
-            ("4k3/8/8/K2Pp2r/8/8/8/8 w - e6", "4k3/8/8/K2Pp2r/8/8/8/8 w - -"),
-        ] {
-            assert_eq!(Position::from_fen(given).unwrap().epd(), kept);
-        }
-    }
-
-    #[test]
-    fn errors_name_their_cause() {
-        for (fen, cause) in [
-            ("", "empty"),
-            ("k4/5/5/4K w", "4 ranks"),
-            ("k4/4/5/5/4K w", "rank 4 of the FEN is too short"),
-            ("k4/5/5/5/4KR w", "rank 1 of the FEN is too long"),
-            ("k4/5/2x2/5/4K w", "'x'"),
-            ("k4/5/5/5/4K", "side to move"),
-            ("k4/5/5/5/4K w xyz -", "castling"),
-            ("k4/5/5/5/4K w - z9", "en passant"),
-            ("k4/5/5/5/4K w - - -1 1", "'-1'"),
-            ("k4/5/5/5/4K w - - 0 1 e1e2", "'e1e2'"),
-            ("5/5/5/5/4K w", "Black has no king"),
-            ("k4/5/5/5/3KK w", "White has 2 kings"),
-            ("k3P/5/5/5/4K w", "pawn on e5"),
-            ("k3R/5/5/5/4K w", "Black is in check"),
-            ("5/5/5/4k/4K w", "Black is in check"),
-            ("k5/6/6/6/6/5K w", "set UCI_Variant to losalamos"),
-        ] {
-            let message = Variant::HpMini.parse_fen(fen).unwrap_err().to_string();
-            assert!(message.contains(cause), "{fen}: {message}");
-        }
-    }
-}
+mod tests;

@@ -8,6 +8,7 @@ mod bitboard;
 mod castling;
 mod check;
 mod coordinates;
+mod epd;
 mod fen;
 mod game;
 mod legality;
@@ -34,7 +35,8 @@ mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use coordinates::{MoveError, MoveText};
-pub use fen::FenError;
+pub use epd::epd_id;
+pub use fen::{FenError, without_label};
 pub use game::Game;
 pub use movegen::MoveSink;
 pub use moves::{MAX_MOVES, Move, MoveList};

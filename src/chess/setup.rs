@@ -7,8 +7,8 @@ use super::{Board, Color, Piece, Position, PositionOn, Rules, Square, with_rules
 /// Pieces on a board, not yet known to be a valid position.
 #[derive(Clone, Debug)]
 pub struct Setup {
-    board: Board,
-    pieces: [Option<Piece>; 64],
+    pub(super) board: Board,
+    pub(super) pieces: [Option<Piece>; 64],
     pub side_to_move: Color,
     pub halfmove_clock: u32,
     pub fullmove_number: u32,

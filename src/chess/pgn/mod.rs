@@ -1,10 +1,12 @@
 //! Portable Game Notation. A [`PgnGame`] writes itself through `Display`; a [`PgnReader`] is fed lines.
 
 mod draft;
+mod notes;
 mod reader;
 mod tokens;
 mod writer;
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 pub use draft::infer_variant;
@@ -12,6 +14,17 @@ pub use reader::{PgnError, PgnReader, ReadGame};
 pub use tokens::is_tag_line;
 
 use super::{Color, Game, Outcome, Variant};
+
+/// The tags that every game has before `Result`, each with its value when unknown.
+const ROSTER: [(&str, &str); 6] =
+    [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+/// The tags that are written from a game's other fields.
+const DERIVED_TAGS: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
+
+/// Whether this is a tag that no game has twice.
+fn is_standard_tag(name: &str) -> bool {
+    ROSTER.iter().map(|(known, _)| known).chain(&DERIVED_TAGS).any(|known| known.eq_ignore_ascii_case(name))
+}
 
 /// A game with what PGN says about it. It prints as PGN.
 ///
@@ -35,6 +48,8 @@ pub struct PgnGame {
     pub comments: Vec<String>,
     /// As the text gives it, which need not follow from the moves.
     pub result: GameResult,
+    pub(crate) glyphs: BTreeMap<usize, Vec<u8>>,
+    pub(crate) variations: BTreeMap<usize, Vec<PgnGame>>,
 }
 
 impl PgnGame {
@@ -45,8 +60,12 @@ impl PgnGame {
     /// assert_eq!(PgnGame::new(Game::new(Variant::Gardner)).result, GameResult::Unknown);
     /// ```
     pub fn new(game: Game) -> Self {
-        let result = game.outcome().map_or(GameResult::Unknown, GameResult::from);
-        Self { tags: Vec::new(), game, preface: String::new(), comments: Vec::new(), result }
+        Self { result: game.outcome().map_or(GameResult::Unknown, GameResult::from), ..Self::unjudged(game) }
+    }
+
+    fn unjudged(game: Game) -> Self {
+        let (tags, preface, comments, glyphs, variations) = Default::default();
+        Self { tags, game, preface, comments, result: GameResult::Unknown, glyphs, variations }
     }
 
     /// The games in a text. A bad one gives an error, and the next is read as usual. `variant` serves for
@@ -88,7 +107,8 @@ impl PgnGame {
         self.tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
     }
 
-    /// Adds or replaces a tag. The name is letters, digits and underscores; the value is any text.
+    /// Adds or replaces a tag. When it is written, all but letters, digits and hyphens in the name become
+    /// underscores, and control characters in the value become spaces.
     ///
     /// ```
     /// # use pentachess::*;
@@ -121,8 +141,10 @@ pub enum GameResult {
 }
 
 impl GameResult {
-    fn parse(text: &str) -> Option<Self> {
-        match text {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        // Halves and dashes in Latin-1 arrive as the replacement character.
+        match text.replace([char::REPLACEMENT_CHARACTER, '–'], "-").as_str() {
+            "---" | "-:-" if text.starts_with(char::REPLACEMENT_CHARACTER) => Some(Self::Draw),
             "1-0" | "1:0" => Some(Self::Win(Color::White)),
             "0-1" | "0:1" => Some(Self::Win(Color::Black)),
             "1/2-1/2" | "1/2" | "½-½" | "½:½" | "0.5-0.5" => Some(Self::Draw),

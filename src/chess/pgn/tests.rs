@@ -60,6 +60,7 @@ fn random_games_are_read_back_and_their_lines_are_short() {
             pgn.comments = pgn.game.moves().iter().map(|played| format!("was {played}")).collect();
             let text = pgn.to_string();
             assert!(text.lines().all(|line| line.len() < 80 || line.starts_with("[FEN")), "{text}");
+            assert!(text.lines().all(|line| line.matches('{').count() == line.matches('}').count()), "{text}");
             assert_eq!(PgnGame { tags: Vec::new(), ..read_one(&text) }, pgn);
         }
     }
@@ -78,6 +79,7 @@ fn loose_movetext_reads_like_the_clean_one() {
     ] {
         assert_eq!(summaries(text, None), ["hpmini [d2d3, c4d3, c2d3, e4e3] 1-0"], "{text}");
     }
+    assert_eq!(read_one("1. e4 a6 2. e5 d5 3. exd6ep").game.moves().len(), 5);
     for promotion in ["cxd5(N)", "23-14(3.03)", "cxd5=♘"] {
         let text = format!("[FEN \"k2n1/2P2/5/5/K4 w\"] 1. {promotion} *");
         assert_eq!(summaries(&text, None), ["hpmini [c4d5n] *"]);
@@ -126,6 +128,7 @@ fn a_bad_game_gives_one_error_and_the_next_is_read() {
         ("[Variant \"chess\"]\n[FEN \"k4/5/5/5/4K w\"]\n*", "line 3: the FEN is for the 5x5 board"),
         (&format!("1. d3 {endless}"), "longer than 2 MiB"),
         (&format!("{}*", "[A \"b\"]".repeat(300)), "more than 256 tags"),
+        ("1. d3 cxd3\n1. c3 *", "line 3: move 1 comes again"),
     ] {
         let found = summaries(&format!("[Event \"bad\"]\n{bad}\n\n[Event \"good\"]\n1. d3 0-1"), None);
         assert!(found[0].contains(error), "{found:?}");
@@ -141,6 +144,79 @@ fn games_without_results_or_tags_are_told_apart() {
     assert_eq!(found, [(1, 2, false), (3, 1, false), (4, 0, false), (6, 1, true)]);
 }
 
+#[test]
+fn a_repeated_tag_starts_a_game() {
+    let fen = "[FEN \"k4/5/1K3/5/4R w\"]\n";
+    assert_eq!(read(&fen.repeat(3), None).len(), 3);
+    assert_eq!(read(&format!("[Opening \"a\"]{fen}").repeat(2), None).len(), 2);
+    assert_eq!(read_one(&format!("{fen}[Annotator \"a\"]\n[Annotator \"b\"]\n1. Re5#")).game.moves().len(), 1);
+}
+
+#[test]
+fn move_lists_one_to_a_line_are_read_apart_or_called_ambiguous() {
+    let plies = |text: &str| -> Vec<_> {
+        read(text, Some(Variant::Chess))
+            .into_iter()
+            .map(|game| game.ok().map(|game| game.pgn.game.moves().len()))
+            .collect()
+    };
+    assert_eq!(plies("e2e4 e7e5\ne2e4 c7c5 g1f3\n\nd2d4"), [Some(2), Some(3), Some(1)]);
+    assert_eq!(plies("e4 e5\ne4 e9\ne4"), [Some(2), None, Some(1)]);
+    assert_eq!(plies(&"e4 e5\n".repeat(100)), [Some(2); 100]);
+    assert_eq!(plies("1 e4 e5\n1 d4 d5 1. c4"), [Some(2), Some(2), Some(1)]);
+    assert_eq!(plies(&"Nf3\nNf6\nNg1\nNg8\n".repeat(10)), [Some(40)]);
+    for one_game in ["e4 e5\nBc4 Bc5", "e4 e5\nd4 d5 *", "1. e4 e5\n2. d4 d5"] {
+        assert_eq!(plies(one_game), [Some(4)], "{one_game}");
+    }
+    assert!(summaries("e2e4 e7e5\nd2d4 d7d5", None)[0].starts_with("line 1: it is ambiguous"));
+}
+
+#[test]
+fn a_bad_move_past_the_plies_wanted_does_not_matter() {
+    let mut reader = PgnReader::new(Some(Variant::Chess));
+    reader.stop_after(2);
+    reader.push_line(1, "1. e4 e5 2. Ke9 * 1. e4 Ke9 *");
+    assert_eq!(reader.next_game().unwrap().unwrap().pgn.game.moves().len(), 2);
+    assert!(reader.next_game().unwrap().is_err());
+}
+
+#[test]
+fn chess_is_named_and_known_where_the_first_release_did_not_name_it() {
+    let text = PgnGame::new(Game::new(Variant::Chess)).to_string();
+    let unnamed = text.replace("[Variant \"chess\"]\n", "");
+    assert_ne!(text, unnamed);
+    for (text, expected) in [
+        (text.as_str(), Some(Variant::Gardner)),
+        (&unnamed, None),
+        ("[PlayVersion \"1\"] 1. d3 *", Some(Variant::Gardner)),
+        ("[PentachessMatch \"v1\"] 1. Nc3 *", None),
+    ] {
+        assert_eq!(read(text, expected)[0].as_ref().unwrap().pgn.game.variant(), Variant::Chess, "{text}");
+    }
+}
+
+fn rewritten(movetext: &str) -> String {
+    let pgn = read_one(&format!("[Variant \"chess\"] {movetext}"));
+    let text = pgn.to_string();
+    assert_eq!(read_one(&text).to_string(), text);
+    text.split_once("\n\n").unwrap().1.trim().replace('\n', " ")
+}
+
+#[test]
+fn variations_and_glyphs_are_kept() {
+    let clean = "1. e4 $1 {a} ({b} 1. d4 d5 $6 (1... Nf6 {c} 2. c4) (1... f5) 2. c4) (1. c4) 1... e5 $5 $14 2. Nf3 *";
+    assert_eq!(rewritten(clean), clean);
+    assert_eq!(rewritten("1.e4! $1 ({b}1.d4 d5?!(Nf6{c}c4)(f5)c4){a}(c4) e5!?+= $999 Nf3"), clean);
+    assert_eq!(rewritten("1. e4 f5 ?? 2. Qh5+! +- g6 N"), "1. e4 f5 $4 2. Qh5+ $1 $18 g6 $146 *");
+}
+
+#[test]
+fn a_bad_or_bottomless_variation_is_cut_and_the_game_is_read() {
+    assert_eq!(rewritten("(1. a3) 1. e4 (1. d4 Ke9 (d5) 2. c4) (see page 4) () e5"), "1. e4 (1. d4) 1... e5 *");
+    let deep = rewritten(&format!("1. e4 {}{} e5", "(d4 ".repeat(100_000), ")".repeat(100_000)));
+    assert_eq!((deep.matches('(').count(), deep.ends_with(") 1... e5 *")), (64, true));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
@@ -148,16 +224,18 @@ proptest! {
     fn users_text_stays_text(text in r#"(\[Event "x"\]|1-0|[ \n\r"\\\[\]{}();%*a”é]){0,120}"#) {
         let mut pgn = PgnGame::new(game_after("k4/5/1K3/5/4R w", "Rd1 Kb5"));
         pgn.set_tag("White", &text);
+        pgn.set_tag(&text, &text);
         pgn.comments = vec![text.clone(), "last".to_owned()];
         let back = read_one(&pgn.to_string());
         prop_assert_eq!(back.tag("White").unwrap(), text.replace(['\n', '\r'], " "));
+        prop_assert_eq!(&back.tags.last().unwrap().1, back.tag("White").unwrap());
         let words: Vec<_> = text.split_whitespace().collect();
         prop_assert_eq!(&back.comments, &[&words.join(" ").replace('{', "(").replace('}', ")"), "last"]);
         prop_assert_eq!((back.game, back.result), (pgn.game, pgn.result));
     }
 
     #[test]
-    fn no_text_spoils_the_game_after_it(junk in r#"(1\.|d3|1-0|\(3\.03\)|[ \n"\\\[\]{}();%*$aé♘½.-]){0,60}"#) {
+    fn no_text_spoils_the_game_after_it(junk in r#"(1\.|d3|1-0|\(3\.03\)|[ \n"\\\[\]{}();%*$aé♘½…\u{fffd}!?1.-]){0,60}"#) {
         let found = summaries(&format!("{junk}\n*\n\n[Event \"good\"]\n1. c3 0-1"), None);
         prop_assert_eq!(found.last().unwrap(), "hpmini [c2c3] 0-1");
     }

@@ -2,22 +2,20 @@
 
 use std::fmt::{self, Write};
 
-use super::PgnGame;
+use super::notes::MAX_DEPTH;
+use super::{PgnGame, ROSTER, is_standard_tag};
 use crate::chess::{Color, Variant};
 
 const LINE_WIDTH: usize = 79;
-
-/// The tags that every game has before `Result`, each with its value when unknown.
-const ROSTER: [(&str, &str); 6] =
-    [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
-const DERIVED_TAGS: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
+/// Programs look for a score in a comment line by line, so one is split only to stay within PGN's 255 columns.
+const LONGEST_UNSPLIT_COMMENT: usize = 180;
 
 /// The whole game, ending in a blank line so that another can follow.
 impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.write_tags(f)?;
         let mut width = 0;
-        for word in self.movetext() {
+        for word in self.movetext(0).into_iter().chain([self.result.to_string()]) {
             let length = word.chars().count();
             let starts_line = width == 0 || width + 1 + length > LINE_WIDTH;
             width = if starts_line { length } else { width + 1 + length };
@@ -33,23 +31,20 @@ impl PgnGame {
             write_tag(f, name, self.tag(name).unwrap_or(unknown))?;
         }
         write_tag(f, "Result", &self.result.to_string())?;
-        // Other programs take a game with no Variant tag for standard chess, and know no other start position.
-        let variant = self.game.variant();
-        if variant != Variant::Chess {
-            write_tag(f, "Variant", variant.name())?;
-        }
+        write_tag(f, "Variant", self.game.variant().name())?;
+        // Other programs know no other start position.
         if *self.game.start() != Variant::Chess.start_position() {
             write_tag(f, "SetUp", "1")?;
             write_tag(f, "FEN", &self.game.start().fen())?;
         }
-        let is_written = |name: &str| {
-            ROSTER.iter().map(|(known, _)| known).chain(&DERIVED_TAGS).any(|known| known.eq_ignore_ascii_case(name))
-        };
-        self.tags.iter().filter(|(name, _)| !is_written(name)).try_for_each(|(name, value)| write_tag(f, name, value))
+        self.tags
+            .iter()
+            .filter(|(name, _)| !is_standard_tag(name))
+            .try_for_each(|(name, value)| write_tag(f, name, value))
     }
 
     /// The pieces of the movetext, between which a line may end.
-    fn movetext(&self) -> Vec<String> {
+    fn movetext(&self, depth: usize) -> Vec<String> {
         let mut words = comment_words(&self.preface);
         let mut follows_move = false;
         for (ply, (position, played)) in self.game.replay().enumerate() {
@@ -59,17 +54,26 @@ impl PgnGame {
                 Color::Black if follows_move => san,
                 Color::Black => format!("{number}... {san}"),
             });
-            let comment = comment_words(self.comments.get(ply).map_or("", String::as_str));
-            follows_move = comment.is_empty();
-            words.extend(comment);
+            words.extend(self.glyphs(ply).iter().map(|glyph| format!("${glyph}")));
+            let before_notes = words.len();
+            words.extend(comment_words(self.comments.get(ply).map_or("", String::as_str)));
+            // The game is a public field, and may have changed since a variation was added.
+            let fits = |line: &&Self| *line.game.start() == position && !line.game.moves().is_empty();
+            for variation in self.variations(ply).iter().filter(fits).filter(|_| depth < MAX_DEPTH) {
+                let mut inner = variation.movetext(depth + 1);
+                inner[0].insert(0, '(');
+                inner.last_mut().expect("it has a move").push(')');
+                words.extend(inner);
+            }
+            follows_move = words.len() == before_notes;
         }
-        words.push(self.result.to_string());
         words
     }
 }
 
 fn write_tag(f: &mut fmt::Formatter, name: &str, value: &str) -> fmt::Result {
-    write!(f, "[{name} \"")?;
+    let start = if name.starts_with(|c: char| c.is_ascii_alphanumeric()) { "" } else { "X" };
+    write!(f, "[{start}{} \"", name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_"))?;
     for letter in value.chars() {
         if matches!(letter, '"' | '\\') {
             f.write_char('\\')?;
@@ -86,8 +90,10 @@ fn comment_words(text: &str) -> Vec<String> {
     for word in text.split_whitespace() {
         match words.last_mut() {
             None => words.push(format!("{{{word}")),
-            // At the start of a line these would read as a tag, or hide the line.
-            Some(last) if word.starts_with(['[', '%']) => last.extend([" ", word]),
+            // At the start of a line these signs would read as a tag, or hide the line.
+            Some(last) if text.len() <= LONGEST_UNSPLIT_COMMENT || word.starts_with(['[', '%']) => {
+                last.extend([" ", word])
+            }
             Some(_) => words.push(word.to_owned()),
         }
     }

@@ -63,8 +63,8 @@ impl FileKind {
     }
 
     fn of_text(head: &[u8]) -> Option<Self> {
-        let open = || Lines::new(Cursor::new(head.to_vec())).ok();
-        let mut lines: Vec<String> = open()?.map(|line| Some(line.ok()?.text)).collect::<Option<_>>()?;
+        let open = || Lines::new(Cursor::new(head.to_vec()));
+        let mut lines: Vec<String> = open().map(|line| Some(line.ok()?.text)).collect::<Option<_>>()?;
         if lines.iter().all(|line| line.trim().is_empty()) {
             return Some(Self::Empty);
         }
@@ -76,7 +76,7 @@ impl FileKind {
         } else if 2 * lines.iter().filter(|line| starts_with_board(line)).count() >= lines.len() {
             Self::Epd
         } else {
-            match Records::new(open()?, None).next() {
+            match Records::new(open(), None).next() {
                 Some(Ok(record)) if !record.game().moves().is_empty() => Self::Pgn,
                 _ => Self::OtherText,
             }

@@ -1,15 +1,16 @@
-//! Numbered lines of text as people save it: UTF-8, UTF-16 or Latin-1, with any kind of line end.
+//! Numbered lines of text as people save it, with any kind of line end.
 
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-/// The longest line, in bytes; in UTF-16, in pairs of bytes.
+use encoding_rs::{Decoder, UTF_8};
+
+/// The longest line, in bytes of UTF-8.
 const MAX_LINE_LENGTH: usize = 1 << 20;
-const LINE_FEED: u16 = 0x0a;
-const CARRIAGE_RETURN: u16 = 0x0d;
-/// Bytes 0x80 to 0x9f in the Latin-1 of Windows.
-const WINDOWS_LETTERS: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+/// Joined files have byte order marks in the middle, and DOS files end in a Ctrl-Z.
+const INVISIBLE: [char; 4] = ['\u{feff}', '\u{200b}', '\u{1a}', '\0'];
 
 /// Why part of a file could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -30,103 +31,96 @@ pub struct TextLine {
     pub text: String,
 }
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, or Latin-1 on each line that is not valid as that.
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
-}
-
 /// The lines of a file or stream. Each is yielded as soon as its end arrives.
 pub struct Lines {
-    bytes: io::Bytes<BufReader<Box<dyn Read + Send>>>,
-    encoding: Encoding,
+    source: BufReader<Box<dyn Read + Send>>,
+    /// Reads UTF-8, or what a byte order mark names. Other bytes become the replacement character.
+    decoder: Decoder,
+    decoded: VecDeque<u8>,
     number: usize,
     after_carriage_return: bool,
     in_long_line: bool,
-    failed: bool,
+    has_ended: bool,
 }
 
 impl Lines {
     /// Opens a file, or standard input for `-`.
     pub fn open(path: &Path) -> io::Result<Self> {
-        if path == Path::new("-") { Self::new(io::stdin()) } else { Self::new(File::open(path)?) }
+        Ok(if path == Path::new("-") { Self::new(io::stdin()) } else { Self::new(File::open(path)?) })
     }
 
-    pub fn new(mut source: impl Read + Send + 'static) -> io::Result<Self> {
-        let mut start = Vec::new();
-        source.by_ref().take(2).read_to_end(&mut start)?;
-        let encoding = match start[..] {
-            [0xff, 0xfe] | [1..0x80, 0] => Encoding::Utf16(u16::from_le_bytes),
-            [0xfe, 0xff] | [0, 1..0x80] => Encoding::Utf16(u16::from_be_bytes),
-            _ => Encoding::Bytes,
-        };
-        let source: Box<dyn Read + Send> = Box::new(io::Cursor::new(start).chain(source));
-        let bytes = BufReader::new(source).bytes();
-        Ok(Self { bytes, encoding, number: 0, after_carriage_return: false, in_long_line: false, failed: false })
+    pub fn new(source: impl Read + Send + 'static) -> Self {
+        let (source, decoder, decoded) = (BufReader::new(Box::new(source) as _), UTF_8.new_decoder(), VecDeque::new());
+        Self {
+            source,
+            decoder,
+            decoded,
+            number: 0,
+            after_carriage_return: false,
+            in_long_line: false,
+            has_ended: false,
+        }
     }
 
-    fn next_unit(&mut self) -> io::Result<Option<u16>> {
-        let Some(first) = self.bytes.next().transpose()? else { return Ok(None) };
-        Ok(match self.encoding {
-            Encoding::Bytes => Some(first.into()),
-            Encoding::Utf16(join) => self.bytes.next().transpose()?.map(|second| join([first, second])),
-        })
+    fn next_byte(&mut self) -> io::Result<Option<u8>> {
+        while self.decoded.is_empty() && !self.has_ended {
+            let bytes = self.source.fill_buf()?;
+            self.has_ended = bytes.is_empty();
+            let mut text = String::with_capacity(bytes.len() + 16);
+            let (_, used, _) = self.decoder.decode_to_string(bytes, &mut text, self.has_ended);
+            self.source.consume(used);
+            self.decoded = text.into_bytes().into();
+        }
+        Ok(self.decoded.pop_front())
     }
 
-    /// The units of the next line. A long line is refused at the limit, and its rest skipped by the next call.
-    fn read_units(&mut self) -> Result<Option<Vec<u16>>, ReadError> {
-        let mut units = Vec::new();
-        while let Some(unit) = self.next_unit()? {
-            let completes_pair = self.after_carriage_return && unit == LINE_FEED;
-            self.after_carriage_return = unit == CARRIAGE_RETURN;
-            match unit {
+    /// A long line is refused at the limit, and its rest skipped by the next call.
+    fn read_line(&mut self) -> Result<Option<Vec<u8>>, ReadError> {
+        let mut line = Vec::new();
+        while let Some(byte) = self.next_byte()? {
+            let completes_pair = self.after_carriage_return && byte == b'\n';
+            self.after_carriage_return = byte == b'\r' || self.after_carriage_return && byte == 0;
+            match byte {
                 _ if completes_pair => {}
-                LINE_FEED | CARRIAGE_RETURN if self.in_long_line => self.in_long_line = false,
-                LINE_FEED | CARRIAGE_RETURN => return Ok(Some(units)),
+                b'\n' | b'\r' if self.in_long_line => self.in_long_line = false,
+                b'\n' | b'\r' => return Ok(Some(line)),
                 _ if self.in_long_line => {}
-                0 if self.number == 1 => {
+                0 if self.number == 1 && is_binary(&line) => {
                     let cause = "this is not a text file; unpack it, or save it as plain text";
                     return Err(io::Error::new(io::ErrorKind::InvalidData, cause).into());
                 }
-                _ if units.len() == MAX_LINE_LENGTH => {
+                _ if line.len() == MAX_LINE_LENGTH => {
                     self.in_long_line = true;
                     let cause = format!("the line is longer than {} MiB", MAX_LINE_LENGTH >> 20);
                     return Err(ReadError::Bad { line: self.number, cause });
                 }
-                _ => units.push(unit),
+                _ => line.push(byte),
             }
         }
-        Ok(Some(units).filter(|units| !units.is_empty()))
-    }
-
-    fn decode(&self, units: &[u16]) -> String {
-        let mut text = match self.encoding {
-            Encoding::Utf16(_) => String::from_utf16_lossy(units),
-            Encoding::Bytes => String::from_utf8(units.iter().map(|&unit| unit as u8).collect())
-                .unwrap_or_else(|error| error.as_bytes().iter().map(|&byte| latin_letter(byte)).collect()),
-        };
-        // Joined files have byte order marks in the middle, and DOS files end in a Ctrl-Z.
-        text.retain(|letter| !matches!(letter, '\u{feff}' | '\u{200b}' | '\u{1a}'));
-        text
+        Ok(Some(line).filter(|line| !line.is_empty()))
     }
 }
 
-fn latin_letter(byte: u8) -> char {
-    byte.checked_sub(0x80).and_then(|index| WINDOWS_LETTERS.chars().nth(index.into())).unwrap_or(byte.into())
+/// Whether a zero byte after these is one of many that no text has.
+fn is_binary(before: &[u8]) -> bool {
+    before.last() == Some(&0) || before.iter().take(16).any(|byte| (1..b'\t').contains(byte))
 }
 
 impl Iterator for Lines {
     type Item = Result<TextLine, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.failed {
-            return None;
-        }
         self.number += 1;
-        let units = self.read_units().transpose()?;
-        self.failed = matches!(units, Err(ReadError::Io(_)));
-        Some(units.map(|units| TextLine { number: self.number, text: self.decode(&units) }))
+        let line = self.read_line().transpose()?;
+        if matches!(line, Err(ReadError::Io(_))) {
+            (self.has_ended, self.decoded) = (true, VecDeque::new());
+        }
+        Some(
+            line.map(|line| TextLine {
+                number: self.number,
+                text: String::from_utf8_lossy(&line).replace(INVISIBLE, ""),
+            }),
+        )
     }
 }
 
@@ -136,7 +130,7 @@ mod tests {
 
     fn read(bytes: impl Into<Vec<u8>>) -> Vec<String> {
         let show = |TextLine { number, text }| format!("{number} {text}");
-        let lines = Lines::new(io::Cursor::new(bytes.into())).unwrap();
+        let lines = Lines::new(io::Cursor::new(bytes.into()));
         lines.map(|line| line.map_or_else(|error| error.to_string(), show)).collect()
     }
 
@@ -144,27 +138,34 @@ mod tests {
     fn every_encoding_and_line_end_reads_the_same() {
         let expected = ["1 a “é”", "2 ", "3 b"];
         for end in ["\n", "\r\n", "\r"] {
-            for (mark, last_end) in [("", ""), ("\u{feff}", end)] {
-                let text = format!("{mark}a “é”{end}{end}b{last_end}");
-                for split in [u16::to_le_bytes, u16::to_be_bytes] {
-                    assert_eq!(read(text.encode_utf16().flat_map(split).collect::<Vec<_>>()), expected);
-                }
-                assert_eq!(read(text), expected);
+            let text = format!("\u{feff}a “é”{end}{end}b{end}");
+            for split in [u16::to_le_bytes, u16::to_be_bytes] {
+                assert_eq!(read(text.encode_utf16().flat_map(split).collect::<Vec<_>>()), expected);
             }
+            assert_eq!(read(text[3..].trim_end()), expected);
+            assert_eq!(read(text), expected);
         }
-        assert_eq!(read(b"a \x93\xe9\x94\r\n\r\nb\x1a"), expected);
+        assert_eq!(read(b"a \xe9\r\n\r\nb\x1a"), ["1 a \u{fffd}", "2 ", "3 b"]);
         assert!(read("").is_empty());
+    }
+
+    #[test]
+    fn a_short_line_does_not_wait_for_the_next() {
+        let (reader, mut writer) = io::pipe().unwrap();
+        io::Write::write_all(&mut writer, b"\n").unwrap();
+        assert_eq!(Lines::new(reader).next().unwrap().unwrap().text, "");
     }
 
     #[test]
     fn a_long_line_is_refused_and_the_next_is_read() {
         let text = format!("a\r\n{}\r\nb", "x".repeat(MAX_LINE_LENGTH + 9));
         assert_eq!(read(text), ["1 a", "line 2: the line is longer than 1 MiB", "3 b"]);
-        assert!(Lines::new(io::repeat(b'x')).unwrap().next().unwrap().is_err());
+        assert!(Lines::new(io::repeat(b'x')).next().unwrap().is_err());
     }
 
     #[test]
     fn a_binary_file_is_refused_whole() {
         assert_eq!(read(b"\x1f\x8b\x08\0\na\nb"), ["this is not a text file; unpack it, or save it as plain text"]);
+        assert_eq!(Lines::new(io::repeat(0)).count(), 1);
     }
 }

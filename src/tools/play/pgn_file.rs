@@ -20,7 +20,7 @@ pub struct Loaded {
 /// Reads game `number`, from 1, of a PGN file, or that position of a FEN file.
 pub fn load(path: &Path, number: usize, expected: Option<Variant>) -> Result<Loaded, String> {
     let read = || {
-        let lines = File::open(path).and_then(Lines::new).map_err(|error| error.to_string())?;
+        let lines = File::open(path).map(Lines::new).map_err(|error| error.to_string())?;
         let mut records = Records::new(lines, expected);
         let missing = || if number == 1 { "it holds no game".to_owned() } else { format!("it has no game {number}") };
         let record = number.checked_sub(1).and_then(|skipped| records.nth(skipped)).ok_or_else(missing)?;

@@ -18,14 +18,16 @@ pub struct PlayInput {
 
 enum Source {
     Keyboard(Box<Keyboard>),
-    /// Opened at the first question, as opening waits for the first bytes.
-    Pipe(Option<Lines>),
+    Pipe(Box<Lines>),
 }
 
 impl PlayInput {
     pub fn open() -> io::Result<Self> {
-        let source =
-            if io::stdin().is_terminal() { Source::Keyboard(Box::new(Keyboard::open()?)) } else { Source::Pipe(None) };
+        let source = if io::stdin().is_terminal() {
+            Source::Keyboard(Box::new(Keyboard::open()?))
+        } else {
+            Source::Pipe(Box::new(Lines::new(io::stdin())))
+        };
         Ok(Self { source, waiting: VecDeque::new() })
     }
 
@@ -65,11 +67,7 @@ fn echo_after(prompt: &str, read: impl FnOnce() -> io::Result<Option<String>>) -
     Ok(line)
 }
 
-fn next_piped_line(lines: &mut Option<Lines>) -> io::Result<Option<String>> {
-    let lines = match lines {
-        Some(lines) => lines,
-        None => lines.insert(Lines::new(io::stdin())?),
-    };
+fn next_piped_line(lines: &mut Lines) -> io::Result<Option<String>> {
     loop {
         match lines.next().transpose() {
             Ok(line) => return Ok(line.map(|line| line.text)),
