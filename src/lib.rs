@@ -47,3 +47,7 @@ pub use engine::review::{Judgement, PlayedMove, Review, Summary, Verdict};
 pub use engine::tablebase::{TableValue, Tablebases};
 pub use engine::{Engine, Label, Labeller, Search, Setting, SettingError};
 pub use protocol::Session;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;

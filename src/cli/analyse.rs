@@ -8,11 +8,12 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use crate::chess::Variant;
 use crate::engine::player::Limits;
 use crate::tools::analysis::{Analysis, Format};
+use crate::tools::files::Claims;
 use crate::tools::files::records::Records;
 
 const DEFAULT_NODES: u64 = 200_000;
@@ -48,6 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    Claims::new(&args.file)?;
     let analysis = args.analysis()?;
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
     let name = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
@@ -88,8 +90,8 @@ impl Args {
 
 /// Shown only while the results go to a file, as those of a pipe may end up on the same screen.
 fn progress_bar() -> anyhow::Result<ProgressBar> {
-    let bar = if Path::new("/dev/stdout").is_file() { ProgressBar::no_length() } else { ProgressBar::hidden() };
-    Ok(bar.with_style(ProgressStyle::with_template("{pos} positions in {elapsed}")?))
+    let goes_to_file = Path::new("/dev/stdout").is_file();
+    if goes_to_file { super::collection::progress_bar("positions", None) } else { Ok(ProgressBar::hidden()) }
 }
 
 fn parse_option(text: &str) -> Result<(String, String), &'static str> {

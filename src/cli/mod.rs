@@ -2,10 +2,12 @@
 
 mod analyse;
 mod bench;
+mod collection;
 mod datagen;
 mod matches;
 mod openings;
 mod play;
+mod puzzles;
 mod report;
 mod tables;
 mod train;
@@ -45,6 +47,7 @@ enum Action {
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
     Openings(openings::Args),
+    Puzzles(puzzles::Args),
     Tables(tables::Args),
     Datagen(datagen::Args),
     Train(train::Args),
@@ -108,6 +111,7 @@ fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
         Some(Action::Report(args)) => report::run(args),
         Some(Action::Analyse(args)) => analyse::run(args),
         Some(Action::Openings(args)) => openings::run(args),
+        Some(Action::Puzzles(args)) => puzzles::run(args),
         Some(Action::Tables(args)) => tables::run(args),
     }
 }

@@ -1,25 +1,31 @@
 //! The `openings` command.
 
-use std::fs;
-use std::io::{self, Write};
 use std::num::NonZeroU16;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::chess::Variant;
+use super::collection::{Destination, progress_bar};
+use crate::chess::pgn::PgnGame;
+use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
 use crate::tools::analysis::{BookRecipe, make_book};
-use crate::tools::files::write_atomically;
+use crate::tools::files::FileKind;
 
 const MAX_PLIES: u32 = 200;
 const MAX_IMBALANCE: u32 = 10_000;
 
-/// Write an EPD book of distinct, unbalanced openings for matches
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum BookFormat {
+    /// A position on each line
+    Epd,
+    /// The moves that lead to each position
+    Pgn,
+}
+
+/// Write a book of distinct, unbalanced openings for matches
 #[derive(clap::Args)]
 #[command(after_help = "Example: pentachess openings --variant gardner --count 500 --output book.epd")]
 pub struct Args {
@@ -44,42 +50,30 @@ pub struct Args {
     /// Threads to use; they do not change the book [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
+    /// What to write
+    #[arg(long, value_enum, ignore_case = true, default_value_t = BookFormat::Epd)]
+    format: BookFormat,
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { variant, count, seed, plies, imbalance, nodes, threads, output } = args;
-    let output = output.filter(|path| path != Path::new("-"));
-    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    if let Some(path) = &output {
-        check_folder(path).with_context(|| cannot_write(path))?;
-    }
+    let Args { variant, count, seed, plies, imbalance, nodes, threads, format, output } = args;
+    let (kind, write): (_, fn(Game) -> String) = match format {
+        BookFormat::Epd => (FileKind::Epd, |opening| opening.position().epd() + "\n"),
+        BookFormat::Pgn => (FileKind::Pgn, |opening| PgnGame::new(opening).to_string()),
+    };
+    let destination = Destination::claim(output, kind, None)?;
     let recipe = BookRecipe { variant, count: count as usize, seed, plies, imbalance, nodes };
     let pool = Pool::start(super::threads_or_all_cores(threads.and_then(NonZeroU16::new)))?;
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} openings, {eta} left")?;
-    let bar = ProgressBar::new(count.into()).with_style(style);
+    let bar = progress_bar("openings", Some(recipe.count))?;
     let book = make_book(&recipe, &pool, |found| bar.set_position(found as u64));
     bar.finish_and_clear();
-
-    let text: String = book.iter().map(|position| position.epd() + "\n").collect();
-    match &output {
-        Some(_) if book.is_empty() => {}
-        Some(path) => write_atomically(path, text.as_bytes()).with_context(|| cannot_write(path))?,
-        None => io::stdout().write_all(text.as_bytes())?,
-    }
-    ensure!(book.len() == recipe.count, "found only {} of {count} openings; widen --plies or --imbalance", book.len());
-    Ok(ExitCode::SUCCESS)
-}
-
-/// Finds a mistyped path before the work is done.
-fn check_folder(path: &Path) -> anyhow::Result<()> {
-    ensure!(!path.is_dir(), "it is a folder");
-    if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        fs::metadata(folder)?;
-    }
-    Ok(())
+    let found = book.len();
+    let shortfall =
+        (found < recipe.count).then(|| format!("found only {found} of {count} openings; widen --plies or --imbalance"));
+    destination.deliver(&String::from_iter(book.into_iter().map(write)), shortfall)
 }
 
 fn parse_range<const LIMIT: u32>(text: &str) -> Result<RangeInclusive<u32>, String> {

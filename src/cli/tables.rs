@@ -9,7 +9,7 @@ use anyhow::Context;
 use crate::chess::{Board, Position, Variant};
 use crate::engine::host::Pool;
 use crate::engine::tablebase::{Ending, Tablebases};
-use crate::tools::files::write_atomically;
+use crate::tools::files::{Access, Claims, FileKind};
 use crate::tools::tables::{Thoroughness, generate, generate_built_in, probe, stats, verify};
 
 /// Generate, check and look up endgame tables
@@ -69,8 +69,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let open = || folder.as_ref().map_or_else(Tablebases::built_in, Tablebases::with_folder);
     match args.action {
         TablesAction::Generate { built_in: Some(path), .. } => {
-            let data = generate_built_in()?;
-            write_atomically(&path, &data).with_context(|| format!("cannot write {}", path.display()))?;
+            let mut output = Claims::new(None::<&str>)?.claim(&path, FileKind::BuiltInTables, Access::Replace)?;
+            output.replace(&generate_built_in()?)?;
         }
         TablesAction::Generate { men, endings, built_in: None } => {
             let wanted = if endings.is_empty() { Ending::up_to(Board::Five, men) } else { endings };

@@ -10,6 +10,7 @@ mod label;
 mod mate;
 pub mod player;
 mod players;
+pub mod puzzle;
 pub mod review;
 pub mod search;
 mod settings;

@@ -121,3 +121,20 @@ fn moves_are_judged_by_the_chances_that_they_lose() {
     assert_eq!(column(&output, "/played/judgement"), json!([null, null, "blunder", null, null]));
     assert_eq!(output.json()[0]["pv_san"], json!(["Re5#"]));
 }
+
+#[test]
+fn an_annotated_game_keeps_what_it_had_and_gains_nothing_from_a_second_pass() {
+    let annotate = |input: &str| run(&["analyse", "--depth", "4", "--format", "pgn"], input).stdout;
+    let text = annotate(&format!(
+        "[White \"Ours\"]\n[FEN \"{MATE_IN_ONE}\"]\n1. Ra1+! (1. Re5#) Kb5 {{forced}} 2. Ra5+ Kxa5 1/2-1/2"
+    ));
+    let pgn = pentachess::PgnGame::parse_all(&text, None).next().unwrap().unwrap();
+    assert_eq!((pgn.tag("White"), pgn.glyphs(0), pgn.variations(0).len()), (Some("Ours"), &[1][..], 1));
+    assert!(pgn.preface.starts_with("White: 0 inaccuracies, 0 mistakes, 1 blunder;"), "{text}");
+    assert!(pgn.comments[1].starts_with("forced [%eval #"), "{text}");
+    assert_eq!(pgn.comments[2], "[%eval 0.00] A blunder: the chances fall from 100% to 50%.");
+    assert_eq!(pgn.glyphs(2), [4]);
+    assert_eq!(pgn.variations(2)[0].game.outcome().unwrap().result(), "1-0");
+    assert_eq!(annotate(&text), text);
+    assert!(annotate(MATE_IN_ONE).ends_with("{[%eval #1]} 1. Re5# 1-0\n\n"));
+}

@@ -1,7 +1,9 @@
-//! `pentachess analyse` and `pentachess openings`, run as users run them.
+//! `pentachess analyse`, `openings` and `puzzles`, run as users run them.
 
 mod analyse;
+mod files;
 mod openings;
+mod puzzles;
 
 use std::io::{Seek, Write};
 use std::process::Command;

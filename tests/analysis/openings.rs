@@ -57,3 +57,11 @@ fn a_book_goes_to_a_file_and_bad_flags_leave_the_file_alone() {
     }
     assert_eq!(fs::read_to_string(path).unwrap(), book("-n 3"));
 }
+
+#[test]
+fn a_book_of_moves_leads_to_the_same_positions() {
+    let [epd, pgn] = ["epd", "pgn"].map(|format| run(&["openings", "-n", "12", "--format", format], "").stdout);
+    let games: Vec<_> = pentachess::PgnGame::parse_all(&pgn, None).map(|read| read.unwrap().game).collect();
+    assert!(games.len() == 12 && games.iter().all(|game| (4..=9).contains(&game.moves().len())));
+    assert_eq!(String::from_iter(games.iter().map(|game| game.position().epd() + "\n")), epd);
+}

@@ -35,9 +35,7 @@ fn a_killed_run_goes_on_where_it_stopped() {
 
     let first = folder.path().join("KQQQK.ptb");
     let written = fs::metadata(&first).unwrap().modified().unwrap();
-    let draft = fs::File::create(folder.path().join(".pentachess-draft")).unwrap();
-    draft.set_modified(written - std::time::Duration::from_secs(60)).unwrap();
-    drop(draft);
+    fs::write(folder.path().join(".pentachess-Ab12Cd"), "PENTA-TB").unwrap();
     output(folder.path(), &["generate", "KQQPK"]);
     assert_eq!(fs::metadata(&first).unwrap().modified().unwrap(), written);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);
@@ -58,15 +56,19 @@ fn a_bad_file_is_named_left_out_and_made_again() {
         (b"Dear diary".to_vec(), "is not a pentachess table"),
         (fs::read(folder.path().join("KQQQK.ptb")).unwrap(), "does not hold the ending"),
     ] {
-        fs::write(&path, contents).unwrap();
+        fs::write(&path, &contents).unwrap();
         let diagnostic = format!("{} {fault}", path.display());
         let check = tables(folder.path(), &["verify", "--quick"]);
         assert!(!check.succeeded && check.out.contains(&diagnostic), "{}", check.out);
         let probe = tables(folder.path(), &["probe", THREE_KNIGHTS]);
         assert!(!probe.succeeded && probe.errors.matches(&diagnostic).count() == 1, "{}", probe.errors);
         assert_eq!(output(folder.path(), &["probe", "4k/5/5/QQ3/KQ3 b"]), "Black to move: checkmate\n");
-        assert!(tables(folder.path(), &["generate", "KNNNK"]).errors.contains(&diagnostic));
-        assert!(fs::read(&path).unwrap() == sound);
+        let generation = tables(folder.path(), &["generate", "KNNNK"]);
+        assert!(generation.errors.contains(&diagnostic));
+        // What is no table at all is somebody's data.
+        let is_table = contents.starts_with(b"PENTA-TB");
+        assert_eq!(generation.succeeded, is_table, "{}", generation.errors);
+        assert!(fs::read(&path).unwrap() == *if is_table { &sound } else { &contents });
     }
 }
 

@@ -15,7 +15,7 @@ mod tests;
 mod tt;
 
 use crate::chess::with_rules;
-use crate::engine::player::{Choice, Player, Report, Request};
+use crate::engine::player::{Choice, Line, Player, Report, Request};
 use root::Root;
 use tt::MateTt;
 
@@ -29,6 +29,12 @@ pub struct MateProver {
 impl MateProver {
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// The shortest mates, at most `request.multi_pv`, or `None` if a limit came before all were looked for.
+    pub fn all_mates(&mut self, request: &Request) -> Option<Vec<Line>> {
+        let tt = self.tt.get_or_insert_with(MateTt::new);
+        with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, &mut |_| {}).all_mates())
     }
 }
 

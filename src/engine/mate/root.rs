@@ -54,14 +54,21 @@ impl<'a, R: Rules> Root<'a, R> {
     }
 
     pub fn prove(mut self) -> Option<Choice> {
-        let limits = self.request.limits;
-        let asked = limits.mate.and_then(|moves| u8::try_from(moves).ok()).unwrap_or(u8::MAX);
+        let (limits, asked) = (self.request.limits, self.asked());
         let within_depth = limits.depth.map_or(asked, |plies| plies.div_ceil(2).max(1).min(asked.into()) as u8);
         let finished = self.deepen(within_depth).is_ok() && within_depth == asked;
         if !self.has_enough() {
             self.note(if finished { self.nothing_more(asked) } else { self.cut_short() });
         }
         self.mates.first().or(self.checking_mate.as_ref()).map(Line::choice)
+    }
+
+    pub fn all_mates(mut self) -> Option<Vec<Line>> {
+        self.deepen(self.asked()).ok().map(|()| self.mates)
+    }
+
+    fn asked(&self) -> u8 {
+        self.request.limits.mate.and_then(|moves| u8::try_from(moves).ok()).unwrap_or(u8::MAX)
     }
 
     fn nothing_more(&self, asked: u8) -> String {

@@ -1,5 +1,6 @@
 //! Going over a game: what each move lost, and what that comes to for each player.
 
+mod annotation;
 mod summary;
 mod verdict;
 

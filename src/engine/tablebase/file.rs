@@ -1,7 +1,7 @@
 //! The file of one table: a header, a directory, and blocks that are compressed and checked one by one.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::layout::Layout;
@@ -51,13 +51,6 @@ impl FileFault {
 
 pub fn path_in(folder: &Path, ending: &Ending) -> PathBuf {
     folder.join(format!("{ending}.{EXTENSION}"))
-}
-
-/// Whether `path` is a file that begins as a table does, however little of it there is.
-pub fn has_magic(path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    Ok(path.is_file()
-        && File::open(path)?.take(MAGIC.len() as u64).read_to_end(&mut start).map(|_| MAGIC.starts_with(&start))?)
 }
 
 /// The contents of the file for a table.

@@ -24,8 +24,9 @@ pub use value::TableValue;
 pub enum TableError {
     #[error("{} {fault}", path.display())]
     File { path: std::path::PathBuf, fault: file::FileFault },
-    #[error("cannot write {}: {cause}", path.display())]
-    Unwritable { path: std::path::PathBuf, cause: std::io::Error },
+    /// Its text names the file.
+    #[error(transparent)]
+    Unwritable(std::io::Error),
     #[error("there is no usable table for {0}; `pentachess tables generate {0}` makes it")]
     Missing(Ending),
     #[error("{0} has a mate of more than {max} plies, which a table cannot hold", max = TableValue::MAX_PLIES)]

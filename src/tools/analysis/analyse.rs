@@ -7,19 +7,22 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::json::{error_json, verdict_json};
+use crate::chess::pgn::PgnGame;
 use crate::chess::{Game, Move, Variant};
 use crate::engine::Engine;
 use crate::engine::host::Pool;
 use crate::engine::player::Limits;
-use crate::engine::review::{Verdict, positions_of};
+use crate::engine::review::{Review, Verdict, positions_of};
 use crate::protocol::options::{Assignment, set_option};
-use crate::tools::files::records::{Record, Records};
+use crate::tools::files::records::{Content, Record, Records};
 use crate::tools::files::text::ReadError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// A line of JSON for each position
     Json,
+    /// Each game with its scores, its mistakes and the better lines
+    Pgn,
 }
 
 pub struct Analysis {
@@ -72,7 +75,7 @@ impl Analysis {
             };
             Ok(job.map(|(place, game, played)| (place, engine.judge(game, played, &self.limits))))
         };
-        let (mut count, mut bad, mut problems) = (0, 0, Vec::new());
+        let (mut count, mut bad, mut problems, mut verdicts) = (0, 0, Vec::new(), Vec::new());
         pool.stream(&mut engines, (1..).zip(records).flat_map(jobs_of), judge, |judged| {
             match judged? {
                 Ok((Place { record, number, ply }, verdict)) => {
@@ -87,6 +90,12 @@ impl Analysis {
                     bar.inc(1);
                     match self.format {
                         Format::Json => writeln!(out, "{}", verdict_json(&record, number, ply, &verdict, shows_wdl))?,
+                        Format::Pgn => {
+                            verdicts.push(verdict);
+                            if ply == record.game().moves().len() {
+                                write!(out, "{}", annotated(&record, verdicts.drain(..).collect()))?;
+                            }
+                        }
                     }
                 }
                 Err(ReadError::Bad { line, cause }) => {
@@ -103,6 +112,25 @@ impl Analysis {
         ensure!(count > 0, "{name} holds no position or game");
         ensure!(bad == 0, "{bad} of {count} records could not be read");
         Ok(())
+    }
+}
+
+/// A position has no moves to annotate, so it becomes a game of its best line.
+fn annotated(record: &Record, review: Review) -> PgnGame {
+    match &record.content {
+        Content::Game { pgn, .. } => {
+            let mut pgn = pgn.clone();
+            review.annotate(&mut pgn);
+            pgn
+        }
+        Content::Position { game, id } => {
+            let (mut line, verdict) = (game.clone(), &review.verdicts[0]);
+            verdict.better_line().iter().for_each(|&mv| line.play_unchecked(mv));
+            let mut pgn = PgnGame::new(line);
+            pgn.preface = verdict.eval_command();
+            id.iter().for_each(|id| pgn.set_tag("Event", id));
+            pgn
+        }
     }
 }
 

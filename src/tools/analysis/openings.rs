@@ -33,7 +33,7 @@ pub struct BookRecipe {
 
 /// Finds `recipe.count` distinct positions, or fewer if the recipe yields no more, and tells `progress` how many
 /// it has. The number of threads does not change the book, and a longer book starts with the shorter one.
-pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usize)) -> Vec<Position> {
+pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usize)) -> Vec<Game> {
     let mut random = fastrand::Rng::with_seed(recipe.seed);
     let mut judges: Vec<_> = (0..pool.threads()).map(|_| Judge::new(recipe)).collect();
     let mut seen = HashSet::new();
@@ -41,7 +41,7 @@ pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usiz
     let mut fruitless_batches = 0;
     while book.len() < recipe.count && fruitless_batches < PATIENCE {
         let candidates = (0..BATCH).filter_map(|_| random_opening(recipe, &mut random));
-        let candidates: Vec<_> = candidates.filter(|position| seen.insert(position.key())).collect();
+        let candidates: Vec<_> = candidates.filter(|game| seen.insert(game.position().key())).collect();
         let accepted = sift(pool, &mut judges, candidates);
         fruitless_batches = if accepted.is_empty() { fruitless_batches + 1 } else { 0 };
         book.extend(accepted.into_iter().take(recipe.count - book.len()));
@@ -50,21 +50,21 @@ pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usiz
     book
 }
 
-/// A position after random moves, unless the game has ended or the player to move is in check or has no choice.
-fn random_opening(recipe: &BookRecipe, random: &mut fastrand::Rng) -> Option<Position> {
+/// A game of random moves, unless the game has ended or the player to move is in check or has no choice.
+fn random_opening(recipe: &BookRecipe, random: &mut fastrand::Rng) -> Option<Game> {
     let plies = random.u32(recipe.plies.clone()) as usize;
     // Drawn as a u32, since a usize would give another book on a 32-bit machine.
     let game = Game::random(recipe.variant, plies, |_| false, |count| random.u32(..count));
     let position = *game.position();
-    (game.outcome().is_none() && !position.in_check() && position.legal_moves().len() > 1).then_some(position)
+    (game.outcome().is_none() && !position.in_check() && position.legal_moves().len() > 1).then_some(game)
 }
 
 /// The candidates that the judges accept, in their order.
-fn sift(pool: &Pool, judges: &mut [Judge], candidates: Vec<Position>) -> Vec<Position> {
+fn sift(pool: &Pool, judges: &mut [Judge], candidates: Vec<Game>) -> Vec<Game> {
     let mut accepted = Vec::new();
-    let judge = |judge: &mut Judge, position| Some(position).filter(|position| judge.accepts(position));
-    let Ok(()) = pool.stream(judges, candidates.into_iter(), judge, |position| {
-        accepted.extend(position);
+    let judge = |judge: &mut Judge, game: Game| judge.accepts(game.position()).then_some(game);
+    let Ok(()) = pool.stream(judges, candidates.into_iter(), judge, |game| {
+        accepted.extend(game);
         Ok::<(), Infallible>(())
     });
     accepted

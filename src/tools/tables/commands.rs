@@ -18,7 +18,7 @@ pub fn generate(folder: &Path, wanted: &[Ending], pool: &Pool) -> anyhow::Result
     if plan.missing.is_empty() && plan.kept == 0 {
         return Ok(writeln!(io::stdout(), "Tables of up to four men are built in; there is nothing to generate.")?);
     }
-    warn(plan.problems.iter().map(|problem| format!("{problem}; making it again")));
+    warn(plan.problems.iter().map(|problem| format!("{problem}; it must be made again")));
     with_progress(&plan.missing, pool, |workers| plan.run(workers))?;
     let (made, kept) = (plan.missing.len(), plan.kept);
     Ok(writeln!(io::stdout(), "Tables in {}: {made} generated, {kept} already there.", folder.display())?)

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::SystemTime;
 use std::{fs, io};
 
 use super::{Workers, retrograde};
 use crate::engine::tablebase::layout::Layout;
 use crate::engine::tablebase::{Ending, TableError, Tablebases, built_in, file};
-use crate::tools::files::write_atomically;
+use crate::tools::files::{Access, Claims, FileKind};
 
 /// The work that a folder needs before it has certain tables.
 pub struct Generation {
@@ -47,9 +46,7 @@ impl Generation {
     }
 
     pub fn run(&self, workers: Workers) -> Result<(), TableError> {
-        let started = SystemTime::now();
-        fs::create_dir_all(&self.folder)
-            .map_err(|cause| TableError::Unwritable { path: self.folder.clone(), cause })?;
+        fs::create_dir_all(&self.folder).map_err(|cause| cannot_write(&self.folder, cause))?;
         for stage in self.missing.chunk_by(|a, b| a.stage() == b.stage()) {
             let earlier = Tablebases::with_folder(&self.folder);
             let failure = OnceLock::new();
@@ -62,35 +59,22 @@ impl Generation {
             });
             failure.into_inner().map_or(Ok(()), Err)?;
         }
-        if let Err(error) = self.remove_drafts_older_than(started) {
-            log::warn!("cannot tidy {}: {error}", self.folder.display());
-        }
         Ok(())
     }
 
     fn make_table(&self, ending: &Ending, earlier: &Tablebases) -> Result<(), TableError> {
         let layout = Layout::new(ending);
-        let entries = retrograde::solve(&layout, &earlier.load_successors(ending)?)?;
         let path = file::path_in(&self.folder, ending);
-        let written = if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
-            Err(io::Error::other("something that is not a file has this name"))
-        } else {
-            write_atomically(&path, &file::encode(&layout, &entries))
-        };
-        written.map_err(|cause| TableError::Unwritable { path, cause })
-    }
-
-    /// A run that was killed in the middle of [`write_atomically`] has left its draft behind.
-    fn remove_drafts_older_than(&self, time: SystemTime) -> io::Result<()> {
-        for entry in fs::read_dir(&self.folder)? {
-            let entry = entry?;
-            if entry.file_name().to_string_lossy().starts_with(".pentachess-") && entry.metadata()?.modified()? < time {
-                let path = entry.path();
-                if file::has_magic(&path)? {
-                    fs::remove_file(path)?;
-                }
-            }
+        let claim = |mut claims: Claims| claims.claim(&path, FileKind::Table, Access::Replace);
+        if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+            return Err(cannot_write(&path, "something that is not a file has this name"));
         }
-        Ok(())
+        let mut output = Claims::new(None::<&Path>).and_then(claim).map_err(TableError::Unwritable)?;
+        let entries = retrograde::solve(&layout, &earlier.load_successors(ending)?)?;
+        output.replace(&file::encode(&layout, &entries)).map_err(TableError::Unwritable)
     }
+}
+
+fn cannot_write(path: &Path, cause: impl std::fmt::Display) -> TableError {
+    TableError::Unwritable(io::Error::other(format!("cannot write {}: {cause}", path.display())))
 }
