@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::{network_weights, threads_or_all_cores};
 use crate::engine::eval::Network;
 use crate::tools::arena::Shard;
+use crate::tools::files::Claims;
 use crate::tools::train::Datagen;
 
 /// Play 5x5 games against itself, to train a network on
@@ -47,12 +48,14 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let claims = Claims::new(&args.network)?;
     let network = match &args.network {
         Some(path) => Some(Arc::new(Network::new(&network_weights(path)?))),
         None => (!args.hand_written).then(Network::embedded),
     };
     let Args { output, games, nodes, seed, shard: Shard { number: share, count: shards }, threads, .. } = args;
     let threads = threads_or_all_cores(threads);
-    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, network }.run(&mut io::stdout())?;
+    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, network }
+        .run(claims, &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -25,6 +25,7 @@ use crate::chess::Variant;
 use crate::engine::Engine;
 use crate::engine::eval::nnue::Weights;
 use crate::protocol;
+use crate::tools::printable;
 
 /// A chess engine for the 5x5 board. With no command it speaks UCI on standard input and output.
 #[derive(Parser)]
@@ -76,7 +77,7 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
     let _ = env_logger::Builder::from_default_env()
         .format(|out, record| {
             let time = chrono::Utc::now().format("%FT%TZ");
-            writeln!(out, "[{time} {:5} {}] {}", record.level(), record.target(), record.args())
+            writeln!(out, "[{time} {:5} {}] {}", record.level(), record.target(), printable(record.args()))
         })
         .try_init();
     let command_line = match CommandLine::try_parse_from(arguments) {
@@ -90,7 +91,7 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
         Ok(code) => code,
         Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let _ = writeln!(io::stderr(), "error: {}", printable(format_args!("{error:#}")));
             ExitCode::FAILURE
         }
     }
@@ -125,6 +126,11 @@ fn is_closed_output(error: &anyhow::Error) -> bool {
     error
         .chain()
         .any(|cause| cause.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe))
+}
+
+/// For a command whose output only tells of its work: to be cut off there is a failure.
+fn unfinished(error: anyhow::Error) -> anyhow::Error {
+    if is_closed_output(&error) { anyhow!("standard output was closed, so the work is unfinished") } else { error }
 }
 
 fn network_weights(path: &Path) -> anyhow::Result<Weights> {

@@ -9,8 +9,13 @@ use clap::{ValueEnum, value_parser};
 
 use crate::chess::pgn::infer_variant;
 use crate::chess::{Color, Game, Notation, Position, Variant};
+use crate::engine::Setting;
 use crate::engine::classics::{Level, Skill, Style};
+use crate::tools::files::Claims;
 use crate::tools::play::{self, Archive, BoardAfter, Contest, Exercise, PlaySettings};
+
+/// What shells report for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 
 /// Play a game against the engine, at the terminal or through a pipe
 #[derive(clap::Args)]
@@ -28,6 +33,10 @@ pub struct Args {
     /// The strength of the style best, from 0 for beginners to 20 [default: 20]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=i64::from(Skill::MAX)))]
     skill: Option<u8>,
+    /// The opponent's rating, from 0 for random moves
+    #[arg(long, value_name = "N", conflicts_with_all = ["style", "level", "skill", "setup"])]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Setting::MAX_ELO)))]
+    elo: Option<u32>,
     /// The machine's time for a move, in milliseconds [default: 1000, unless a level is set]
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
@@ -76,6 +85,7 @@ enum First {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    Claims::new(args.resume.iter().flatten())?;
     let mut archive = Archive::locate();
     let mut contest = match (&args.resume, args.setup) {
         (Some(file), _) => args.resumed(&mut archive, file.as_deref())?,
@@ -88,15 +98,20 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         args.notation.is_none_or(|notation| notation.on(board) == notation),
         "matrix notation is only for the 5x5 board, and this game is on {board}"
     );
-    play::play(contest, archive)?;
-    Ok(ExitCode::SUCCESS)
+    match play::play(contest, archive) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+            let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume");
+            Ok(INTERRUPTED.into())
+        }
+        ending => Ok(ending.map(|()| ExitCode::SUCCESS)?),
+    }
 }
 
 impl Args {
     fn resumed(&self, archive: &mut Archive, file: Option<&Path>) -> anyhow::Result<Contest> {
         let found = match file {
             Some(file) => archive.resume(file),
-            None => archive.resume_latest(|cause| drop(writeln!(io::stderr(), "warning: {cause}"))),
+            None => archive.resume_latest(),
         };
         let mut contest = found.map_err(|cause| anyhow!(cause))?;
         contest.person = self.person(contest.person);
@@ -108,7 +123,7 @@ impl Args {
             let variant = self.variant.unwrap_or_default();
             return self.game_from(variant, variant.start_position(), Color::White);
         };
-        let start = Position::from_fen(fen).context("--fen")?;
+        let start = Position::from_fen_in(fen, self.variant.unwrap_or_default()).context("--fen")?;
         let variant = infer_variant(&start, self.variant);
         if let Some(asked) = self.variant {
             ensure!(
@@ -175,11 +190,18 @@ impl Args {
     }
 
     /// The settings that the flags name, and the `earlier` ones for the rest.
-    fn settings_over(&self, earlier: PlaySettings) -> PlaySettings {
+    fn settings_over(&self, mut earlier: PlaySettings) -> PlaySettings {
+        // A rating is an opponent of its own.
+        if self.elo.is_some() {
+            (earlier.style, earlier.level, earlier.skill) = (Style::Best, 0, Skill::MAX);
+        } else if self.style.is_some() || self.level.is_some() || self.skill.is_some() {
+            earlier.elo = None;
+        }
         PlaySettings {
             style: self.style.unwrap_or(earlier.style),
             level: self.level.unwrap_or(earlier.level),
             skill: self.skill.unwrap_or(earlier.skill),
+            elo: self.elo.or(earlier.elo),
             move_time: self.movetime.or(earlier.move_time.filter(|_| self.level.is_none())),
             notation: self.notation.unwrap_or(earlier.notation),
             board_after: self.board.unwrap_or(earlier.board_after),

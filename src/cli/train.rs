@@ -7,8 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::{network_weights, threads_or_all_cores};
+use super::{network_weights, threads_or_all_cores, unfinished};
 use crate::engine::eval::nnue::{BLOCK, MAX_HIDDEN};
+use crate::tools::files::Claims;
 use crate::tools::train::{Blend, Recipe, Start, Training};
 
 /// Train a 5x5 network on games from `datagen`, for the option EvalFile
@@ -57,11 +58,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!(learning_rate > 0.0 && learning_rate <= 1.0, "--learning-rate must be above 0 and at most 1");
     ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
     ensure!((0.0..=1.0).contains(&hindsight), "--hindsight must be from 0 to 1");
+    let claims = Claims::new(games.iter().chain(&from))?;
     let start = match from {
         Some(path) => Start::From(network_weights(&path)?),
         None => Start::Random { hidden },
     };
     let recipe = Recipe { start, epochs, learning_rate, blend: Blend { lambda: hindsight, result_weight }, seed };
-    Training { games, output, recipe, threads: threads_or_all_cores(threads), resume }.run(&mut io::stdout())?;
+    let training = Training { games, output, recipe, threads: threads_or_all_cores(threads), resume };
+    training.run(claims, &mut io::stdout()).map_err(unfinished)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -5,4 +5,7 @@ pub mod arena;
 pub mod files;
 pub mod play;
 pub mod tables;
+mod terminal;
 pub mod train;
+
+pub use terminal::{printable, warn};

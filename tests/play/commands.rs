@@ -1,6 +1,6 @@
 //! Commands, and the refusal of illegal moves.
 
-use crate::home::{assert_in_order, play};
+use crate::home::{Home, assert_in_order, play};
 
 const IN_CHECK: &str = "--style sc3 --fen 'rnbqkbnr/ppp1p1pp/5p2/1B1p4/4P3/2N5/PPPP1PPP/R1BQK1NR b KQkq - 1 3'";
 const START: &str = "kqbnr/ppppp/5/PPPPP/KQBNR w - - 0 1";
@@ -86,4 +86,20 @@ fn help_names_every_command_and_quit_reads_no_further() {
     let commands = ["moves", "attackers", "why", "hint", "undo", "flip", "new", "resign", "save", "load", "quit"];
     assert_in_order(&transcript, &commands);
     assert!(!transcript.contains(START));
+}
+
+#[test]
+fn a_review_is_offered_at_the_end_and_finds_the_blunder_whoever_the_opponent_is() {
+    let transcript = play("--style mchess --fen 'k4/5/1K3/5/4R w'", "review, Ra1, Ra5, review");
+    let parts = ["no move to review", "Type review", "2. Ra5+?? is a blunder", "White: ", "1 blunder", "Black: "];
+    assert_in_order(&transcript, &parts);
+}
+
+#[test]
+fn a_rated_opponent_is_kept_with_the_game_until_another_is_named() {
+    let home = Home::new();
+    assert_in_order(&home.play("--elo 300", "a3"), &["against pentachess (Elo 300).", "I play"]);
+    assert_in_order(&home.play("--resume", "quit"), &["against pentachess (Elo 300)."]);
+    assert_in_order(&home.play("--resume --skill 3", "quit"), &["against pentachess (skill 3)."]);
+    assert_in_order(&home.refusal("--elo 99999"), &["--elo", "0..="]);
 }

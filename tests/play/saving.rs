@@ -120,3 +120,38 @@ fn a_damaged_file_is_passed_over_and_a_broken_archive_stops_no_game() {
     assert_eq!(String::from_utf8_lossy(&output.stderr).matches("not being saved").count(), 1);
     assert_in_order(&String::from_utf8_lossy(&output.stdout), &[AFTER_TWO_MOVES]);
 }
+
+#[test]
+fn a_save_destroys_neither_other_data_nor_notes_added_since_the_last() {
+    let home = Home::new();
+    fs::write(home.path("book.epd"), "k4/5/1K3/5/4R w\n").unwrap();
+    let mut game = home.converse("--style mchess");
+    assert_in_order(&game.send("a3\nsave! book.epd\nsave game.pgn"), &["it holds EPD positions", "Saved game.pgn"]);
+    let annotated = fs::read_to_string(home.path("game.pgn")).unwrap().replace("a3 ", "a3 {mine} ");
+    fs::write(home.path("game.pgn"), &annotated).unwrap();
+    assert_in_order(&game.send("c3\nsave game.pgn"), &["game.pgn exists"]);
+    assert_eq!(fs::read_to_string(home.path("game.pgn")).unwrap(), annotated);
+}
+
+#[test]
+fn chess_comes_back_as_chess_and_in_its_own_file_with_or_without_its_tag() {
+    let home = Home::new();
+    home.play("--variant chess --color black --fen startpos --movetime 1", "quit");
+    assert_in_order(&home.play("--resume", "quit"), &["You have Black in chess"]);
+    let path = fs::read_dir(home.path("games")).unwrap().next().unwrap().unwrap().path();
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("[Variant \"chess\"]\n", "")).unwrap();
+    assert_in_order(&home.play("--resume", "resign"), &["You have Black in chess"]);
+    let [kept] = &home.kept_games()[..] else { panic!("the game should have one file") };
+    assert_in_order(kept, &["[Result \"1-0\"]", "[Variant \"chess\"]"]);
+}
+
+#[test]
+fn escape_codes_in_a_file_are_shown_and_not_obeyed() {
+    let home = Home::new();
+    fs::create_dir(home.path("games")).unwrap();
+    for tag in ["FEN \"k4/5/5/5/4K w", "Variant \"", "PlayStyle \""] {
+        fs::write(home.path("games/a.pgn"), format!("[{tag} \x1b[2J\u{9b}\"] *")).unwrap();
+        let said = [home.refusal("--resume"), home.refusal("--resume games/a.pgn"), home.play("", "games")];
+        assert!(said.iter().all(|text| text.contains(r"\u{1b}") && !text.contains(['\x1b', '\u{9b}'])), "{said:?}");
+    }
+}

@@ -170,9 +170,13 @@ fn the_game_survives_a_signal_during_thought() {
 
 #[test]
 fn a_signal_at_the_prompt_leaves_the_terminal_in_order() {
-    let home = Home::new();
-    let mut terminal = Terminal::run(home.command(""));
-    terminal.wait_for("1. White> ");
-    kill_process(Pid::from_child(&terminal.child), Signal::TERM).unwrap();
-    assert_eq!(terminal.ending().code(), Some(130));
+    for (name, code) in [("xterm", Some(130)), ("dumb", None)] {
+        let home = Home::new();
+        let mut command = home.command("");
+        command.env("TERM", name);
+        let mut terminal = Terminal::run(command);
+        terminal.wait_for("1. White> ");
+        kill_process(Pid::from_child(&terminal.child), Signal::TERM).unwrap();
+        assert_eq!(terminal.ending().code(), code);
+    }
 }

@@ -1,5 +1,7 @@
 //! `datagen` and `train`, through the real program.
 
+mod claims;
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -84,10 +86,10 @@ fn a_file_of_anything_else_is_left_alone() {
     assert_refused(folder, "datagen --nodes 51 -o games", "--nodes 50");
     assert_refused(folder, "datagen --nodes 50 --hand-written -o games", "another evaluation");
     assert_refused(folder, "datagen --nodes 50 -o damaged", "damaged at byte");
-    assert_refused(folder, "datagen -o notes", "not a file of games");
+    assert_refused(folder, "datagen -o notes", "it holds other text");
     assert_refused(folder, "datagen --shard 3/2 -o new", "I/N");
     assert_refused(folder, "train damaged -o net", "damaged at byte");
-    assert_refused(folder, "train games -o games", "holds the games");
+    assert_refused(folder, "train games -o games", "the same file as the input games");
     assert_refused(folder, "train games -o net --hidden 33", "multiple of 32");
     assert!(
         read(folder, "games") == games && read(folder, "damaged") == damaged && read(folder, "notes") == b"my notes"

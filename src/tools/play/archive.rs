@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use super::{Contest, pgn_file};
-use crate::tools::files::write_atomically;
+use crate::tools::warn;
 
 const FOLDER_VARIABLE: &str = "PENTACHESS_GAMES";
 
@@ -17,7 +17,7 @@ pub struct Archive {
 /// The file of the game being played.
 struct KeptGame {
     path: PathBuf,
-    contents: Vec<u8>,
+    contents: String,
 }
 
 impl Archive {
@@ -27,12 +27,12 @@ impl Archive {
     }
 
     /// The unfinished game that was played last. Files that cannot be read are passed over with a warning.
-    pub fn resume_latest(&mut self, mut warn: impl FnMut(&str)) -> Result<Contest, String> {
+    pub fn resume_latest(&mut self) -> Result<Contest, String> {
         for path in self.files() {
             match self.resume(&path) {
                 Ok(contest) if !contest.is_over() => return Ok(contest),
                 Ok(_) => {}
-                Err(cause) => warn(&cause),
+                Err(cause) => warn(cause),
             }
         }
         let folder = self.folder().map_err(|error| error.to_string())?;
@@ -51,7 +51,7 @@ impl Archive {
         let real_folder = self.folder.as_ref().and_then(|folder| fs::canonicalize(folder).ok());
         let is_kept = fs::canonicalize(path).is_ok_and(|real| real.parent() == real_folder.as_deref());
         // A file that says more than we would write, such as a second game or a comment, is left as it is.
-        let contents = loaded.contest.to_pgn().to_string().into_bytes();
+        let contents = loaded.contest.to_pgn().to_string();
         self.current = is_kept.then(|| KeptGame { path: path.to_owned(), contents });
     }
 
@@ -62,13 +62,15 @@ impl Archive {
 
     /// Writes the game to its file, or to a new one if somebody else has changed that.
     pub(super) fn keep(&mut self, contest: &Contest) -> io::Result<&Path> {
-        let is_untouched = |kept: &&KeptGame| fs::read(&kept.path).is_ok_and(|found| found == kept.contents);
-        let path = match self.current.as_ref().filter(is_untouched) {
-            Some(kept) => kept.path.clone(),
-            None => self.new_file()?,
+        let reclaim = |KeptGame { path, contents }: &KeptGame| {
+            Some((pgn_file::claim(path).ok().filter(|_| pgn_file::holds(path, contents))?, path.clone()))
         };
-        let contents = contest.to_pgn().to_string().into_bytes();
-        write_atomically(&path, &contents)?;
+        let (mut output, path) = match self.current.as_ref().and_then(reclaim) {
+            Some(claimed) => claimed,
+            None => self.new_file().and_then(|path| Ok((pgn_file::claim(&path)?, path)))?,
+        };
+        let contents = contest.to_pgn().to_string();
+        output.replace(contents.as_bytes())?;
         Ok(&self.current.insert(KeptGame { path, contents }).path)
     }
 

@@ -8,13 +8,14 @@ While the machine thinks, Enter makes it move at once.
   attackers SQUARE       list a square's attackers and defenders
   why                    in check: the checker, the squares between, and every answer
   hint                   suggest a move
+  review                 go over the game: each bad move with a better line, and a tally
   undo                   take back your last move
   flip                   turn the board round
   board [every|machine]  draw the board, or choose after whose moves it is drawn
   fen                    show the position as a FEN
   new                    start again; the present game stays saved
   resign                 give up
-  save [FILE]            write the game as PGN; save! FILE replaces another file
+  save [FILE]            write the game as PGN; save! FILE replaces other games
   load FILE [NUMBER]     go on with a game from a PGN file
   games                  list the games that were saved last
   quit                   leave; pentachess play --resume goes on with the game";
@@ -25,6 +26,7 @@ pub enum PlayCommand<'a> {
     Attackers(&'a str),
     Why,
     Hint,
+    Review,
     Undo,
     Flip,
     Board(&'a str),
@@ -53,6 +55,7 @@ impl<'a> PlayCommand<'a> {
             ("attackers", square) => Self::Attackers(square),
             ("why", "") => Self::Why,
             ("hint", "") => Self::Hint,
+            ("review", "") => Self::Review,
             ("undo" | "takeback", "") => Self::Undo,
             ("flip", "") => Self::Flip,
             ("board", when) => Self::Board(when),

@@ -6,12 +6,16 @@ use std::time::Duration;
 
 use super::input::PlayInput;
 use super::{Contest, PlaySettings};
-use crate::chess::Variant;
+use crate::chess::{Game, Variant};
+use crate::engine::host::Pool;
 use crate::engine::player::{Limits, Line, Report, Score, SearchResult};
+use crate::engine::review::{Review, positions_of};
 use crate::engine::{Engine, Search, Setting};
 
 const REFRESH: Duration = Duration::from_millis(40);
 const BLINK: Duration = Duration::from_millis(400);
+/// For each search of a review. Nodes, unlike time, give the same review on any machine.
+const REVIEW_NODES: u64 = 100_000;
 
 pub struct Opponent {
     engine: Engine,
@@ -38,10 +42,7 @@ impl Opponent {
     /// Chooses a move for the side to move, which must have one, as `settings` have it play.
     pub fn think(&mut self, contest: &Contest, settings: &PlaySettings, input: &mut PlayInput) -> io::Result<Thought> {
         self.engine.set_game(contest.game.clone());
-        let (level, skill) = (settings.level.into(), settings.skill.into());
-        for setting in [Setting::Style(settings.style), Setting::Level(level), Setting::Skill(skill)] {
-            self.engine.set(setting).map_err(io::Error::other)?;
-        }
+        self.play_as(settings)?;
         let limits = Limits { move_time: settings.time_limit(), ..Limits::default() };
         let (sender, reports) = mpsc::channel();
         let search = self.engine.go(limits, move |report| drop(sender.send(report)))?;
@@ -50,6 +51,34 @@ impl Opponent {
         remarks.retain(|remark| !self.said.contains(remark));
         self.said.extend_from_slice(&remarks);
         Ok(Thought { choice, remarks })
+    }
+
+    /// Judges every move at full strength. `None` if the person presses Enter first.
+    pub fn review(&mut self, game: &Game, input: &mut PlayInput) -> io::Result<Option<Review>> {
+        self.play_as(&PlaySettings::default())?;
+        let limits = Limits::default().nodes(REVIEW_NODES);
+        let judge = |engine: &mut &mut Engine, (so_far, played)| engine.judge(so_far, played, &limits);
+        let (mut verdicts, mut live_line) = (Vec::new(), LiveLine::default());
+        // This thread's stack is too small for a deep search on some systems.
+        let pool = Pool::start(1).map_err(io::Error::other)?;
+        let ending = pool.stream(&mut [&mut self.engine], positions_of(game), judge, |verdict| {
+            verdicts.push(verdict);
+            let (done, all) = (verdicts.len(), game.moves().len() + 1);
+            live_line.show(&format!("reviewing position {done} of {all}  (Enter stops) ")).map_err(Some)?;
+            if input.was_enter_pressed().map_err(Some)? { Err(None) } else { Ok(()) }
+        });
+        live_line.clear()?;
+        match ending {
+            Ok(()) => Ok(Some(verdicts.into_iter().collect())),
+            Err(failure) => failure.map_or(Ok(None), Err),
+        }
+    }
+
+    fn play_as(&mut self, settings: &PlaySettings) -> io::Result<()> {
+        let PlaySettings { style, level, skill, elo, .. } = *settings;
+        let all =
+            [Setting::Style(style), Setting::Level(level.into()), Setting::Skill(skill.into()), Setting::Elo(elo)];
+        all.into_iter().try_for_each(|setting| self.engine.set(setting).map(drop).map_err(io::Error::other))
     }
 }
 

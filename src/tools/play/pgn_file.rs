@@ -1,6 +1,7 @@
 //! Games in files that the person names.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Contest;
@@ -8,7 +9,7 @@ use crate::chess::Variant;
 use crate::chess::pgn::PgnGame;
 use crate::tools::files::records::{Content, Records};
 use crate::tools::files::text::Lines;
-use crate::tools::files::write_atomically;
+use crate::tools::files::{Access, Claims, FileKind, Output};
 
 /// A game from a file.
 pub struct Loaded {
@@ -33,16 +34,22 @@ pub fn load(path: &Path, number: usize, expected: Option<Variant>) -> Result<Loa
     read().map_err(|cause: String| format!("cannot load {}: {cause}", path.display()))
 }
 
-pub fn save(path: &Path, contest: &Contest) -> Result<(), String> {
-    let text = contest.to_pgn().to_string();
-    write_atomically(path, text.as_bytes()).map_err(|error| format!("cannot save {}: {error}", path.display()))
+pub fn claim(path: &Path) -> io::Result<Output> {
+    Claims::new(None::<&Path>)?.claim(path, FileKind::Pgn, Access::Replace)
+}
+
+/// Whether the file says no more than `text`, a game as we write it.
+pub fn holds(path: &Path, text: &str) -> bool {
+    // The first release left this tag out.
+    let is_ours = |found: String| found == text || found == text.replacen("[Variant \"chess\"]\n", "", 1);
+    fs::metadata(path).is_ok_and(|file| file.len() <= text.len() as u64) && fs::read_to_string(path).is_ok_and(is_ours)
 }
 
 /// Whether saving over `path` would lose more than an earlier stage of this game.
 pub fn holds_something_else(path: &Path, contest: &Contest) -> bool {
     let is_earlier_stage = |loaded: Loaded| {
         let (earlier, game) = (&loaded.contest.game, &contest.game);
-        let is_as_saved = fs::read(path).is_ok_and(|bytes| bytes == loaded.contest.to_pgn().to_string().as_bytes());
+        let is_as_saved = holds(path, &loaded.contest.to_pgn().to_string());
         is_as_saved && earlier.start() == game.start() && game.moves().starts_with(earlier.moves())
     };
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)

@@ -7,6 +7,7 @@ use clap::builder::PossibleValue;
 
 use crate::chess::Notation;
 use crate::chess::pgn::PgnGame;
+use crate::engine::Setting;
 use crate::engine::classics::{Level, Skill, Style};
 
 /// After whose moves the board is drawn.
@@ -38,6 +39,8 @@ pub struct PlaySettings {
     /// 0 for none.
     pub level: u8,
     pub skill: u8,
+    /// In place of the skill.
+    pub elo: Option<u32>,
     /// In milliseconds.
     pub move_time: Option<u32>,
     pub notation: Notation,
@@ -50,6 +53,7 @@ impl Default for PlaySettings {
             style: Style::Best,
             level: 0,
             skill: Skill::MAX,
+            elo: None,
             move_time: None,
             notation: Notation::default(),
             board_after: BoardAfter::default(),
@@ -72,6 +76,7 @@ impl PlaySettings {
             (self.style != Style::Best).then(|| self.style.to_string()),
             (self.level != 0).then(|| format!("level {}", self.level)),
             (self.style == Style::Best && self.skill != Skill::MAX).then(|| format!("skill {}", self.skill)),
+            self.elo.map(|elo| format!("Elo {elo}")),
         ];
         let traits: Vec<String> = traits.into_iter().flatten().collect();
         if traits.is_empty() { "pentachess".to_owned() } else { format!("pentachess ({})", traits.join(", ")) }
@@ -81,6 +86,9 @@ impl PlaySettings {
         pgn.set_tag("PlayStyle", self.style);
         pgn.set_tag("PlayLevel", self.level);
         pgn.set_tag("PlaySkill", self.skill);
+        if let Some(elo) = self.elo {
+            pgn.set_tag("PlayElo", elo);
+        }
         if let Some(milliseconds) = self.move_time {
             pgn.set_tag("PlayMoveTime", milliseconds);
         }
@@ -96,6 +104,8 @@ impl PlaySettings {
             style: read_tag(pgn, "PlayStyle", |text| text.parse().ok())?.unwrap_or(usual.style),
             level: read_tag(pgn, "PlayLevel", up_to(Level::MAX))?.unwrap_or(usual.level),
             skill: read_tag(pgn, "PlaySkill", up_to(Skill::MAX))?.unwrap_or(usual.skill),
+            // The top of the ladder may differ between releases.
+            elo: read_tag(pgn, "PlayElo", |text| text.parse().ok())?.map(|elo| Setting::MAX_ELO.min(elo)),
             move_time: read_tag(pgn, "PlayMoveTime", |text| text.parse().ok())?,
             notation: read_tag(pgn, "PlayNotation", from_name)?.unwrap_or(usual.notation),
             board_after: read_tag(pgn, "PlayBoard", from_name)?.unwrap_or(usual.board_after),

@@ -45,7 +45,9 @@ pub fn resignation(contest: &Contest) -> String {
 pub fn countdown(contest: &Contest, score: Score) -> Option<String> {
     match score {
         // A weakened machine might not keep its word.
-        _ if contest.exercise.is_none() || contest.settings.skill != Skill::MAX => None,
+        _ if contest.exercise.is_none() || contest.settings.skill != Skill::MAX || contest.settings.elo.is_some() => {
+            None
+        }
         Score::Mate(2) => Some(voice(contest, "Mate in 1 more move")),
         Score::Mate(moves @ 3..) => Some(voice(contest, &format!("Mate in {} more moves", moves - 1))),
         _ => None,

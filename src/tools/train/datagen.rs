@@ -1,8 +1,7 @@
 //! Self-play on many threads into one file, which a later run can carry on.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
-use std::io::{self, IsTerminal, Seek, SeekFrom, Write};
+use std::io::{self, IsTerminal, Seek, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -13,7 +12,8 @@ use super::game_file::{GameReader, Header, StoredGame};
 use super::self_play::SelfPlayer;
 use crate::engine::eval::Network;
 use crate::engine::host::Pool;
-use crate::tools::files::write_atomically;
+use crate::tools::files::{Access, Claims, FileKind, Output};
+use crate::tools::warn;
 
 /// In a pipe, progress is this many plain lines in all.
 const PROGRESS_LINES: u64 = 20;
@@ -53,9 +53,10 @@ impl FileTally {
 
 impl Datagen {
     /// Plays the games that the file lacks, and prints what it then holds.
-    pub fn run(&self, out: &mut impl Write) -> Result<()> {
+    pub fn run(&self, mut claims: Claims, out: &mut impl Write) -> Result<()> {
         let (name, pool) = (self.output.display(), Pool::start(self.threads)?);
-        let (mut file, played, mut tally) = self.open().with_context(|| format!("cannot add games to {name}"))?;
+        let mut output = claims.claim(&self.output, FileKind::SelfPlay, Access::Append)?;
+        let (played, mut tally) = self.prepare(&mut output).with_context(|| format!("cannot add games to {name}"))?;
         let own_numbers = (u64::from(self.shard)..self.games).step_by(self.shards as usize);
         let total = self.games.saturating_sub(self.shard.into()).div_ceil(self.shards.into());
         let numbers = own_numbers.filter(|number| !played.contains(number));
@@ -67,7 +68,7 @@ impl Datagen {
             (0..self.threads).map(|_| SelfPlayer::new(self.network.clone(), self.nodes)).collect();
         let play = |player: &mut SelfPlayer, number| player.play(self.seed, number);
         pool.stream(&mut players, numbers, play, |game| -> Result<()> {
-            file.write_all(&game.to_bytes()).with_context(|| format!("cannot write to {name}"))?;
+            output.append(&game.to_bytes())?;
             tally.add(&game);
             bar.inc(1);
             if !io::stderr().is_terminal() && tally.games().is_multiple_of(total.div_ceil(PROGRESS_LINES)) {
@@ -75,7 +76,7 @@ impl Datagen {
             }
             Ok(())
         })?;
-        file.sync_all()?;
+        output.file().map_or(Ok(()), |file| file.sync_all()).with_context(|| format!("cannot write {name}"))?;
         bar.finish_and_clear();
         let ([black, drawn, white], games, positions) = (tally.results, tally.games(), tally.positions);
         Ok(writeln!(
@@ -84,17 +85,18 @@ impl Datagen {
         )?)
     }
 
-    /// The file, locked and ready to append to, with the numbers and the tally of its games.
-    fn open(&self) -> Result<(File, HashSet<u64>, FileTally)> {
+    /// Makes the file ready to append to, and gives the numbers and the tally of its games.
+    fn prepare(&self, output: &mut Output) -> Result<(HashSet<u64>, FileTally)> {
         let Self { seed, nodes, shard, shards, .. } = *self;
         let network = self.network.as_ref().map_or(0, |network| network.checksum());
         let header = Header { seed, nodes, shard, shards, network };
-        if self.output.metadata().map_or(true, |metadata| metadata.len() == 0) {
-            write_atomically(&self.output, &header.to_bytes())?;
+        let mut file = output.file().context("it is not an ordinary file")?.try_clone()?;
+        if file.metadata()?.len() == 0 {
+            output.append(&header.to_bytes())?;
         }
-        let mut file = File::options().read(true).write(true).open(&self.output)?;
-        ensure!(!matches!(file.try_lock(), Err(TryLockError::WouldBlock)), "another run is writing to it");
-        let mut reader = GameReader::new(file.try_clone()?)?;
+        let length = file.metadata()?.len();
+        file.rewind()?;
+        let mut reader = GameReader::new(file)?;
         let found = reader.header;
         ensure!(
             found == header,
@@ -110,9 +112,10 @@ impl Datagen {
             played.insert(game.number);
             tally.add(&game);
         }
-        // A kill may have left part of a game at the end.
-        file.set_len(reader.whole_bytes)?;
-        file.seek(SeekFrom::End(0))?;
-        Ok((file, played, tally))
+        if reader.whole_bytes < length {
+            output.truncate(reader.whole_bytes)?;
+            warn(format_args!("{}: the last game was cut short, and is removed", self.output.display()));
+        }
+        Ok((played, tally))
     }
 }

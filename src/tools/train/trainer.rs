@@ -1,13 +1,14 @@
 //! A training run, epoch by epoch.
 
 use std::f32::consts::PI;
+use std::fs;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-use super::checkpoint;
+use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
 use super::model::Model;
 use super::optimizer::{self, Optimizer};
@@ -15,7 +16,8 @@ use super::samples::TrainingSample;
 use super::targets::Blend;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;
-use crate::tools::files::write_atomically;
+use crate::tools::files::{Access, Claims, FileKind};
+use crate::tools::warn;
 
 const BATCH: usize = 4096;
 /// The learning rate falls along a cosine to this share of its first value.
@@ -69,13 +71,24 @@ pub struct Training {
 
 impl Training {
     /// Writes the network and a checkpoint after every epoch, and a line about it to `out`.
-    pub fn run(&self, out: &mut impl Write) -> Result<()> {
+    pub fn run(&self, mut claims: Claims, out: &mut impl Write) -> Result<()> {
         let Self { recipe, output, .. } = self;
-        let is_output =
-            |path: &PathBuf| path.canonicalize().is_ok_and(|path| output.canonicalize().is_ok_and(|it| it == path));
-        ensure!(!self.games.iter().any(is_output), "{} holds the games; name another output", output.display());
+        let (pool, checkpoint_path) = (Pool::start(self.threads)?, output.with_added_extension("checkpoint"));
+        let mut network = claims.claim(output, FileKind::Network, Access::Replace)?;
+        let mut checkpoint = claims.claim(&checkpoint_path, FileKind::Checkpoint, Access::Replace)?;
         let Dataset { training, held_out, calibration, fingerprint } = Dataset::load(&self.games, recipe.blend)?;
         ensure!(!training.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
+        let fingerprint = recipe.fingerprint(fingerprint);
+        let mut optimizer = Optimizer::new(recipe.first_model());
+        let mut epochs_done = 0;
+        if self.resume {
+            epochs_done = Checkpoint::load(&checkpoint_path)
+                .and_then(|found| found.context("it is damaged")?.restore(fingerprint, &mut optimizer))
+                .with_context(|| format!("cannot resume from {}", checkpoint_path.display()))?;
+        } else if checkpoint.file().is_some() {
+            self.make_way(&checkpoint_path, fingerprint, &mut claims)
+                .with_context(|| format!("cannot write {}", checkpoint_path.display()))?;
+        }
         let (scale, spread) = (calibration.scale(), calibration.wdl_model().spread);
         writeln!(
             out,
@@ -84,30 +97,38 @@ impl Training {
             held_out.len()
         )?;
 
-        let (checkpoint, fingerprint) = (output.with_added_extension("checkpoint"), recipe.fingerprint(fingerprint));
-        let mut optimizer = Optimizer::new(recipe.first_model());
-        let pool = Pool::start(self.threads)?;
-        let mut epochs_done = 0;
-        if self.resume {
-            epochs_done = checkpoint::load(&checkpoint, fingerprint, &mut optimizer)
-                .with_context(|| format!("cannot resume from {}", checkpoint.display()))?;
-        }
-        let save_network = |model: &Model| {
-            write_atomically(output, &model.quantised(calibration).to_bytes())
-                .with_context(|| format!("cannot write {}", output.display()))
-        };
+        let mut save_network = |model: &Model| network.replace(&model.quantised(calibration).to_bytes());
         for epoch in epochs_done..recipe.epochs {
             let started = Instant::now();
             let loss = self.train_epoch(&pool, &mut optimizer, &training, epoch);
             let held_out_loss = optimizer::loss(&optimizer.model, &held_out, None) / held_out.len() as f64;
-            save_network(&optimizer.model)?;
-            checkpoint::save(&checkpoint, fingerprint, epoch + 1, &optimizer)
-                .with_context(|| format!("cannot write {}", checkpoint.display()))?;
+            checkpoint.replace(&Checkpoint::to_bytes(fingerprint, epoch + 1, recipe.epochs, &optimizer))?;
             let (number, epochs, seconds) = (epoch + 1, recipe.epochs, started.elapsed().as_secs_f32());
             writeln!(out, "epoch {number}/{epochs}: loss {loss:.6}, held out {held_out_loss:.6}, {seconds:.1} s")?;
+            save_network(&optimizer.model)?;
         }
-        // A resumed run may have had nothing left to do.
-        save_network(&optimizer.model)
+        if epochs_done >= recipe.epochs {
+            save_network(&optimizer.model)?;
+        }
+        Ok(())
+    }
+
+    /// Sees to it that a fresh start does not cost the work of an unfinished run.
+    fn make_way(&self, path: &Path, fingerprint: u32, claims: &mut Claims) -> Result<()> {
+        let Some(found) = Checkpoint::load(path)? else { return Ok(()) };
+        match found.epochs.or((found.fingerprint == fingerprint).then_some(self.recipe.epochs)) {
+            Some(epochs) => ensure!(
+                found.epochs_done >= epochs,
+                "it holds an unfinished run, at epoch {} of {epochs}; go on with --resume, or remove it to start again",
+                found.epochs_done
+            ),
+            None => {
+                let copy = path.with_added_extension(format!("{:08x}", found.fingerprint));
+                claims.claim(&copy, FileKind::Checkpoint, Access::Replace)?.replace(&fs::read(path)?)?;
+                warn(format_args!("{} may hold an unfinished run, and is kept as {}", path.display(), copy.display()));
+            }
+        }
+        Ok(())
     }
 
     /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.

@@ -1,22 +1,22 @@
 //! Keeping, saving and loading games.
 
-use std::io::{self, Write};
+use std::io;
 
 use super::{Dialogue, Failure, refusal, say};
 use crate::chess::sentence;
 use crate::tools::play::Contest;
 use crate::tools::play::pgn_file::{self, Loaded, typed_path};
+use crate::tools::warn;
 
 const GAMES_LISTED: usize = 10;
 
 impl Dialogue {
     /// Writes the game to the archive. If that fails the game goes on, after one warning.
-    pub(super) fn keep(&mut self) -> io::Result<()> {
+    pub(super) fn keep(&mut self) {
         let failure = self.archive.keep(&self.contest).err();
         let is_known = std::mem::replace(&mut self.is_saving_broken, failure.is_some());
-        match failure.filter(|_| !is_known) {
-            Some(error) => writeln!(io::stderr(), "warning: the game is not being saved ({error}); try save FILE"),
-            None => Ok(()),
+        if let Some(error) = failure.filter(|_| !is_known) {
+            warn(format_args!("the game is not being saved ({error}); try save FILE"));
         }
     }
 
@@ -28,20 +28,23 @@ impl Dialogue {
     pub(super) fn save(&mut self, file: &str, replace: bool) -> Result<(), Failure> {
         if file.is_empty() {
             self.is_saving_broken = false;
-            self.keep()?;
+            self.keep();
             return Ok(self.say_where_kept()?);
         }
         let path = typed_path(file);
-        let is_ours = self.last_saved_to.as_ref() == Some(&path);
+        let cannot_save = |error: io::Error| refusal(format!("Cannot save the game: {error}."));
+        let mut output = pgn_file::claim(&path).map_err(cannot_save)?;
+        let is_ours = self.last_saved.as_ref().is_some_and(|text| pgn_file::holds(&path, text));
         if !replace && !is_ours && pgn_file::holds_something_else(&path, &self.contest) {
             return Err(refusal(format!(
                 "{} exists. Choose another name, or replace it: save! {file}",
                 path.display()
             )));
         }
-        pgn_file::save(&path, &self.contest).map_err(|cause| refusal(sentence(&cause)))?;
+        let text = self.contest.to_pgn().to_string();
+        output.replace(text.as_bytes()).map_err(cannot_save)?;
+        self.last_saved = Some(text);
         say(format!("Saved {}", path.display()))?;
-        self.last_saved_to = Some(path);
         Ok(())
     }
 
@@ -61,7 +64,8 @@ impl Dialogue {
             say(format!("This is game {number} of the file. For the next: load {file} {}", number + 1))?;
         }
         self.turn_to(contest)?;
-        Ok(self.keep()?)
+        self.keep();
+        Ok(())
     }
 
     pub(super) fn list_games(&self) -> Result<(), Failure> {

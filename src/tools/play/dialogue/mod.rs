@@ -5,18 +5,18 @@ mod turns;
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 
 use super::board::Diagram;
 use super::command::{HELP, PlayCommand};
 use super::explain::{self, Explanation};
-use super::input::{PlayInput, printable};
+use super::input::{PlayInput, abridged};
 use super::opponent::Opponent;
 use super::settings::from_name;
 use super::{Archive, BoardAfter, Contest, speech};
 use crate::chess::{Bitboard, Square, parse_square};
+use crate::tools::printable;
 
-/// Plays until the person leaves or the input ends.
+/// Plays until the person leaves or the input ends. A signal gives an error of the kind `Interrupted`.
 pub fn play(contest: Contest, archive: Archive) -> io::Result<()> {
     let mut dialogue = Dialogue {
         input: PlayInput::open()?,
@@ -25,7 +25,7 @@ pub fn play(contest: Contest, archive: Archive) -> io::Result<()> {
         archive,
         is_flipped: false,
         is_saving_broken: false,
-        last_saved_to: None,
+        last_saved: None,
     };
     dialogue.introduce()?;
     dialogue.converse()?;
@@ -40,8 +40,8 @@ struct Dialogue {
     is_flipped: bool,
     /// Whether the last try to keep the game failed, and the person has been told.
     is_saving_broken: bool,
-    /// Where `save` last wrote this game.
-    last_saved_to: Option<PathBuf>,
+    /// What `save` last wrote of this game.
+    last_saved: Option<String>,
 }
 
 /// Why a command did nothing.
@@ -62,7 +62,7 @@ fn refusal(reason: impl ToString) -> Failure {
 }
 
 fn say(text: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{text}")
+    writeln!(io::stdout(), "{}", printable(text))
 }
 
 impl Dialogue {
@@ -92,6 +92,7 @@ impl Dialogue {
             PlayCommand::Attackers(name) => self.explain(explain::attackers(&self.contest, self.square(name)?))?,
             PlayCommand::Why => self.explain(explain::check(&self.contest).ok_or(refusal("You are not in check."))?)?,
             PlayCommand::Hint => self.hint()?,
+            PlayCommand::Review => self.review()?,
             PlayCommand::Undo => self.undo()?,
             PlayCommand::Flip => self.flip()?,
             PlayCommand::Board("") => self.draw(Bitboard::EMPTY)?,
@@ -122,7 +123,7 @@ impl Dialogue {
 
     fn turn_to(&mut self, contest: Contest) -> io::Result<()> {
         self.contest = contest;
-        self.last_saved_to = None;
+        self.last_saved = None;
         self.opponent.new_game();
         self.introduce()
     }
@@ -143,7 +144,7 @@ impl Dialogue {
     fn square(&self, name: &str) -> Result<Square, Failure> {
         let board = self.contest.game.position().board();
         parse_square(name, board)
-            .ok_or_else(|| refusal(format!("'{}' is not a square of the {board} board.", printable(name))))
+            .ok_or_else(|| refusal(format!("'{}' is not a square of the {board} board.", abridged(name))))
     }
 
     fn explain(&self, explanation: Explanation) -> io::Result<()> {
@@ -154,7 +155,13 @@ impl Dialogue {
     }
 
     fn announce(&self) -> io::Result<()> {
-        speech::news(&self.contest).into_iter().try_for_each(say)
+        speech::news(&self.contest).into_iter().try_for_each(say)?;
+        self.offer_review()
+    }
+
+    fn offer_review(&self) -> io::Result<()> {
+        let is_due = self.contest.is_over() && !self.contest.game.moves().is_empty();
+        if is_due { say("Type review to go over the game.") } else { Ok(()) }
     }
 
     fn draw(&self, marked: Bitboard) -> io::Result<()> {
@@ -162,6 +169,6 @@ impl Dialogue {
         let seen_by = if self.is_flipped { !*person } else { *person };
         let diagram = Diagram { game, seen_by, notation: self.contest.notation(), marked };
         let has_colors = io::stdout().is_terminal() && console::colors_enabled();
-        say(if has_colors { diagram.colored() } else { diagram.plain() })
+        writeln!(io::stdout(), "{}", if has_colors { diagram.colored() } else { diagram.plain() })
     }
 }

@@ -7,14 +7,14 @@ use crate::chess::pgn::GameResult;
 use crate::chess::{Bitboard, Move, MoveError, MoveList, PieceKind, Referee, sentence};
 use crate::engine::player::SearchResult;
 use crate::tools::play::explain::Explanation;
-use crate::tools::play::input::printable;
+use crate::tools::play::input::abridged;
 use crate::tools::play::{BoardAfter, PlaySettings, speech};
 
 impl Dialogue {
     pub(super) fn play_machine_move(&mut self) -> io::Result<()> {
         let choice = self.think(self.contest.settings)?;
         self.contest.game.play_unchecked(choice.best);
-        self.keep()?;
+        self.keep();
         self.draw(Bitboard::EMPTY)?;
         self.announce()?;
         speech::countdown(&self.contest, choice.score).map_or(Ok(()), say)
@@ -24,7 +24,7 @@ impl Dialogue {
         self.require_game_on()?;
         let mv = self.read_move(text)?;
         self.contest.game.play_unchecked(mv);
-        self.keep()?;
+        self.keep();
         if self.contest.settings.board_after == BoardAfter::Every || self.contest.is_over() {
             self.draw(Bitboard::EMPTY)?;
         }
@@ -40,11 +40,19 @@ impl Dialogue {
         Ok(self.explain(Explanation { marked: best.from().bit() | best.to().bit(), text })?)
     }
 
+    pub(super) fn review(&mut self) -> Result<(), Failure> {
+        if self.contest.game.moves().is_empty() {
+            return Err(refusal("There is no move to review yet."));
+        }
+        let review = self.opponent.review(&self.contest.game, &mut self.input)?;
+        Ok(say(review.ok_or(refusal("The review was stopped."))?)?)
+    }
+
     pub(super) fn undo(&mut self) -> Result<(), Failure> {
         if !self.contest.undo() {
             return Err(refusal("You have no move to take back."));
         }
-        self.keep()?;
+        self.keep();
         self.draw(Bitboard::EMPTY)?;
         Ok(say(if self.contest.game.position().in_check() { "Taken back. Check." } else { "Taken back." })?)
     }
@@ -52,12 +60,17 @@ impl Dialogue {
     pub(super) fn resign(&mut self) -> Result<(), Failure> {
         self.require_game_on()?;
         self.contest.declared = GameResult::Win(!self.contest.person);
-        self.keep()?;
-        Ok(say(speech::resignation(&self.contest))?)
+        self.keep();
+        say(speech::resignation(&self.contest))?;
+        Ok(self.offer_review()?)
     }
 
     fn require_game_on(&self) -> Result<(), Failure> {
-        if self.contest.is_over() { Err(refusal("The game is over. Type new, undo, save or quit.")) } else { Ok(()) }
+        if self.contest.is_over() {
+            Err(refusal("The game is over. Type review, new, undo, save or quit."))
+        } else {
+            Ok(())
+        }
     }
 
     fn think(&mut self, settings: PlaySettings) -> io::Result<SearchResult> {
@@ -76,7 +89,7 @@ impl Dialogue {
         let intended = position.intended_moves(&text).unwrap_or_default();
         let mut meant = position.legal_moves();
         meant.retain(|mv| intended.contains(&(mv.from(), mv.to())));
-        let (shown, notation) = (printable(typed), self.contest.notation());
+        let (shown, notation) = (abridged(typed), self.contest.notation());
         if error == MoveError::Ambiguous {
             let names: Vec<String> = meant.iter().map(|&mv| notation.of_move(&position, mv)).collect();
             return Err(refusal(format!("{shown} is ambiguous: it may be {}.", names.join(" or "))));

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
 
 use crate::tools::files::text::{Lines, ReadError};
+use crate::tools::warn;
 use keyboard::Keyboard;
 
 pub struct PlayInput {
@@ -63,7 +64,7 @@ fn echo_after(prompt: &str, read: impl FnOnce() -> io::Result<Option<String>>) -
     write!(io::stdout(), "{prompt}")?;
     io::stdout().flush()?;
     let line = read()?;
-    writeln!(io::stdout(), "{}", printable(line.as_deref().unwrap_or_default()))?;
+    writeln!(io::stdout(), "{}", abridged(line.as_deref().unwrap_or_default()))?;
     Ok(line)
 }
 
@@ -72,13 +73,13 @@ fn next_piped_line(lines: &mut Lines) -> io::Result<Option<String>> {
         match lines.next().transpose() {
             Ok(line) => return Ok(line.map(|line| line.text)),
             Err(ReadError::Io(error)) => return Err(error),
-            Err(bad_line) => writeln!(io::stderr(), "warning: {bad_line}")?,
+            Err(bad_line) => warn(bad_line),
         }
     }
 }
 
 /// Typed text as it is shown again: without control characters, and cut short if it is very long.
-pub fn printable(text: &str) -> String {
+pub fn abridged(text: &str) -> String {
     const LONGEST: usize = 200;
     console::truncate_str(&text.replace(char::is_control, " "), LONGEST, "...").into_owned()
 }
