@@ -32,7 +32,8 @@ fn split(mut rest: &str, has_escapes: bool) -> (Vec<Operation<'_>>, bool) {
             current.push(text.into());
             (rest, is_closed) = (after.unwrap_or_default(), after.is_some());
         } else {
-            let (word, after) = rest.split_at(rest.find(|c| is_space(c) || c == ';').unwrap_or(rest.len()));
+            let ends_word = |c| is_space(c) || c == ';' || c == '"' && first.is_alphabetic();
+            let (word, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
             // People leave out the semicolon before an `id`.
             if word.eq_ignore_ascii_case("id") && current.first().is_some_and(|opcode| opcode != word) {
                 done.push(std::mem::take(&mut current));
@@ -80,6 +81,7 @@ mod tests {
             ("id\t\"tab\";\tHMVC\t7", Some("tab"), 7),
             (r#"bm Re5 id "no semicolon""#, Some("no semicolon"), 0),
             (r#"c0 5" board; ID mate in 1; hmvc 7"#, Some("mate in 1"), 7),
+            (r#"c0"a; hmvc 99"; id"x"; c1 won; hmvc 98 would draw"#, Some("x"), 0),
             (r#"c0 "id"; id "open"#, Some("open"), 0),
         ] {
             let line = format!("k4/5/1K3/5/4R w - - {rest}");

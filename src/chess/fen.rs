@@ -8,6 +8,8 @@ use super::{Board, Color, Piece, PieceKind, Position, Setup, SetupError, Square,
 
 /// EPD operations that people write without the closing semicolon.
 const COMMON_OPCODES: [&str; 10] = ["acd", "am", "bm", "c0", "ce", "dm", "fmvn", "hmvc", "id", "pv"];
+/// Word processors lengthen a hyphen that stands alone.
+const DASHES: [char; 3] = ['-', '–', '—'];
 
 /// Why a FEN was refused. Its text names the cause.
 ///
@@ -39,7 +41,9 @@ pub enum FenError {
     OtherBoard { found: Board, variant: Variant },
     #[error(transparent)]
     Invalid(#[from] SetupError),
-    #[error("'{0}' in the FEN gives castling rights of Chess960, which is not played; use letters from KQkq, or -")]
+    #[error(
+        "'{0}' in the FEN gives castling rights of Chess960, which is not played; write - to play without castling"
+    )]
     Chess960(String),
 }
 
@@ -148,7 +152,7 @@ fn parse_setup(text: &str) -> Result<Setup, FenError> {
     if let Some(field) = fields.next_if(is_rights) {
         parse_castling(field, &mut setup)?;
     }
-    if let Some(field) = fields.next_if(is_rights).filter(|&field| field != "-") {
+    if let Some(field) = fields.next_if(is_rights).filter(|field| !field.trim_matches(DASHES).is_empty()) {
         setup.en_passant = Some(Square::from_name(field).ok_or_else(|| FenError::EnPassant(field.to_owned()))?);
     }
     for counter in [&mut setup.halfmove_clock, &mut setup.fullmove_number] {
@@ -198,7 +202,7 @@ fn parse_ranks(text: &str) -> Result<Setup, FenError> {
 }
 
 fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
-    for letter in field.chars().filter(|&letter| letter != '-') {
+    for letter in field.chars().filter(|letter| !DASHES.contains(letter)) {
         // Some GUIs name the rook's file instead of its wing.
         let names_rook = |way: &Castling| {
             way.rook_from.file_letter().eq_ignore_ascii_case(&letter)
@@ -206,7 +210,7 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
         };
         let has_castling = setup.board == Board::Eight;
         match Castling::ALL.iter().find(|way| way.letter == letter || names_rook(way)) {
-            Some(way) if has_castling && way.letter != letter && is_shuffled(way, setup) => {
+            Some(way) if has_castling && is_shuffled(way, setup, way.letter != letter) => {
                 return Err(FenError::Chess960(field.to_owned()));
             }
             Some(way) => setup.castling.grant(way),
@@ -220,11 +224,16 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
     Ok(())
 }
 
-/// Whether the rook is in its corner, and the king on that rank but off its own square.
-fn is_shuffled(way: &Castling, setup: &Setup) -> bool {
-    let stands = |kind, square: Square| setup.pieces[square.index()] == Some(Piece::new(way.color, kind));
-    let mut home_rank = (0..8).map(|file| Square::new(file, way.king_from.rank()));
-    stands(PieceKind::Rook, way.rook_from) && home_rank.any(|at| at != way.king_from && stands(PieceKind::King, at))
+/// Whether the king has a rook on this wing of its first rank, but they do not stand as in chess. People write
+/// KQkq whatever has moved, so those letters show Chess960 only while the rank is full.
+fn is_shuffled(way: &Castling, setup: &Setup, names_file: bool) -> bool {
+    let piece_on = |file| setup.pieces[Square::new(file, way.king_from.rank()).index()];
+    let stands = |kind, file| piece_on(file) == Some(Piece::new(way.color, kind));
+    let Some(king) = (0..8).find(|&file| stands(PieceKind::King, file)) else { return false };
+    let corner = way.rook_from.file();
+    let is_usual = king == way.king_from.file() && stands(PieceKind::Rook, corner);
+    let has_rook = (king.min(corner)..=king.max(corner)).any(|file| stands(PieceKind::Rook, file));
+    has_rook && !is_usual && (names_file || (0..8).all(|file| piece_on(file).is_some()))
 }
 
 /// A run of digits, clamped to what a counter holds.
@@ -234,7 +243,9 @@ fn parse_counter(field: &str) -> Option<u32> {
 
 /// Of the EPD operations, only the two move counters are part of the position.
 fn apply_operation<'a>(mut words: impl Iterator<Item = &'a str>, setup: &mut Setup) {
-    match (words.next().map(str::to_ascii_lowercase).as_deref(), words.next().and_then(parse_counter)) {
+    let (opcode, operand) = (words.next().map(str::to_ascii_lowercase), words.next().and_then(parse_counter));
+    // With more words after it, it is the rest of a comment that has no quotes.
+    match (opcode.as_deref(), operand.filter(|_| words.next().is_none_or(|word| COMMON_OPCODES.contains(&word)))) {
         (Some("hmvc"), Some(plies)) => setup.halfmove_clock = plies,
         (Some("fmvn"), Some(number)) => setup.fullmove_number = number,
         _ => {}

@@ -66,6 +66,7 @@ fn pasted_forms_and_those_of_other_programs_are_read() {
     let clean = Position::from_fen("k4/5/1K3/5/4R w").unwrap();
     for text in [
         "Fen: k4/5/1K3/5/4R w - - 0 1",
+        "k4/5/1K3/5/4R w – – 0 1",
         "position fen k4/5/1K3/5/4R w",
         "FEN \"k4/5/1K3/5/4R w\"",
         "k4/5/1K3/5/4R[] w - - 0 1",
@@ -81,7 +82,11 @@ fn pasted_forms_and_those_of_other_programs_are_read() {
 
 #[test]
 fn chess960_castling_is_refused() {
-    for (ranks, rights) in [("1r2k1r1/8/8/8/8/8/8/1R2K1R1", "GBgb"), ("r1k4r/8/8/8/8/8/8/R1K4R", "HAha")] {
+    for (ranks, rights) in [
+        ("1r2k1r1/8/8/8/8/8/8/1R2K1R1", "GBgb"),
+        ("r1k4r/8/8/8/8/8/8/R1K4R", "HAha"),
+        ("nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN", "KQkq"),
+    ] {
         assert_eq!(Position::from_fen(&format!("{ranks} w {rights} -")), Err(FenError::Chess960(rights.to_owned())));
     }
 }

@@ -125,7 +125,7 @@ impl PgnReader {
     }
 
     fn accept(&mut self, line: usize, token: Token) {
-        if self.current.is_ended_by(&token) {
+        if self.current.is_ended_by(line, &token) {
             self.finish();
         }
         match token {
@@ -200,7 +200,7 @@ impl PartialGame {
     }
 
     /// The next game starts at a tag that follows moves or comes again, and in a book without tags at move 1.
-    fn is_ended_by(&self, token: &Token) -> bool {
+    fn is_ended_by(&self, line: usize, token: &Token) -> bool {
         match token {
             // Some programs give one game two of a tag such as `Annotator`.
             Token::Tag(name, _) if self.draft.tag(name).is_some() => {
@@ -208,8 +208,9 @@ impl PartialGame {
                 self.in_movetext || self.after_blank_line || opens_games || is_standard_tag(name)
             }
             Token::Tag(..) => self.in_movetext,
-            Token::Number { is_first: true } => {
-                self.draft.tags.is_empty() && self.plies > 0 && self.variation_depth == 0
+            // Within a line, some people give Black's first move the number 1 too.
+            Token::Number { is_first: true } if self.draft.tags.is_empty() && self.variation_depth == 0 => {
+                self.plies > 1 || self.plies == 1 && self.draft.movetext.last().is_some_and(|last| last.line < line)
             }
             _ => false,
         }

@@ -165,7 +165,7 @@ fn move_lists_one_to_a_line_are_read_apart_or_called_ambiguous() {
     assert_eq!(plies(&"e4 e5\n".repeat(100)), [Some(2); 100]);
     assert_eq!(plies("1 e4 e5\n1 d4 d5 1. c4"), [Some(2), Some(2), Some(1)]);
     assert_eq!(plies(&"Nf3\nNf6\nNg1\nNg8\n".repeat(10)), [Some(40)]);
-    for one_game in ["e4 e5\nBc4 Bc5", "e4 e5\nd4 d5 *", "1. e4 e5\n2. d4 d5"] {
+    for one_game in ["e4 e5\nBc4 Bc5", "e4 e5\nd4 d5 *", "1. e4 1. e5\n2. d4 d5"] {
         assert_eq!(plies(one_game), [Some(4)], "{one_game}");
     }
     assert!(summaries("e2e4 e7e5\nd2d4 d7d5", None)[0].starts_with("line 1: it is ambiguous"));

@@ -192,8 +192,3 @@ impl Output {
         locked.share().map_err(|error| blame(&self.name, error))
     }
 }
-
-/// Claims and replaces a file in one step, for the kind of data that `contents` is.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    Claims::new(None::<&Path>)?.claim(path, FileKind::of(contents), Access::Replace)?.replace(contents)
-}

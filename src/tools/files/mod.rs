@@ -8,9 +8,7 @@ mod lock;
 pub mod records;
 pub mod text;
 
-#[allow(unused_imports)]
-pub use claim::{Access, Claims, Output, write_atomically};
-#[allow(unused_imports)]
+pub use claim::{Access, Claims, Output};
 pub use kind::FileKind;
 
 #[cfg(test)]

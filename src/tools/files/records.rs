@@ -154,8 +154,11 @@ fn next_game(
 fn parse_position(line: &TextLine, expected: Option<Variant>) -> Result<Record, ReadError> {
     let bad = |cause: String| ReadError::Bad { line: line.number, cause };
     let text = without_label(&line.text);
-    let (fen, moves) = text.split_once(" moves ").filter(|_| !text.contains([';', '"'])).unwrap_or((text, ""));
-    let start = Position::from_fen_in(fen, expected.unwrap_or_default()).map_err(|error| bad(error.to_string()))?;
+    let parse = |fen| Position::from_fen_in(fen, expected.unwrap_or_default()).map_err(|error| bad(error.to_string()));
+    let (start, moves) = match (parse(text), text.split_once("moves")) {
+        (Err(_), Some((fen, moves))) => (parse(fen)?, moves),
+        (start, _) => (start?, ""),
+    };
     let mut game = Game::from_position(infer_variant(&start, expected), start);
     for text in moves.split_whitespace() {
         game.play_unchecked(game.position().parse_move(text).map_err(|error| bad(format!("'{text:.40}' {error}")))?);

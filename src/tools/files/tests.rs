@@ -118,7 +118,7 @@ fn inputs_and_outputs_are_known_under_any_name_and_links_are_kept() {
     let first = claims.claim(&folder.path("early"), FileKind::Pgn, Access::AppendShared).unwrap();
     assert_refused(claims.claim(&folder.path("new"), FileKind::Epd, Access::Append), "same file as the output");
     drop(first);
-    write_atomically(&folder.path("early"), GAME).unwrap();
+    claim(&folder.path("early"), FileKind::Pgn, Access::Replace).unwrap().replace(GAME).unwrap();
     assert!(folder.path("early").is_symlink() && fs::read(folder.path("new")).unwrap() == GAME);
 }
 
@@ -146,7 +146,7 @@ fn only_the_drafts_of_dead_runs_are_removed() {
     folder.with(".pentachess-0123abcd.draft", b"[Ev");
     folder.with(".pentachess-Ab3xYz", GAME);
     folder.with(".pentachess-config", b"mine");
-    write_atomically(&folder.path("a"), GAME).unwrap();
+    claim(&folder.path("a"), FileKind::Pgn, Access::Replace).unwrap().replace(GAME).unwrap();
     live.replace(GAME).unwrap();
     assert_eq!(folder.names(), [".pentachess-config", "a", "live"]);
 }
