@@ -212,9 +212,24 @@ impl Game {
         } else if position.halfmove_clock() >= Self::FIFTY_MOVE_PLIES {
             Some(Outcome::FiftyMoves)
         } else {
-            let earlier_visits = self.repeatable_keys().iter().filter(|&&key| key == position.key()).count();
-            (earlier_visits >= 2).then_some(Outcome::Repetition)
+            (self.repetitions().count() >= 2).then_some(Outcome::Repetition)
         }
+    }
+
+    /// How many plies ago the present position stood before, latest first.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut game = Game::new(Variant::Gardner);
+    /// for text in ["Na3", "Nc3", "Nb1", "Nb5"] {
+    ///     game.play(game.position().parse_move(text)?)?;
+    /// }
+    /// assert!(game.repetitions().eq([4]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn repetitions(&self) -> impl Iterator<Item = usize> {
+        let earlier = self.repeatable_keys().iter().rev().zip(1..);
+        earlier.filter(|&(&key, _)| key == self.position.key()).map(|(_, plies)| plies)
     }
 }
 

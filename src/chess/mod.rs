@@ -3,6 +3,7 @@
 //! [`Position`] serves every board and is what front ends use. Hot loops wrap it in
 //! [`PositionOn`], which fixes the board at compile time.
 
+mod attackers;
 pub mod attacks;
 mod bitboard;
 mod castling;

@@ -260,8 +260,14 @@ impl Position {
     }
 
     /// Whether no series of moves can mate: a lone minor piece, or only bishops of one colour.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Position::from_fen("k4/5/5/5/3NK w")?.has_insufficient_material());
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
-    pub(crate) fn has_insufficient_material(&self) -> bool {
+    pub fn has_insufficient_material(&self) -> bool {
         if (self.of_kind(Pawn) | self.straight_sliders()).any() {
             return false;
         }
@@ -312,10 +318,5 @@ impl Position {
     #[must_use]
     pub(crate) fn after(&self, mv: Move) -> Self {
         with_rules!(self.board, R => *self.on::<R>().after(mv))
-    }
-
-    /// The pieces of both sides that attack `square`, were only `occupied` to block them.
-    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        with_rules!(self.board, R => self.on::<R>().attackers(square, occupied))
     }
 }
