@@ -1,6 +1,8 @@
-//! Lines of input, whatever bytes they hold and however long they are.
+//! Lines of input, whatever bytes they hold and however long they are, and their words.
 
 use std::io::{self, BufRead, Read};
+
+use crate::chess::{Move, MoveError, Position};
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// Enough of an overlong line to tell which command it was.
@@ -36,6 +38,22 @@ pub fn text_of(mut bytes: Vec<u8>) -> String {
     bytes.retain(|&byte| byte != 0);
     let is_noise = |c: char| matches!(c, '\u{feff}' | char::REPLACEMENT_CHARACTER) || c.is_control();
     String::from_utf8_lossy(&bytes).replace(is_noise, " ")
+}
+
+/// The first word of `text`, and all that follows it.
+pub fn split_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    (!text.is_empty()).then(|| text.split_at(text.find(char::is_whitespace).unwrap_or(text.len())))
+}
+
+/// The same for a whole line. A blank line or a `#` comment has no words.
+pub fn first_word(line: &str) -> Option<(&str, &str)> {
+    split_word(line).filter(|(word, _)| !word.starts_with('#'))
+}
+
+/// A move in coordinates or SAN. Coordinates come first, as `B2b3` can be read both ways.
+pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
+    position.parse_coordinates(text).or_else(|_| position.parse_move(text))
 }
 
 #[cfg(test)]

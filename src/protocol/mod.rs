@@ -2,9 +2,14 @@
 
 mod input;
 pub mod options;
+mod queue;
+mod session;
 mod sink;
 mod stream;
 mod uci;
+mod xboard;
 
+pub use session::Session;
 pub use stream::serve;
-pub use uci::Session;
+
+const ENGINE_NAME: &str = concat!("pentachess ", env!("CARGO_PKG_VERSION"));

@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 
 use super::input::{self, Input};
-use super::uci::Session;
+use super::session::Session;
 use crate::engine::Engine;
 
-/// Speaks the protocol until `quit`, the end of input, or the closing of the output.
+/// Speaks either protocol until `quit`, the end of input, or the closing of the output.
 pub fn serve(
     engine: Engine,
     source: impl Read + Send + 'static,

@@ -82,3 +82,22 @@ pub fn command() -> impl Strategy<Value = String> {
         1 => "[^\nqQgG]{0,30}",
     ]
 }
+
+/// One line of XBoard's protocol, with `ping N` still to be numbered. None of them is `quit`.
+#[allow(dead_code)]
+pub fn xboard_command() -> impl Strategy<Value = String> {
+    let number = "(-?[0-9]{1,4}|[0-9]{20}|0\\.[0-9]|x|)";
+    let pattern = |text: String| proptest::string::string_regex(&text).unwrap();
+    prop_oneof![
+        5 => ("(usermove |usermove |exclude |include |)", move_text()).prop_map(|(name, mv)| name + &mv),
+        4 => "usermove ([a-e]2[a-e]3|[a-e]4[a-e]3)",
+        6 => r"go|go|\?|ping N|hard|analyze|exit",
+        6 => r"force|playother|undo|remove|easy|post|nopost|hint|bk|\.|draw|protover 2|result \*|(ex|in)clude all",
+        2 => "new|variant (hpmini|gardner|gardner|losalamos|normal|x)",
+        2 => fen().prop_map(|fen| format!("setboard {fen}")),
+        3 => pattern(format!("(st|sd|time|otim|nps) {number}|level {number} {number}(:{number})? {number}")),
+        1 => "option Style=(Best|MCHESS|SC3|HP67)",
+        2 => "(memory |cores |option (MultiPV|Level|Skill Level|Tablebases|Clear Hash|x)=)-?[0-9]?",
+        1 => "[^\nqQpP]{0,30}",
+    ]
+}

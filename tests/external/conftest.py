@@ -33,12 +33,30 @@ def run(pentachess, tmp_path):
     return run_command
 
 
+@pytest.fixture(scope="session")
+def variants_ini():
+    """The file from which Fairy-Stockfish learns hpmini."""
+    return Path(__file__).resolve().parents[2] / "contrib" / "fairy-stockfish" / "variants.ini"
+
+
 @pytest.fixture
-def match_pgn(pentachess, run, tmp_path):
+def book(run, tmp_path):
+    """Writes book.epd, and returns its path."""
+
+    def write(variant, count, plies=4, seed=1):
+        flags = f"--variant {variant} --count {count} --plies {plies}-{plies} --seed {seed} --nodes 500"
+        run("openings", *flags.split(), "--output", "book.epd")
+        return tmp_path / "book.epd"
+
+    return write
+
+
+@pytest.fixture
+def match_pgn(pentachess, book, run, tmp_path):
     """Plays a short match from a fresh book, with a weaker second player, and returns the path of its PGN."""
 
     def play(variant, games):
-        run("openings", "--variant", variant, "--count", str(games), "--nodes", "500", "--output", "book.epd")
+        book(variant, games)
         strong = ["-engine", f"cmd={pentachess}", 'name=The "deep" one', "nodes=3000"]
         weak = ["-engine", f"cmd={pentachess}", "name=shallow", "depth=2"]
         flags = f"-each proto=uci tc=inf -variant {variant} -rounds {games} -openings file=book.epd format=epd"

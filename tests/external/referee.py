@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyffish
 
 # pyffish lacks hpmini, but a FEN gives it the array, and the rules are Gardner's.
-RULES = {"hpmini": "gardner", "5x5+0_fairy": "gardner", "fairy": "gardner"}
+RULES = {"hpmini": "gardner", "5x5+0_fairy": "gardner", "normal": "chess"}
 
 
 @dataclass
@@ -40,6 +40,8 @@ def replay_game(text):
     *sans, result = re.sub(r"(?m)^\[.*\]$|\{[^}]*\}|\d+\.+", " ", text).split()
     assert result == tags["Result"]
     variant = tags.get("Variant", "chess")
+    if variant == "fairy":
+        variant = "losalamos" if tags["FEN"].count("/") == 5 else "gardner"
     rules = RULES.get(variant, variant)
     game = Game(tags, text, [], [tags.get("FEN") or pyffish.start_fen(rules)], rules)
     for san in sans:

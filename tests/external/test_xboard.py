@@ -1,4 +1,4 @@
-"""Whole games in XBoard, through uci2wb, on a virtual display."""
+"""Whole games in XBoard, on a virtual display."""
 
 import json
 import os
@@ -9,14 +9,17 @@ import subprocess
 import time
 from contextlib import contextmanager, suppress
 
+import pyffish
 import pytest
 
-from referee import replay
+from referee import RULES, replay
 
 QUIET = "-xanimate -popupExitMessage false -saveSettingsOnExit false -soundMove '' -debug -nameOfDebugFile xboard.log"
 # The depth ends each search, so that a busy machine cannot lose on time.
-MATCH = "-mg 2 -tc 5 -inc 0 -depth 5 -matchPause 100 -xponder -sgf games.pgn"
+MATCH = "-mg 2 -depth 4 -matchPause 1000 -defaultHashSize 1 -sgf games.pgn"
 DEADLINE = 120
+START_RANKS = {"hpmini": "KQBNR", "gardner": "RNBQK", "losalamos": "RNQKNR", "normal": "RNBQKBNR"}
+SMALL = ["hpmini", "gardner", "losalamos"]
 
 
 @contextmanager
@@ -35,10 +38,12 @@ def xboard(folder, flags):
 def play(pentachess, run, tmp_path):
     """Has XBoard play two games, checks them, and returns them."""
 
-    def play_match(flags):
+    def play_match(flags, first="./pentachess", second="./pentachess", clock="-tc 5 -inc 0 -xponder"):
         (tmp_path / "pentachess").symlink_to(pentachess)
-        with xboard(tmp_path, f"{MATCH} {flags} -fcp 'uci2wb ./pentachess' -scp 'uci2wb ./pentachess'") as process:
+        with xboard(tmp_path, f"{MATCH} {clock} {flags} -fcp '{first}' -scp '{second}'") as process:
             process.wait(DEADLINE)
+        ours = "|".join(seat for seat, command in [("first ", first), ("second", second)] if command == "./pentachess")
+        assert re.findall(rf"(?m)^\d+ <(?:{ours}): (?:Illegal|Error|tellusererror).*", log_of(tmp_path)) == []
         games = replay(tmp_path / "games.pgn")
         assert len(games) == 2
         for game in games:
@@ -51,29 +56,86 @@ def play(pentachess, run, tmp_path):
     return play_match
 
 
-@pytest.mark.parametrize(("variant", "first_rank"), [("hpmini", "KQBNR"), ("gardner", "RNBQK")])
-def test_whole_games_from_the_start(play, variant, first_rank):
-    for game in play(f"-variant {variant}"):
-        assert game.tags["Variant"] == variant
-        assert game.fens[0].startswith(f"{first_rank.lower()}/ppppp/5/PPPPP/{first_rank} w")
+def log_of(folder):
+    return (folder / "xboard.log").read_text(errors="replace")
 
 
-def test_whole_games_from_an_opening_file(play, run, tmp_path):
-    run("openings", "--variant", "gardner", "--count", "2", "--output", "book.epd")
-    games = play("-variant fairy -boardWidth 5 -boardHeight 5 -lpf book.epd -lpi -1")
-    book = (tmp_path / "book.epd").read_text().splitlines()
-    assert [game.fens[0].split()[:2] for game in games] == [line.split()[:2] for line in book]
+def board_and_side(fen):
+    return fen.split()[:2]
 
 
-@pytest.mark.parametrize("variant", ["hpmini", "gardner", "losalamos", "chess"])
+@pytest.mark.parametrize(
+    ("variant", "clock"),
+    [("hpmini", "-tc 5 -mps 4 -ponder"), ("gardner", "-st 30 -ponder"), ("losalamos", "-tc 5 -inc 1"), ("normal", "")],
+)
+def test_whole_games_from_the_start_under_each_kind_of_clock(play, variant, clock):
+    for game in play(f"-variant {variant}", clock=clock):
+        assert game.tags.get("Variant", "normal") == variant
+        assert game.fens[0].split()[0].endswith(f"/{START_RANKS[variant]}")
+
+
+@pytest.mark.parametrize(
+    ("variant", "plies", "flags"),
+    [
+        ("hpmini", [3, 4], "-variant hpmini"),
+        ("gardner", [4, 3], "-variant gardner"),
+        ("losalamos", [4, 4], "-variant losalamos"),
+        ("chess", [3, 4], "-variant normal"),
+        ("hpmini", [3, 4], "-variant fairy -boardWidth 5 -boardHeight 5"),
+    ],
+)
+def test_whole_games_from_a_file_of_positions_with_either_side_to_move(play, book, tmp_path, variant, plies, flags):
+    lines = [book(variant, 1, count, seed).read_text() for seed, count in enumerate(plies)]
+    (tmp_path / "both.epd").write_text("".join(lines))
+    games = play(f"{flags} -lpf both.epd -lpi -1")
+    assert [board_and_side(game.fens[0]) for game in games] == [board_and_side(line) for line in lines]
+
+
+@pytest.mark.parametrize("variant", START_RANKS)
+def test_whole_games_from_a_file_of_games(play, book, tmp_path, variant):
+    name = variant.replace("normal", "chess")
+    black_to_move = " ".join(book(name, 1, 3).read_text().split()[:4])
+    rank = START_RANKS[variant]
+    start = (
+        pyffish.start_fen(RULES.get(name, name)).replace("rnbqk/", f"{rank.lower()}/").replace("/RNBQK ", f"/{rank} ")
+    )
+    moves = f"1. a3 b{len(rank) - 2} 2. e3"
+    tags = f'[Event "?"]\n[Result "*"]\n[Variant "{variant}"]\n[SetUp "1"]\n'
+    text = f'{tags}[FEN "{start}"]\n\n{moves} *\n\n{tags}[FEN "{black_to_move} 0 1"]\n\n*\n'
+    (tmp_path / "book.pgn").write_text(text)
+    with_moves, without = play(f"-variant {variant} -lgf book.pgn -lgi -1")
+    assert with_moves.fens[:4] == replay(tmp_path / "book.pgn")[0].fens
+    assert board_and_side(without.fens[0]) == board_and_side(black_to_move)
+
+
+@pytest.mark.parametrize("variant", ["gardner", "losalamos"])
+def test_a_match_against_fairy_stockfish(play, book, variant):
+    book(variant, 1)
+    for game in play(f"-variant {variant} -lpf book.epd", second="fairy-stockfish"):
+        assert sorted(game.tags[side].lower().split()[0] for side in ["White", "Black"]) == [
+            "fairy-stockfish",
+            "pentachess",
+        ]
+
+
+def test_a_match_of_hpmini_against_fairy_stockfish(play, variants_ini):
+    for game in play("-variant hpmini", second=f"fairy-stockfish load {variants_ini}"):
+        assert game.fens[0].startswith("kqbnr/")
+
+
+def test_whole_games_through_uci2wb(play, tmp_path):
+    play("-variant hpmini", first="uci2wb ./pentachess", second="uci2wb ./pentachess")
+    assert re.search(r"(?m)^\d+ <first : +4 ", log_of(tmp_path)), "the depth limit is reached"
+
+
+@pytest.mark.parametrize("variant", [*SMALL, "chess"])
 def test_it_loads_the_pgn_of_a_match(match_pgn, tmp_path, variant):
     game = replay(match_pgn(variant, 2))[1]
-    log = tmp_path / "xboard.log"
-    log.touch()
+    (tmp_path / "xboard.log").touch()
     with xboard(tmp_path, "-ncp -lgf match.pgn -lgi 2 -td 0"):
         deadline = time.monotonic() + DEADLINE
-        while "LoadGame(): on exit" not in log.read_text() and time.monotonic() < deadline:
+        while "LoadGame(): on exit" not in log_of(tmp_path) and time.monotonic() < deadline:
             time.sleep(0.1)
-    assert re.findall(r"(?m)^Parsed \S+ into (\S+)", log.read_text()) == game.moves
-    results = re.findall(r"Parsed game end: (?:\{[^}]*\}\s*)?(1-0|0-1|1/2)", log.read_text())
+    assert re.findall(r"(?m)^Parsed \S+ into (\S+)", log_of(tmp_path)) == game.moves
+    results = re.findall(r"Parsed game end: (?:\{[^}]*\}\s*)?(1-0|0-1|1/2)", log_of(tmp_path))
     assert results == [game.tags["Result"].removesuffix("-1/2")]

@@ -25,6 +25,8 @@ fn loose_fens_are_accepted() {
         "k4/5/1K3/5/4R w - -",
         "k4/5/1K3/5/4R w - - 0 0",
         "k4/5/1K3/5/4R w KQkq c4 0 1",
+        "k4/5/1K3/5/4R[] w - - 0 1",
+        "k4/5/1K3/5/4R~[-] w - - 0 1",
         "k4/5/1K3/5/4R w - - bm Re5#; c0 \"no moves needed\";",
         "\"k4/5/1K3/5/4R w - - 0 1\"",
     ] {
@@ -63,13 +65,28 @@ fn a_rejected_position_names_its_cause_and_is_not_searched() {
 
 #[test]
 fn moves_are_read_in_every_spelling() {
-    for text in ["d2d3", "D2D3", "d2-d3", "4434", "44-34"] {
+    for text in ["d2d3", "D2D3", "d2-d3", "4434", "44-34", "d3"] {
         assert_eq!(fen_after(format!("{PROMOTING} {text}")), "k2n1/2P2/3P1/5/K4 b - - 0 1");
     }
-    for text in ["c4d5n", "c4d5N", "c4d5=N", "2314=3.03", "23-14(3.03)", "c4d5=3.03"] {
+    for text in ["c4d5n", "c4d5N", "c4d5=N", "2314=3.03", "23-14(3.03)", "c4d5=3.03", "cxd5=N"] {
         assert_eq!(fen_after(format!("{PROMOTING} {text}")), "k2N1/5/5/3P1/K4 b - - 0 1");
     }
     assert_eq!(best_moves(&run(format!("{PROMOTING}\ngo depth 2 searchmoves 23-14(2.05)"))), ["c4d5r"]);
+}
+
+#[test]
+fn san_is_read_with_its_letter_case() {
+    let fen = "position fen 4k/5/2p2/1P3/K3B w moves";
+    assert_eq!(fen_after(format!("{fen} Bxc3+ Kd5")), "3k1/5/2B2/1P3/K4 w - - 1 2");
+    assert_eq!(fen_after(format!("{fen} bxc3 e5d5")), "3k1/5/2P2/5/K3B w - - 1 2");
+    assert_eq!(fen_after(format!("{fen} B2b3")), "4k/5/1Pp2/5/K3B b - - 0 1", "coordinates come first");
+    assert_eq!(best_moves(&run(format!("{fen}\ngo searchmoves Bxc3 DEPTH 2"))), ["e1c3"]);
+}
+
+#[test]
+fn d_ends_with_the_pieces_that_give_check() {
+    assert_eq!(run("d").last().unwrap(), "Checkers: ");
+    assert_eq!(run("position fen k3R/5/1N3/5/4K b\nd").last().unwrap(), "Checkers: b3 e5");
 }
 
 #[test]

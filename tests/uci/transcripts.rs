@@ -1,4 +1,4 @@
-//! The examples in `protocol.md`, replayed.
+//! The examples in `protocol.md`, of both protocols, replayed.
 
 use crate::engine::Engine;
 
@@ -21,18 +21,28 @@ fn all_fit(patterns: &[&str], lines: &[String]) -> bool {
     }
 }
 
+/// Commands that follow a line of output are sent once the engine has said it.
+fn replay(transcript: &str) {
+    let (mut engine, mut expected, mut said) = (Engine::start(), Vec::new(), Vec::new());
+    for line in transcript.lines() {
+        let Some(command) = line.strip_prefix("> ") else {
+            expected.push(line);
+            continue;
+        };
+        while !all_fit(&expected, &said) {
+            said.extend(engine.read_to(""));
+        }
+        engine.send(command);
+    }
+    said.extend(engine.finish());
+    assert!(all_fit(&expected, &said), "{transcript}\n{said:#?}");
+}
+
 #[test]
 fn every_transcript_is_what_the_engine_says() {
-    let transcripts: Vec<&str> = include_str!("../../protocol.md").split("```uci").skip(1).collect();
-    assert!(transcripts.len() >= 8);
-    for transcript in transcripts {
-        let transcript = transcript.split("```").next().unwrap().trim();
-        let (commands, expected): (Vec<&str>, Vec<&str>) = transcript.lines().partition(|line| line.starts_with("> "));
-        let mut engine = Engine::start();
-        for command in commands {
-            engine.send(&command[2..]);
-        }
-        let lines = engine.finish();
-        assert!(all_fit(&expected, &lines), "{transcript}\n{lines:#?}");
+    for (fence, at_least) in [("```uci", 8), ("```xboard", 5)] {
+        let transcripts: Vec<&str> = include_str!("../../protocol.md").split(fence).skip(1).collect();
+        assert!(transcripts.len() >= at_least);
+        transcripts.into_iter().for_each(|text| replay(text.split("```").next().unwrap().trim()));
     }
 }

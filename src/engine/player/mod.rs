@@ -11,7 +11,7 @@ pub use control::{Aborted, Control};
 pub use limits::{Clock, Limits};
 pub use report::{Choice, Line, Progress, Report, SearchResult};
 pub use score::{Bound, Score, Wdl};
-use time_allocation::TimeAllocation;
+pub use time_allocation::TimeAllocation;
 
 use crate::chess::{Game, MoveList};
 

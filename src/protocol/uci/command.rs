@@ -6,6 +6,7 @@
 use vampirc_uci::UciMessage;
 
 use super::go::Go;
+use crate::protocol::input::{first_word, split_word};
 use crate::protocol::options::VARIANT_OPTION;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,7 +42,7 @@ pub enum Command {
 impl Command {
     /// Skips unknown words up to the first command. A blank line or a `#` comment holds none.
     pub fn parse(line: &str) -> Option<Self> {
-        let (first, _) = split_word(line).filter(|(word, _)| !word.starts_with('#'))?;
+        let (first, _) = first_word(line)?;
         let mut words = std::iter::successors(split_word(line), |(_, rest)| split_word(rest));
         let command = words.find_map(|(word, rest)| Self::named(&word.to_ascii_lowercase(), rest));
         Some(command.unwrap_or_else(|| Self::Invalid(format!("unknown command '{first}'; 'help' lists the commands"))))
@@ -106,12 +107,6 @@ impl Command {
     pub fn selects_variant(&self) -> bool {
         matches!(self, Self::SetOption { name, .. } if name.eq_ignore_ascii_case(VARIANT_OPTION))
     }
-}
-
-/// The first word of `text`, and all that follows it.
-pub fn split_word(text: &str) -> Option<(&str, &str)> {
-    let text = text.trim_start();
-    (!text.is_empty()).then(|| text.split_at(text.find(char::is_whitespace).unwrap_or(text.len())))
 }
 
 /// One tidy command, as vampirc-uci reads it.

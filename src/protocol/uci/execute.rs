@@ -13,7 +13,7 @@ use super::{inspect, output, position};
 use crate::engine::player::Report;
 use crate::engine::{Engine, Search};
 use crate::protocol::options::{Assignment, set_option};
-use crate::protocol::sink::Sink;
+use crate::protocol::sink::{Sink, Wake};
 
 const NO_POSITION: &str = "there is no position to search, as the last one was rejected; send a valid position";
 
@@ -21,14 +21,14 @@ pub struct Executor {
     engine: Engine,
     sink: Sink,
     /// Called when a task has its answer.
-    wake: Arc<dyn Fn() + Send + Sync>,
+    wake: Wake,
     shows_wdl: bool,
     /// While this is set, the engine holds a position that the GUI no longer means.
     position_rejected: bool,
 }
 
 impl Executor {
-    pub fn new(engine: Engine, sink: Sink, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+    pub fn new(engine: Engine, sink: Sink, wake: Wake) -> Self {
         Self { engine, sink, wake, shows_wdl: false, position_rejected: false }
     }
 
@@ -59,7 +59,7 @@ impl Executor {
             Command::Status => self.sink.say(inspect::status(self.engine.game(), self.position_rejected)),
             Command::Help => self.sink.say(inspect::HELP),
             Command::Invalid(problem) => self.diagnose(problem),
-            // The session deals with these as they arrive.
+            // The dialogue deals with these as they arrive.
             Command::Stop | Command::PonderHit | Command::Quit | Command::Ignored => {}
         }
         None

@@ -7,6 +7,7 @@ use vampirc_uci::{UciMessage, UciSearchControl, UciTimeControl};
 use super::command::{Command, parse_piece};
 use crate::chess::{Color, Position};
 use crate::engine::player::{Clock, Limits};
+use crate::protocol::input::read_move;
 
 // The largest numbers that vampirc-uci reads correctly.
 const MAX_SMALL: u64 = 255;
@@ -39,12 +40,12 @@ impl Go {
     pub fn parse(arguments: &str) -> Command {
         let mut go = Self::default();
         let mut numbers: Vec<(&str, u64)> = Vec::new();
-        let mut words = arguments.split_whitespace().map(str::to_ascii_lowercase).peekable();
-        while let Some(word) = words.next() {
+        let mut words = arguments.split_whitespace().peekable();
+        while let Some(word) = words.next().map(str::to_ascii_lowercase) {
             if let Some((name, max)) = numeric_words().find(|&(name, _)| name == word) {
                 let text = words.next_if(|next| !is_keyword(next)).unwrap_or_default();
                 let problem = || format!("go {name} needs a number, not '{text}'");
-                match parse_number(&text).map(|number| number.min(max)) {
+                match parse_number(text).map(|number| number.min(max)) {
                     Some(depth) if name == PERFT_WORD.0 => {
                         return Command::Perft { depth: depth as u32, is_stopped: false };
                     }
@@ -60,7 +61,9 @@ impl Go {
             match word.as_str() {
                 "infinite" => go.limits.infinite = true,
                 "ponder" => go.limits.ponder = true,
-                "searchmoves" => go.search_moves.extend(std::iter::from_fn(|| words.next_if(|next| !is_keyword(next)))),
+                "searchmoves" => go
+                    .search_moves
+                    .extend(std::iter::from_fn(|| words.next_if(|next| !is_keyword(next))).map(str::to_owned)),
                 _ => go.note(|| {
                     format!("go does not take '{word}'; it takes {}", keywords().collect::<Vec<_>>().join(", "))
                 }),
@@ -109,7 +112,7 @@ impl Go {
             limits.depth = Some(1);
         }
         for text in std::mem::take(&mut self.search_moves) {
-            match position.parse_coordinates(&text) {
+            match read_move(position, &text) {
                 Ok(mv) if limits.search_moves.contains(&mv) => {}
                 Ok(mv) => limits.search_moves.push(mv),
                 Err(error) => self.note(|| format!("'{text}' in searchmoves {error}")),
@@ -122,8 +125,10 @@ impl Go {
         let increment = self.increments[side.index()];
         // Given only the other side's time, or only an increment, a move is still expected soon.
         let remaining = self.times[side.index()].or(self.times[(!side).index()]).or(increment)?;
-        // XBoard sends empty clocks beside a fixed time per move.
-        let is_placeholder = remaining.is_zero() && self.limits.move_time.is_some();
+        // uci2wb sends empty clocks beside any other limit. One empty clock is a flag about to fall.
+        let both_empty = self.times.iter().flatten().all(Duration::is_zero);
+        let is_placeholder =
+            remaining.is_zero() && (self.limits.move_time.is_some() || both_empty && self.limits.is_bounded());
         let clock = Clock { remaining, increment: increment.unwrap_or_default(), moves_to_go: self.moves_to_go };
         (!is_placeholder).then_some(clock)
     }
@@ -138,7 +143,7 @@ fn keywords() -> impl Iterator<Item = &'static str> {
 }
 
 fn is_keyword(word: &str) -> bool {
-    keywords().any(|keyword| keyword == word)
+    keywords().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
 /// Any decimal number. Negative ones count as 0, fractions are dropped, and huge ones are clamped.
@@ -211,11 +216,12 @@ mod tests {
     }
 
     #[test]
-    fn empty_clocks_yield_to_a_move_time() {
-        assert_eq!(
-            read("btime 0 wtime 0 movetime 29970").0,
-            Limits { move_time: Some(ms(29970)), ..Limits::default() }
-        );
+    fn empty_clocks_yield_to_any_other_limit() {
+        for limit in ["movetime 29970", "depth 8", "nodes 5000", "mate 3"] {
+            assert_eq!(read(&format!("btime 0 wtime 0 {limit}")), read(limit));
+        }
+        assert_eq!(read("btime 900 wtime 0 depth 8").0.clock, Some(Clock::default()));
+        assert_eq!(read("btime 0 wtime 0").0.clock, Some(Clock::default()));
     }
 
     #[test]

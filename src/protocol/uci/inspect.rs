@@ -11,18 +11,19 @@ pentachess speaks UCI, the Universal Chess Interface. Its commands:
   isready                                  answers readyok
   setoption name NAME [value VALUE]        UCI_Variant is hpmini, gardner, losalamos or chess
   ucinewgame                               forgets earlier searches
-  position startpos|fen FEN [moves ...]    moves as d2d3 or c4d5q, and on 5x5 as 44-34 or 23-14(5.09)
+  position startpos|fen FEN [moves ...]    moves as d2d3, c4d5q or Nc3, and on 5x5 as 44-34 or 23-14(5.09)
   go [LIMIT ...]                           searches, and answers bestmove. The limits:
       wtime MS btime MS winc MS binc MS movestogo N movetime MS
       depth N nodes N mate N searchmoves MOVE ... infinite ponder
   stop                                     forces the move
   ponderhit                                starts the clock of a go ponder
   go perft N                               counts the move sequences of N plies
-  d                                        shows the board and its FEN
+  d                                        shows the board, its FEN and the pieces that give check
   eval                                     judges the position without a search
   status                                   the position, its legal moves and its outcome, as JSON
   help                                     this text
   quit                                     exits at once; a script should end its input instead
+If the first command is 'xboard', it speaks XBoard's protocol instead.
 To play a game by hand, run 'pentachess play'.";
 
 pub fn diagram(position: &Position) -> String {
@@ -38,7 +39,13 @@ pub fn diagram(position: &Position) -> String {
     lines.push(format!("  +{}", "--".repeat(size.into())));
     lines.push(format!("   {}", row(&|file| Square::new(file, 0).file_letter())));
     lines.push(format!("Fen: {}", position.fen()));
+    // Scripts written for Stockfish read up to this line.
+    lines.push(format!("Checkers: {}", checkers(position).join(" ")));
     lines.join("\n")
+}
+
+fn checkers(position: &Position) -> Vec<String> {
+    position.checkers().into_iter().map(|square| square.to_string()).collect()
 }
 
 pub fn evaluation(engine: &Engine) -> String {
@@ -62,7 +69,7 @@ pub fn status(game: &Game, position_rejected: bool) -> String {
         "fen": position.fen(),
         "side_to_move": color_name(position.side_to_move()),
         "legal_moves": moves.iter().map(|(uci, san)| json!({ "uci": uci, "san": san })).collect::<Vec<_>>(),
-        "checkers": position.checkers().into_iter().map(|square| square.to_string()).collect::<Vec<_>>(),
+        "checkers": checkers(position),
         "outcome": outcome,
         "position_rejected": position_rejected,
     })

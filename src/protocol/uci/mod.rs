@@ -1,15 +1,15 @@
 //! The UCI protocol. `protocol.md` is its reference.
 
 mod command;
+mod dialogue;
 mod execute;
 mod go;
 mod inspect;
 mod output;
 mod position;
-mod session;
 mod task;
 
-pub use session::Session;
+pub use dialogue::UciDialogue;
 
 #[cfg(test)]
 mod properties;

@@ -7,11 +7,9 @@ use vampirc_uci::{UciInfoAttribute, UciMessage, UciMove, UciOptionConfig, UciPie
 use crate::chess::{Move, PieceKind, Square, Variant};
 use crate::engine::Engine;
 use crate::engine::player::{Bound, Line, Report, Score, Wdl};
+use crate::protocol::ENGINE_NAME;
 use crate::protocol::options::{OPTIONS, OptionKind};
-
-/// Users' words are quoted in diagnostics, and may be as long as a whole line.
-const MAX_QUOTED_CHARACTERS: usize = 200;
-const MAX_DIAGNOSTIC_CHARACTERS: usize = 900;
+use crate::protocol::sink::diagnostic;
 
 const PLACE_AFTER_SCORE: usize = 4;
 
@@ -19,25 +17,13 @@ pub fn note(text: impl Display) -> String {
     UciMessage::info_string(text.to_string()).to_string()
 }
 
-/// One line, of bounded length, whatever `problem` quotes.
 pub fn diagnosis(problem: impl Display) -> String {
-    let text = problem.to_string().replace(|c: char| c.is_control() || c.is_whitespace(), " ");
-    let words: Vec<String> = text.split(' ').map(|word| shortened(word, MAX_QUOTED_CHARACTERS)).take(500).collect();
-    let text = shortened(&words.join(" "), MAX_DIAGNOSTIC_CHARACTERS);
-    log::warn!("{text}");
-    note(format_args!("ERROR: {text}"))
-}
-
-fn shortened(text: &str, characters: usize) -> String {
-    text.char_indices().nth(characters).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
+    note(format_args!("ERROR: {}", diagnostic(problem)))
 }
 
 /// The answer to `uci`.
 pub fn introduction(engine: &Engine) -> String {
-    let mut messages = vec![
-        UciMessage::id_name(concat!("pentachess ", env!("CARGO_PKG_VERSION"))),
-        UciMessage::id_author("the pentachess contributors"),
-    ];
+    let mut messages = vec![UciMessage::id_name(ENGINE_NAME), UciMessage::id_author("the pentachess contributors")];
     messages
         .extend(OPTIONS.iter().map(|(name, kind)| UciMessage::Option(option_config(engine, (*name).to_owned(), kind))));
     #[cfg(feature = "tune")]

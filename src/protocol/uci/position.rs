@@ -1,7 +1,7 @@
 //! The arguments of `position`.
 
-use super::command::split_word;
 use crate::chess::{FenError, Game, MoveError, Variant};
+use crate::protocol::input::{read_move, split_word};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PositionError {
@@ -26,7 +26,7 @@ pub fn parse(variant: Variant, arguments: &str) -> Result<Game, PositionError> {
     };
     for (number, text) in (1..).zip(moves.split_whitespace()) {
         let refusal = |error| PositionError::Move { number, text: text.to_owned(), error, fen: game.position().fen() };
-        game.play_unchecked(game.position().parse_coordinates(text).map_err(refusal)?);
+        game.play_unchecked(read_move(game.position(), text).map_err(refusal)?);
     }
     Ok(game)
 }

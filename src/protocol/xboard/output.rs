@@ -1,0 +1,126 @@
+//! The wording of everything that the engine says.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use super::command::VARIANTS;
+use super::opening_files::PROBE;
+use crate::chess::{FenError, MoveError, Outcome, PieceKind, Position, Variant};
+use crate::engine::Engine;
+use crate::engine::player::{Bound, Line, Score};
+use crate::protocol::ENGINE_NAME;
+use crate::protocol::options::{OPTIONS, OptionKind, VARIANT_OPTION};
+use crate::protocol::sink::diagnostic;
+
+pub const UNKNOWN_COMMAND: &str = "unknown command";
+/// The lines of an answer to `bk` start with a blank, and an empty one ends it.
+pub const NO_BOOK: &str = " pentachess has no opening book.\n";
+
+const FEATURES: &str = "\
+feature ping=1 setboard=1 playother=1 usermove=1 time=1 nps=1 analyze=1 exclude=1 memory=1 smp=1
+feature debug=1 reuse=1 san=0 colors=0 draw=0 name=0 sigint=0 sigterm=0";
+
+/// UCI's options for which this protocol has commands, or no use.
+const NOT_OPTIONS: [&str; 5] = [VARIANT_OPTION, "Hash", "Threads", "Ponder", "UCI_ShowWDL"];
+
+const MATE_SCORE: i32 = 100_000;
+
+pub fn is_option(name: &str) -> bool {
+    !NOT_OPTIONS.iter().any(|other| other.eq_ignore_ascii_case(name))
+}
+
+/// The answer to `protover`.
+pub fn features(engine: &Engine) -> String {
+    let variants = VARIANTS.map(|(name, _)| name).join(",");
+    let options = OPTIONS.iter().filter(|(name, _)| is_option(name));
+    let options: String =
+        options.map(|(name, kind)| format!("feature option=\"{name} {}\"\n", control(engine, name, kind))).collect();
+    format!("feature myname=\"{ENGINE_NAME}\" variants=\"{variants}\"\n{FEATURES}\n{options}{PROBE}")
+}
+
+fn control(engine: &Engine, name: &str, kind: &OptionKind) -> String {
+    match kind {
+        OptionKind::Button(_) => "-button".to_owned(),
+        OptionKind::Check { default, .. } => format!("-check {}", u8::from(*default)),
+        OptionKind::Spin { default, range, .. } => format!("-spin {default} {} {}", range.start(), range.end()),
+        OptionKind::Combo { current, choices, .. } => {
+            let marked = |choice| format!("{}{choice}", if choice == current(engine) { "*" } else { "" });
+            format!("-combo {}", choices().into_iter().map(marked).collect::<Vec<_>>().join(" /// "))
+        }
+        OptionKind::Path(_) => if name.ends_with("File") { "-file " } else { "-path " }.to_owned(),
+    }
+}
+
+/// The line from which XBoard learns a board, its pieces and their places. It has standard chess built in.
+pub fn setup(variant: Variant) -> Option<String> {
+    (variant != Variant::Chess).then(|| setup_under("fairy", &variant.start_position()))
+}
+
+pub fn setup_under(parent: &str, position: &Position) -> String {
+    let (board, size) = (position.board(), position.board().size());
+    let pieces = if board.promotions().contains(&PieceKind::Bishop) { "PNBRQKpnbrqk" } else { "PN.RQKpn.rqk" };
+    format!("setup ({pieces}) {size}x{size}+0_{parent} {}", position.fen())
+}
+
+pub fn error(cause: &str, command: &str) -> String {
+    diagnostic(format_args!("Error ({cause}): {command}"))
+}
+
+/// XBoard shows this in a window.
+pub fn alert(problem: impl Display) -> String {
+    format!("tellusererror {}", diagnostic(problem))
+}
+
+/// It gives no free text as the reason, as XBoard takes words like "board" there for another kind of error.
+pub fn illegal_move(text: &str, error: &MoveError) -> String {
+    match error {
+        MoveError::Ambiguous => self::error("ambiguous move", text),
+        MoveError::NeedsPromotionPiece(_) => diagnostic(format_args!("Illegal move (no such promotion): {text}")),
+        _ => diagnostic(format_args!("Illegal move: {text}")),
+    }
+}
+
+pub fn illegal_position(error: &FenError) -> String {
+    match error {
+        // Its own text names a UCI option.
+        FenError::OtherBoard { found, variant } => {
+            alert(format_args!("Illegal position: the FEN is for the {found} board, but the variant is {variant}"))
+        }
+        _ => alert(format_args!("Illegal position: {error}")),
+    }
+}
+
+pub fn claim(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Checkmate { winner } => format!("{} {{{winner} mates}}", outcome.result()),
+        Outcome::Stalemate => format!("{} {{Stalemate}}", outcome.result()),
+        _ => format!("{} {{Draw by {}}}", outcome.result(), outcome.reason()),
+    }
+}
+
+pub fn thinking(line: &Line) -> String {
+    let score = match line.score {
+        Score::Centipawns(centipawns) => centipawns,
+        Score::Mate(moves @ 1..) => MATE_SCORE + moves,
+        Score::Mate(moves) => -MATE_SCORE + moves,
+    };
+    let mut words: Vec<String> = line.pv.iter().map(ToString::to_string).collect();
+    match line.bound {
+        _ if words.is_empty() => words.push("(no legal move)".to_owned()),
+        Bound::Lower => words.push("!".to_owned()),
+        Bound::Upper => words.push("?".to_owned()),
+        Bound::Exact => {}
+    }
+    let work = &line.progress;
+    let required = format!("{} {score} {} {}", line.depth, centiseconds(work.time), work.nodes);
+    format!("{required} {} {} {}\t{}", line.selective_depth, work.nodes_per_second(), work.table_hits, words.join(" "))
+}
+
+/// The answer to `.`: the work up to the last line, after which none of the `moves` was left at its depth.
+pub fn status(line: &Line, moves: usize) -> String {
+    format!("stat01: {} {} {} 0 {moves}", centiseconds(line.progress.time), line.progress.nodes, line.depth)
+}
+
+fn centiseconds(time: Duration) -> u128 {
+    time.as_millis() / 10
+}
