@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
 
+use super::unfinished;
 use crate::tools::arena::{self, Finish};
 
 /// What shells give to a program that Ctrl-C ended.
@@ -13,7 +14,7 @@ const INTERRUPTED: u8 = 130;
 
 static STOP: AtomicBool = AtomicBool::new(false);
 
-/// Play UCI engines against each other, with cutechess-cli's flags
+/// Play UCI or XBoard engines against each other, with cutechess-cli's flags
 #[derive(clap::Args)]
 #[command(override_help = arena::MATCH_HELP)]
 pub struct Args {
@@ -26,15 +27,17 @@ pub fn run(Args { words }: Args) -> anyhow::Result<ExitCode> {
         arena::run_watchdog();
         return Ok(ExitCode::SUCCESS);
     }
-    if arena::asks_for_help(&words) {
-        io::stdout().write_all(arena::MATCH_HELP.as_bytes())?;
+    if let Some(text) = arena::information(&words)? {
+        io::stdout().write_all(text.as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let own_program = std::env::current_exe().unwrap_or_else(|_| "pentachess".into());
+    // A program that embeds this one, as Python does, names the command that runs it.
+    let own_program = std::env::var_os("PENTACHESS_PROGRAM").map(Into::into).or(std::env::current_exe().ok());
+    let own_program = own_program.unwrap_or_else(|| "pentachess".into());
     let settings = arena::parse_match_flags(&words, &own_program.to_string_lossy())?;
     let is_saved = settings.output.pgn.is_some();
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
-    if arena::play_match(settings, &STOP)? == Finish::Complete {
+    if arena::play_match(settings, &STOP).map_err(|error| unfinished(error.into()))? == Finish::Complete {
         return Ok(ExitCode::SUCCESS);
     }
     if is_saved {

@@ -1,12 +1,13 @@
-//! Engines that misbehave lose the game, and leave no process behind.
+//! Engines that misbehave lose the game, and leave no process behind. Those that must be waited for
+//! are tested on a simulated clock, in `src/tools/arena/engine/tests.rs`.
 
 use crate::scene::Scene;
 
 /// The faulty engine plays Black and then White. Each game must be lost for `reason`, where `SIDE` is its colour.
 fn loses_both_games(settings: &str, termination: &str, reason: &str) {
     let scene = Scene::new();
-    // On Windows only the engine itself is ended.
-    let child = if cfg!(unix) { "option.Child" } else { "" };
+    // On Windows only the engine itself is ended. And a child keeps the pipe open, which hides a crash for a while.
+    let child = if cfg!(unix) && termination != "abandoned" { "option.Child" } else { "" };
     let engines = format!("MOCK name=Good depth=1 MOCK name=Bad restart=on {child} {settings}");
     let run = scene.run(&format!("match -variant gardner {engines} -rounds 2 -recover -pgnout games.pgn"));
     let [as_black, as_white] = ["Black", "White"].map(|side| reason.replace("SIDE", side));
@@ -15,36 +16,19 @@ fn loses_both_games(settings: &str, termination: &str, reason: &str) {
         .says(&format!("Finished game 2 (Bad vs Good): 0-1 {{{as_white}"));
     assert_eq!(scene.tags("games.pgn", "Termination"), [termination; 2]);
     assert!(scene.tags("games.pgn", "TerminationDetails")[0].replace('\\', "").starts_with(&as_black));
+    assert!(scene.read("games.pgn").is_ascii());
     scene.run("report games.pgn").ends_with(0).says("Score of Good vs Bad: 2 - 0 - 0");
 }
 
 #[test]
 fn a_crash() {
     let reason = if cfg!(unix) { "SIDE disconnects: exit status: 3" } else { "SIDE disconnects" };
-    // Its child keeps the pipe open, so the crash shows only when the engine is next spoken to.
-    loses_both_games("option.Fault=crash st=1", "abandoned", reason);
-}
-
-#[test]
-fn a_hang_on_the_clock() {
-    loses_both_games("option.Fault=hang st=1 tscale=0.3", "time forfeit", "SIDE loses on time: hangs");
-}
-
-#[test]
-fn a_hang_with_no_clock() {
-    let reason = "SIDE's connection stalls: no answer to isready";
-    loses_both_games("option.Fault=hang nodes=9 tscale=0.1", "stalled connection", reason);
-}
-
-#[test]
-fn a_hang_before_the_game() {
-    let reason = "SIDE's connection stalls: no answer to isready";
-    loses_both_games("option.Fault=unready tc=60 tscale=0.1", "stalled connection", reason);
+    loses_both_games("option.Fault=crash depth=1", "abandoned", reason);
 }
 
 #[test]
 fn a_flood_of_lines() {
-    loses_both_games("option.Fault=flood tc=60", "rules infraction", "SIDE floods its output: an answer of over 16");
+    loses_both_games("option.Fault=flood tc=600", "rules infraction", "SIDE floods its output: an answer of over 16");
 }
 
 #[test]
@@ -54,34 +38,43 @@ fn a_line_without_end() {
 
 #[test]
 fn an_overstep() {
-    loses_both_games("option.Fault=late tc=0.5 tscale=10", "time forfeit", "SIDE loses on time: ");
+    loses_both_games("option.Fault=late tc=0.001", "time forfeit", "SIDE loses on time: ");
 }
 
 #[test]
 fn an_illegal_move() {
     for (fault, text) in [("illegal", "e1e5"), ("null", "0000"), ("garbage", "}?\"1-0")] {
         let reason = format!("SIDE makes an illegal move: {text}");
-        loses_both_games(&format!("option.Fault={fault} tc=60"), "illegal move", &reason);
+        loses_both_games(&format!("option.Fault={fault} tc=600"), "illegal move", &reason);
     }
 }
 
 #[test]
-fn an_engine_that_was_late_plays_the_next_game() {
-    let line = "match -variant gardner MOCK depth=1 MOCK option.Fault=late st=1 tscale=10 -rounds 2";
-    Scene::new().run(line).ends_with(0).says(" late}").says("Score of Mock vs Mock #2: 1 - 0 - 1");
+fn an_overstep_against_a_bare_king_is_a_draw() {
+    let scene = Scene::new();
+    scene.write("book.epd", "4k/5/5/5/KR3 w");
+    let line = "match -variant gardner MOCK option.Fault=late st=0.001 MOCK depth=1 -openings file=book.epd -pgnout x";
+    scene.run(line).ends_with(0).says("1/2-1/2 {Draw by timeout: Black cannot mate}");
+    assert_eq!(scene.tags("x", "Termination"), ["time forfeit"]);
+}
+
+#[test]
+fn an_engines_escape_codes_do_not_reach_the_terminal() {
+    let run = Scene::new().run("match -variant gardner MOCK option.Fault=garbage MOCK -each depth=1 -debug");
+    assert!(!run.ends_with(0).says("bestmove }").out.contains('\u{1b}'));
 }
 
 #[test]
 fn a_crash_stops_the_match_unless_it_may_recover() {
     let (scene, line) = (Scene::new(), "match -variant gardner MOCK MOCK option.Fault=crash option.FaultyGame=2");
-    let stopped = scene.run(&format!("{line} -each tc=60 -rounds 5")).ends_with(1).says("add -recover");
+    let stopped = scene.run(&format!("{line} -each tc=600 -rounds 5")).ends_with(1).says("add -recover");
     assert!(stopped.summary().starts_with("Score of Mock vs Mock #2: 1 - 0 - 1"));
-    scene.run(&format!("{line} -each tc=60 -rounds 5 -recover")).ends_with(0).says(": 2 - 0 - 3  [0.700] 5");
+    scene.run(&format!("{line} -each tc=600 -rounds 5 -recover")).ends_with(0).says(": 2 - 0 - 3  [0.700] 5");
 }
 
 #[test]
 fn harmless_oddities_lose_nothing() {
-    let line = "match -variant gardner MOCK option.Fault=echo MOCK option.Fault=immortal -each tc=60";
+    let line = "match -variant gardner MOCK option.Fault=echo MOCK option.Fault=immortal -each tc=600";
     Scene::new().run(line).ends_with(0).says("1/2-1/2 {Draw by 3-fold repetition}");
 }
 
@@ -94,7 +87,7 @@ fn an_engine_that_cannot_play_is_refused_before_the_first_game() {
         ("MOCK MOCK dir=missing", "dir=missing is not a folder"),
         ("MOCK SELF name=B arg=--no-such-flag", "engine 'B' disconnects"),
     ] {
-        let run = scene.run(&format!("match {flags} -each tc=60 -pgnout games.pgn")).ends_with(1).says(message);
+        let run = scene.run(&format!("match {flags} -each tc=600 -pgnout games.pgn")).ends_with(1).says(message);
         assert!(run.out.is_empty() && !scene.path("games.pgn").exists());
     }
 }
@@ -104,7 +97,7 @@ fn an_engine_that_cannot_play_is_refused_before_the_first_game() {
 fn killing_the_runner_ends_even_a_hung_engine() {
     let scene = Scene::new();
     let line = "match -variant gardner MOCK MOCK option.Fault=hang option.Child -each tc=600 -debug";
-    let mut runner = scene.run_until(line, "hanging");
+    let mut runner = scene.run_until(line, 1, "hanging");
     runner.kill().unwrap();
     runner.wait().unwrap();
     scene.await_end_of_mocks();

@@ -81,7 +81,7 @@ fn a_random_order_follows_the_seed_and_repeats_no_opening() {
 #[test]
 fn a_pgn_opening_is_cut_to_length_and_the_game_is_annotated() {
     let scene = Scene::new();
-    scene.write("book.pgn", "\u{feff}[Event \"x\"]\r\n\r\n1. Na3 {odd} Nc3 2. bxc3 *\r\n");
+    scene.write("book.pgn", "\u{feff}[Event \"x\"]\r\n\r\n1. Na3 {odd} Nc3 2. Qz9 *\r\n");
     let flags = "-openings file=book.pgn plies=2 -maxmoves 2 -event 'A \"cup\"' -pgnout games.pgn -epdout ends.epd";
     scene.run(&format!("{DUEL} option.Score=-31 {flags}")).ends_with(0);
     let pgn = scene.read("games.pgn").replace('\n', " ");
@@ -89,6 +89,8 @@ fn a_pgn_opening_is_cut_to_length_and_the_game_is_annotated() {
     assert!(pgn.contains("1. Na3 {book} 1... Nc3 {book} 2. Nb1 {-0.31/7 "), "{pgn}");
     assert!(pgn.ends_with("s, Draw by adjudication: maximal game length} 1/2-1/2  "), "{pgn}");
     assert_eq!(scene.read("ends.epd"), "rnbqk/ppppp/5/PPPPP/RNBQK w - - 4 3\n");
+    scene.run(&format!("{DUEL} -pgnout file=nodes.pgn nodes=true nps=true")).ends_with(0);
+    assert!(scene.read("nodes.pgn").contains("s, n=99}"));
     scene.run(&format!("{DUEL} -pgnout short.pgn min")).ends_with(0);
     assert!(scene.read("short.pgn").contains("1. Na3 Nc3 2. Nb1 Nb5"));
 }
@@ -149,5 +151,52 @@ fn help_and_refusals_reach_the_user() {
     for line in ["match -help", "match --help", "match -rounds 2 -h", "report -help"] {
         scene.run(line).ends_with(0).says("-sprt elo0=");
     }
-    scene.run("match -tb tables").ends_with(1).says("error: -tb is not supported");
+    scene.run("match -version").ends_with(0).says(env!("CARGO_PKG_VERSION"));
+    scene.run("match -resultformat wide").ends_with(1).says("error: -resultformat is not supported");
+}
+
+#[test]
+fn the_tables_adjudicate_games() {
+    let scene = Scene::new();
+    scene.write("book.epd", "3k1/5/5/5/KN2R b");
+    let line = "match -variant gardner SELF SELF -each depth=1 -openings file=book.epd -pgnout games.pgn";
+    scene.run(&format!("{line} -tb")).ends_with(0).says("1-0 {White wins by adjudication: endgame tables}");
+    assert_eq!(scene.tags("games.pgn", "PlyCount"), ["1"]);
+    scene.run(&format!("{line} -tb .")).ends_with(0).says("holds no").says("endgame tables}");
+    scene.run(&format!("{line} -tb missing")).ends_with(1).says("missing: -tb needs one folder");
+    scene.run(&format!("{line} -resume")).ends_with(1).says("from another match");
+}
+
+#[test]
+fn engines_are_taken_from_cute_chesss_file() {
+    let scene = Scene::new();
+    scene.run("match -engine conf=Old MOCK").ends_with(1).says("there is no engines.json");
+    let engines = r#"[{"name": "Old", "command": "replaced", "protocol": "uci", "workingDirectory": "", "whitepov": true,
+        "initStrings": ["one", "two"], "variants": ["standard"], "options": [{"name": "Child", "type": "button"},
+        {"name": "Score", "type": "spin", "value": 7, "default": 0}]}, {"name": "Bad", "protocol": "usi"}]"#;
+    scene.write("engines.json", format!("\u{feff}{engines}").replace('\n', "\r\n"));
+    scene.run("match -engines").ends_with(0).says("Old\nBad\n");
+    let line = "match -variant gardner MOCK MOCK conf=Old -each depth=1 -debug -pgnout games.pgn";
+    let run = scene.run(line).ends_with(0).says(">Old(1): two\n").says(">Old(1): setoption name Score value 7\n");
+    assert!(!run.out.contains("setoption name Child") && scene.read("games.pgn").contains("Nc3 {-0.07/7"));
+    scene
+        .run("match MOCK MOCK conf=New -each tc=1")
+        .ends_with(1)
+        .says("conf=New: engines.json: no engine has that name");
+    scene
+        .run("match MOCK MOCK conf=Bad -each tc=1")
+        .ends_with(1)
+        .says("engines.json: -engine proto=usi: not supported");
+    scene.write("engines.json", "[\n{,");
+    scene.run(line).ends_with(1).says("engines.json: key must be a string at line 2");
+}
+
+#[test]
+fn a_reader_that_leaves_early_is_no_success() {
+    let scene = Scene::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = scene.command(&format!("{DUEL} -rounds 1000000")).stdout(writer).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("the work is unfinished"));
 }

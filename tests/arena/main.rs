@@ -1,6 +1,7 @@
 //! `pentachess match` and `pentachess report`, run as a user runs them.
 
 mod faults;
+mod files;
 mod flags;
 mod mock;
 mod report;

@@ -13,6 +13,8 @@ use std::{env, thread};
 pub const ARGUMENTS: [&str; 4] = ["--exact", "mock::serve", "--ignored", "--nocapture"];
 /// Names a file on which each mock holds a shared lock for as long as it lives.
 pub const LIFE_SIGN: &str = "PENTACHESS_MOCK_LIFE_SIGN";
+/// Each mock plays so many games, and then thinks for ever. Unlike an option, this is no setting of the match.
+pub const GAME_LIMIT: &str = "PENTACHESS_MOCK_GAME_LIMIT";
 const IS_CHILD: &str = "PENTACHESS_MOCK_CHILD";
 
 const CYCLE: [&str; 4] = ["b1a3", "b5c3", "a3b1", "c3b5"];
@@ -49,7 +51,6 @@ impl Mock {
     fn obey(&mut self, line: &str) {
         match line.split(' ').collect::<Vec<_>>()[..] {
             ["uci"] => say(DECLARATIONS),
-            ["isready"] if self.fault() == "unready" => hang(),
             ["isready"] => say("readyok"),
             ["ucinewgame"] => self.games += 1,
             ["setoption", "name", "Child"] => start_child(),
@@ -59,7 +60,7 @@ impl Mock {
             }
             ["go", ..] => self.go(),
             ["stop"] if self.fault() == "late" => self.answer(),
-            ["quit"] if self.option("Fault", "") == "immortal" => hang(),
+            ["quit"] if self.fault() == "immortal" => hang(),
             ["quit"] => process::exit(0),
             _ => {}
         }
@@ -75,7 +76,8 @@ impl Mock {
     }
 
     fn go(&self) {
-        match if self.plies < 2 { "" } else { self.fault() } {
+        match self.fault() {
+            _ if env::var(GAME_LIMIT).is_ok_and(|limit| self.games > limit.parse().unwrap()) => {}
             "crash" => process::exit(3),
             "hang" => {
                 say("info string hanging");
@@ -97,7 +99,11 @@ impl Mock {
     }
 
     fn answer(&self) {
-        say(&format!("info depth 7 score cp {}\nbestmove {}", self.option("Score", "0"), CYCLE[self.plies % 4]));
+        say(&format!(
+            "info depth 7 nodes 99 score cp {}\nbestmove {}",
+            self.option("Score", "0"),
+            CYCLE[self.plies % 4]
+        ));
     }
 }
 

@@ -17,7 +17,7 @@ fn shards_add_up_to_the_whole_match() {
     for shard in 1..=3 {
         scene.run(&format!("{MATCH} -shard {shard}/3 -pgnout {shard}.pgn")).ends_with(0);
     }
-    scene.write("joined.pgn", &["1.pgn", "2.pgn", "3.pgn"].map(|file| scene.read(file)).concat());
+    scene.write("joined.pgn", ["1.pgn", "2.pgn", "3.pgn"].map(|file| scene.read(file)).concat());
     assert_eq!(scene.outline("joined.pgn"), scene.outline("whole.pgn"));
 
     let merged = scene.run("report 3.pgn 1.pgn 2.pgn -sprt elo0=0 elo1=5").ends_with(0);
@@ -40,8 +40,8 @@ fn pairs_are_found_in_any_order() {
         )
     };
     let games = [("B", "A", "0-1", 2), ("A", "B", "1-0", 5), ("B", "A", "1-0", 4), ("A", "B", "1/2-1/2", 1)];
-    scene.write("a.pgn", &games.map(stamped).concat());
-    scene.write("b.pgn", &[("A", "B", "1-0", 3), ("B", "A", "0-1", 6), ("A", "B", "0-1", 7)].map(stamped).concat());
+    scene.write("a.pgn", games.map(stamped).concat());
+    scene.write("b.pgn", [("A", "B", "1-0", 3), ("B", "A", "0-1", 6), ("A", "B", "0-1", 7)].map(stamped).concat());
     scene.run("report a.pgn b.pgn").says("Score of A vs B: 4 - 2 - 1").says("[0, 0, 1, 1, 1]").says("from 3 pairs");
     scene.run("report a.pgn b.pgn -first B").says("Score of B vs A: 2 - 4 - 1").says("[1, 1, 1, 0, 0]");
 }
@@ -57,14 +57,59 @@ fn other_programs_games_are_counted_singly_and_bad_ones_named() {
         .says("X vs Y: 1 - 0 - 1")
         .says("from 2 games")
         .says("line 7: the game has no result");
-    scene.write("games.pgn", &games.replacen("e5", "Qe9", 1));
+    scene.write("games.pgn", games.replacen("e5", "Qe9", 1));
     scene.run("report games.pgn").ends_with(1).says("games.pgn: line 5: ").says("Y vs X: 0 - 0 - 1");
+}
+
+#[test]
+fn other_programs_games_that_are_given_twice_count_once() {
+    let scene = Scene::new();
+    let [won, drawn] = ["1-0", "1/2-1/2"].map(|result| game("X", "Y", result));
+    scene.write("a.pgn", won.repeat(2));
+    scene.write("grown.pgn", won.repeat(2) + &drawn);
+    scene.write("joined.pgn", format!("[GameStartTime \"2020-01-01T10:00:00.123 UTC\"]\n{won}").repeat(2));
+    scene.run("report a.pgn").says("2 - 0 - 0").says("just like an earlier one in their file count again: 1");
+    scene.run("report a.pgn ./a.pgn grown.pgn").says("2 - 0 - 1").says("given twice count once: 4");
+    scene.run("report joined.pgn").says("1 - 0 - 0").says("given twice count once: 1");
+}
+
+#[test]
+fn a_result_that_the_game_contradicts_is_warned_of() {
+    let scene = Scene::new();
+    let mate = game("X", "Y", "1-0").replace("e4 e5", "f3 e5 2. g4 Qh4#");
+    for text in [game("X", "Y", "1-0").replacen("1-0", "0-1", 1), mate] {
+        scene.write("games.pgn", text);
+        scene.run("report games.pgn").ends_with(0).says("warning: games.pgn: line 1: ").says("it counts as 1-0");
+    }
+}
+
+#[test]
+fn standard_games_that_version_1_wrote_without_a_variant_are_chess() {
+    let scene = Scene::new();
+    let is_kept =
+        |line: &&str| line.starts_with('[') && !["[Variant", "[SetUp", "[FEN"].iter().any(|tag| line.starts_with(tag));
+    let tags = include_str!("version-1.pgn").lines().filter(is_kept).collect::<Vec<_>>().join("\n");
+    // The first game's move is legal on every board.
+    scene.write(
+        "old.pgn",
+        format!("{tags}\n\n1. a3 1/2-1/2\n\n{}\n\n1. Nf3 Nf6 1/2-1/2\n", tags.replace("Number \"1", "Number \"2")),
+    );
+    assert_eq!(scene.run("report old.pgn").ends_with(0).says("0 - 0 - 2").err, "");
+}
+
+#[test]
+fn escape_codes_in_a_file_do_not_reach_the_terminal() {
+    let scene = Scene::new();
+    let tags = ["[Termination \"\u{1b}[2J\"]\n", "[FEN \"\u{1b}[2J\"]\n", "[Variant \"\u{9b}2J\"]\n"];
+    scene.write("games.pgn", tags.map(|tag| tag.to_owned() + &game("X\u{1b}[1m", "Y\u{7}", "1-0")).concat());
+    let run = scene.run("report games.pgn").ends_with(1).says("1 - 0 - 0");
+    assert!(!(run.out + &run.err).contains(|letter: char| letter.is_control() && letter != '\n'));
 }
 
 #[test]
 fn a_name_is_the_same_however_it_is_spaced() {
     let scene = Scene::new();
-    scene.write("games.pgn", &[game("X 1", "Y", "1-0"), game("Y ", "X\u{a0}1", "0-1")].concat());
+    scene.write("games.pgn", [game("X 1", "Y", "1-0"), game("Y ", "X\u{a0}1", "0-1")].concat());
     scene.run("report games.pgn").ends_with(0).says("Score of X 1 vs Y: 2 - 0 - 0");
 }
 

@@ -12,10 +12,11 @@ fn survives(cut_off: impl Fn(&mut Child)) {
     let scene = Scene::new();
     scene.write_book(30);
     let line = format!("{MATCH} -rounds 60 -pgnout games.pgn -resume");
-    for (last_words, at_least) in [("] 7", 7), ("Finished game", 8)] {
-        cut_off(&mut scene.run_until(&format!("{line} -wait 300"), last_words));
+    // Each of the three seats plays two games, and hangs in its third.
+    for games in [6, 12] {
+        cut_off(&mut scene.run_until(&line, 2, &format!("] {games}")));
         scene.await_end_of_mocks();
-        assert!((at_least..60).contains(&scene.tags("games.pgn", "Result").len()));
+        assert_eq!(scene.tags("games.pgn", "Result").len(), games);
     }
     let resumed = scene.run(&line).ends_with(0).says("Resuming after");
 
@@ -51,7 +52,11 @@ fn a_torn_game_is_played_again_and_a_match_can_grow() {
     scene.run(&format!("{MATCH} -rounds 4 -pgnout games.pgn")).ends_with(0);
     let text = scene.read("games.pgn");
     scene.write("games.pgn", &text[..text.len() - 30]);
-    scene.run(&format!("{MATCH} -rounds 6 -pgnout games.pgn -resume")).ends_with(0).says("after 3 of 6 games");
+    scene
+        .run(&format!("{MATCH} -rounds 6 -pgnout games.pgn -resume"))
+        .ends_with(0)
+        .says("after 3 of 6 games")
+        .says("a game that was torn in writing");
     assert_eq!(scene.outline("games.pgn"), "1:AB1 2:BA1 3:AB1 4:BA1 5:AB1 6:BA1");
 }
 
@@ -76,12 +81,12 @@ fn only_the_last_run_of_the_same_match_is_taken_up() {
 fn a_match_that_is_still_running_cannot_be_resumed() {
     let scene = Scene::new();
     scene.write_book(1);
-    let line = format!("{MATCH} -rounds 100 -wait 60000 -pgnout games.pgn");
-    let mut runner = scene.run_until(&line, "Finished game");
+    let line = format!("{MATCH} -rounds 100 -pgnout games.pgn");
+    let mut runner = scene.run_until(&line, 1, "Finished game");
     let second = scene.command(&format!("{line} -resume")).output().unwrap();
     runner.kill().unwrap();
     runner.wait().unwrap();
-    assert!(String::from_utf8_lossy(&second.stderr).contains("another match is writing to this file"));
+    assert!(String::from_utf8_lossy(&second.stderr).contains("another run is writing to it"));
     scene.await_end_of_mocks();
 }
 

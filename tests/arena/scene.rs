@@ -52,7 +52,7 @@ impl Scene {
         self.0.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         fs::write(self.path(name), text).unwrap();
     }
 
@@ -63,7 +63,7 @@ impl Scene {
     /// `book.epd`, whose openings the mock can play. They differ in their move number, which counts from 1.
     pub fn write_book(&self, openings: u32) {
         let lines = (1..=openings).map(|number| format!("rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 {number}\n"));
-        self.write("book.epd", &lines.collect::<String>());
+        self.write("book.epd", lines.collect::<String>());
     }
 
     /// The value of a tag in each game of a file.
@@ -88,18 +88,24 @@ impl Scene {
         games.iter().map(|(number, game)| format!("{number}:{game}")).collect::<Vec<_>>().join(" ")
     }
 
-    /// In `line`, `MOCK` adds a mock engine and `SELF` adds pentachess.
+    /// In `line`, `MOCK` adds a mock engine and `SELF` adds pentachess. No delay counts as a hang in either.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         for word in shell_words::split(line).unwrap() {
             match word.as_str() {
                 "MOCK" => command
-                    .args(["-engine".into(), format!("cmd={}", env::current_exe().unwrap().display())])
+                    .args([
+                        "-engine".into(),
+                        "tscale=20".into(),
+                        format!("cmd={}", env::current_exe().unwrap().display()),
+                    ])
                     .args(mock::ARGUMENTS.map(|argument| format!("arg={argument}"))),
-                "SELF" => command.args(["-engine".into(), format!("cmd={PROGRAM}")]),
+                "SELF" => command.args(["-engine".into(), "tscale=20".into(), format!("cmd={PROGRAM}")]),
                 _ => command.arg(word),
             };
         }
+        // The user's own tables and engines.json stay out of it.
+        command.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, self.path("home"))));
         command.current_dir(self.0.path()).env(mock::LIFE_SIGN, self.path("life-sign"));
         command
     }
@@ -112,9 +118,15 @@ impl Scene {
         Run { code: output.status.code(), out, err }
     }
 
-    /// Starts a match, and returns when it has printed `text`.
-    pub fn run_until(&self, line: &str, text: &str) -> Child {
-        let mut child = self.command(line).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    /// Starts a match whose mocks play `games` each, and returns when it has printed `text`.
+    pub fn run_until(&self, line: &str, games: u32, text: &str) -> Child {
+        let mut command = self.command(line);
+        let mut child = command
+            .env(mock::GAME_LIMIT, games.to_string())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
         assert!(lines.any(|line| line.contains(text)), "it never printed '{text}'");
         thread::spawn(|| lines.count());
@@ -123,7 +135,7 @@ impl Scene {
 
     pub fn await_end_of_mocks(&self) {
         let (life_sign, deadline) =
-            (File::open(self.path("life-sign")).unwrap(), Instant::now() + Duration::from_secs(20));
+            (File::open(self.path("life-sign")).unwrap(), Instant::now() + Duration::from_secs(100));
         while life_sign.try_lock().is_err() {
             assert!(Instant::now() < deadline, "an engine was left running");
             thread::sleep(Duration::from_millis(5));

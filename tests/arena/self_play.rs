@@ -19,6 +19,14 @@ fn every_variant_is_played_to_the_end_and_read_back() {
     }
 }
 
+#[test]
+fn pondering_engines_play_whole_games() {
+    let line = "match -variant gardner SELF SELF -each depth=5 ponder -rounds 2 -debug -pgnout games.pgn";
+    let scene = Scene::new();
+    let run = scene.run(line).ends_with(0).says(": go ponder depth 5").says(": ponderhit");
+    assert_eq!((scene.tags("games.pgn", "Termination"), run.err), (vec!["normal".into(); 2], String::new()));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_terminal_shows_progress_and_time_left() {
@@ -26,6 +34,7 @@ fn a_terminal_shows_progress_and_time_left() {
     use std::io::Read;
 
     use rustix::fs::{Mode, OFlags, open};
+    use rustix::process::{Pid, Signal, kill_process};
     use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
     let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
@@ -34,15 +43,19 @@ fn a_terminal_shows_progress_and_time_left() {
     let terminal = open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
 
     let scene = Scene::new();
-    let mut command = scene.command("match -variant gardner MOCK MOCK -each depth=1 -rounds 3 -wait 700");
+    let mut command = scene.command("match -variant gardner MOCK MOCK -each depth=1 -rounds 3");
+    command.env(crate::mock::GAME_LIMIT, "2");
     let mut runner =
         command.env("TERM", "xterm").stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap();
     drop(command);
-    let mut shown = Vec::new();
+    let (mut screen, mut shown, mut chunk) = (File::from(screen), String::new(), [0; 4096]);
+    while !(shown.contains("2/3, ") && shown.contains("s left  +0 =2 -0, Elo 0.0")) {
+        let length = screen.read(&mut chunk).ok().filter(|&length| length > 0).expect(&shown);
+        shown.push_str(&String::from_utf8_lossy(&chunk[..length]));
+    }
+    kill_process(Pid::from_child(&runner), Signal::INT).unwrap();
     // On Linux the end of a terminal's output is an error.
-    let _ = File::from(screen).read_to_end(&mut shown);
-    assert!(runner.wait().unwrap().success());
-    let shown = String::from_utf8_lossy(&shown);
-    assert!(shown.contains("2/3, ") && shown.contains("s left  +0 =2 -0, Elo 0.0"), "{shown}");
+    let _ = screen.read_to_string(&mut shown);
+    assert_eq!((runner.wait().unwrap().code(), shown.is_ascii()), (Some(130), true), "{shown}");
     assert!(shown.contains("Score of") && !shown.contains("Started game"), "{shown}");
 }

@@ -1,13 +1,20 @@
-//! A file that grows by a game at a time, and survives a kill at any moment.
+//! The files of a match, which grow by a game at a time and survive a kill at any moment.
 
-use std::fs::{File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use std::thread;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::book::Openings;
+use super::engine::program_file;
 use super::error::ArenaError;
-use super::stamp::STAMP_TAG;
+use super::settings::{MatchSettings, OutputFile};
+use super::torn::torn_game;
+use crate::chess::pgn::PgnGame;
+use crate::tools::files::records::Records;
+use crate::tools::files::text::Lines;
+use crate::tools::files::{Access, Claims, FileKind, Output};
+use crate::tools::warn;
 
 /// More than any game takes.
 const TAIL_LENGTH: u64 = 4 << 20;
@@ -15,73 +22,81 @@ const TAIL_LENGTH: u64 = 4 << 20;
 /// disk, against a power cut, this often; once a game would slow a fast match.
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct MatchFile {
-    path: PathBuf,
-    file: File,
-    /// False for a pipe or a device.
-    is_file: bool,
+/// The `-pgnout` and `-epdout` files. Nothing in them changes before [`Self::open`].
+pub struct Archive<'a> {
+    files: Vec<MatchFile<'a>>,
+    claims: Claims,
     unsynced_since: Option<Instant>,
 }
 
-impl MatchFile {
-    pub fn open(path: &Path) -> Result<Self, ArenaError> {
-        // Some file systems give a shared lock only to a reader.
-        let file = File::options().create(true).append(true).read(path.is_file() || !path.exists()).open(path);
-        let file = file.map_err(|error| ArenaError::in_file(path, error))?;
-        let is_file = file.metadata().is_ok_and(|metadata| metadata.is_file());
-        Ok(Self { path: path.to_owned(), file, is_file, unsynced_since: None })
-    }
+struct MatchFile<'a> {
+    path: &'a Path,
+    kind: FileKind,
+    output: Output,
+    is_shared: bool,
+    /// How many of its bytes are to stay, and how many after those are a torn game.
+    kept: u64,
+    torn: u64,
+    /// What must follow those that stay, before a record can.
+    line_ends: &'static str,
+}
 
-    /// Opens a PGN file so that a game can follow what it holds. Other matches may write to it too,
-    /// unless one of them `resumes`: that one could play a game that is being played.
-    pub fn open_pgn(path: &Path, resumes: bool) -> Result<Self, ArenaError> {
-        let mut archive = Self::open(path)?;
-        if archive.is_file {
-            archive.claim(resumes).map_err(|error| ArenaError::in_file(path, error))?;
-        } else if resumes {
-            return Err(ArenaError::in_file(path, "-resume needs an ordinary file"));
+impl<'a> Archive<'a> {
+    /// Refuses the outputs that [`Self::claim`] would, and the engines' logs likewise, before any engine runs.
+    pub fn check(settings: &'a MatchSettings) -> Result<(), ArenaError> {
+        // To open a named pipe and close it again would send its reader away.
+        let is_no_stream = |path: &Path| path.is_file() || !path.exists();
+        Self::claim_those(settings, is_no_stream)?;
+        let logs = settings.engines.iter().filter_map(|engine| engine.error_log.as_deref());
+        for log in logs.filter(|log| is_no_stream(log)) {
+            let mut archive = Self::claim_those(settings, is_no_stream)?;
+            let mut claim = |kind| archive.claims.claim(log, kind, Access::AppendShared);
+            let claimed = claim(FileKind::OtherText).or_else(|error| claim(FileKind::Remarks).map_err(|_| error));
+            claimed.map_err(ArenaError::Archive)?;
         }
-        Ok(archive)
+        Ok(())
     }
 
-    fn claim(&mut self, resumes: bool) -> io::Result<()> {
-        if self.lock(File::try_lock) {
-            self.mend_end(resumes)?;
-        } else if resumes {
-            return Err(io::Error::other("another match is writing to this file, so it cannot be resumed"));
-        }
-        // A match that started at the same moment may still be mending the file.
-        let mut attempts = (0..20).map(|attempt| thread::sleep(attempt * Duration::from_millis(10)));
-        if resumes || attempts.any(|()| self.lock(File::try_lock_shared)) {
-            return Ok(());
-        }
-        Err(io::Error::other("a resumed match is writing to this file"))
+    pub fn claim(settings: &'a MatchSettings) -> Result<Self, ArenaError> {
+        Self::claim_those(settings, |_| true)
     }
 
-    /// False if another match is in the way. Windows' locks would keep out our own reader, and some
-    /// file systems have none; there the match goes on without.
-    fn lock(&self, lock: fn(&File) -> Result<(), TryLockError>) -> bool {
-        !cfg!(unix) || !matches!(lock(&self.file), Err(TryLockError::WouldBlock))
+    fn claim_those(settings: &'a MatchSettings, is_wanted: fn(&Path) -> bool) -> Result<Self, ArenaError> {
+        let book = if let Openings::File(book) = &settings.openings { Some(book.path.clone()) } else { None };
+        let engines = settings
+            .engines
+            .iter()
+            .flat_map(|engine| [program_file(engine), engine.source.clone(), engine.book.clone()]);
+        let mut claims = Claims::new(engines.chain([book]).flatten()).map_err(ArenaError::Archive)?;
+        let wanted = [(&settings.output.pgn, FileKind::Pgn), (&settings.output.epd, FileKind::Epd)];
+        let files = wanted.into_iter().filter_map(|(file, kind)| {
+            file.as_ref()
+                .filter(|file| is_wanted(&file.path))
+                .map(|file| MatchFile::claim(file, kind, settings, &mut claims))
+        });
+        Ok(Self { files: files.collect::<Result<_, _>>()?, claims, unsynced_since: None })
     }
 
-    /// Removes a game of ours that a power cut or a full disk tore, and ends the file in a blank line.
-    fn mend_end(&mut self, resumes: bool) -> io::Result<()> {
-        let mut reader = File::open(&self.path)?;
-        let tail_start = reader.seek(SeekFrom::Start(reader.metadata()?.len().saturating_sub(TAIL_LENGTH)))?;
-        let mut tail = Vec::new();
-        reader.read_to_end(&mut tail)?;
-        if let Some(start) = torn_game(&tail, resumes) {
-            File::options().write(true).open(&self.path)?.set_len(tail_start + start as u64)?;
-            tail.truncate(start);
-        }
-        let line_ends = tail.iter().rev().filter(|&&byte| byte != b'\r').take_while(|&&byte| byte == b'\n').count();
-        if tail.is_empty() { Ok(()) } else { self.file.write_all(&b"\n\n"[line_ends.min(2)..]) }
+    /// The PGN file's name and its games, without a torn one.
+    pub fn games(&self) -> Result<(&Path, Records), ArenaError> {
+        let MatchFile { path, kept, .. } = self.files[0];
+        let file = File::open(path).map_err(|error| ArenaError::in_file(path, error))?;
+        Ok((path, Records::new(Lines::new(file.take(kept)), None)))
     }
 
-    /// Adds `text` in one write.
-    pub fn append(&mut self, text: &str) -> Result<(), ArenaError> {
+    /// Makes the files ready for games, once nothing can refuse the match.
+    pub fn open(&mut self) -> Result<(), ArenaError> {
+        self.files.iter_mut().try_for_each(MatchFile::open).map_err(ArenaError::Archive)
+    }
+
+    /// Adds to each file in one write.
+    pub fn add(&mut self, pgn: &PgnGame) -> Result<(), ArenaError> {
         self.unsynced_since.get_or_insert_with(Instant::now);
-        self.file.write_all(text.as_bytes()).map_err(|error| ArenaError::in_file(&self.path, error))
+        for MatchFile { kind, output, .. } in &mut self.files {
+            let text = if *kind == FileKind::Pgn { pgn.to_string() } else { pgn.game.position().fen() + "\n" };
+            output.append(text.as_bytes()).map_err(ArenaError::Archive)?;
+        }
+        Ok(())
     }
 
     pub fn sync_if_due(&mut self) -> Result<(), ArenaError> {
@@ -89,55 +104,61 @@ impl MatchFile {
     }
 
     pub fn sync(&mut self) -> Result<(), ArenaError> {
-        if self.unsynced_since.take().is_some() && self.is_file {
-            self.file.sync_data().map_err(|error| ArenaError::in_file(&self.path, error))?;
+        self.unsynced_since = None;
+        self.files.iter().try_for_each(|MatchFile { path, output, .. }| {
+            output.file().map_or(Ok(()), File::sync_data).map_err(|error| ArenaError::in_file(path, error))
+        })
+    }
+}
+
+impl<'a> MatchFile<'a> {
+    fn claim(
+        file: &'a OutputFile,
+        kind: FileKind,
+        settings: &MatchSettings,
+        claims: &mut Claims,
+    ) -> Result<Self, ArenaError> {
+        let (path, resumes) = (file.path.as_path(), settings.resumes && kind == FileKind::Pgn);
+        let replaces = file.replaces && !settings.resumes;
+        // A resumed match could play a game that another is playing.
+        let is_shared = !resumes && !replaces;
+        let output = claims.claim(path, kind, if is_shared { Access::AppendShared } else { Access::Append });
+        let output = output.map_err(ArenaError::Archive)?;
+        let mut claimed = Self { path, kind, output, is_shared, kept: 0, torn: 0, line_ends: "" };
+        if claimed.output.is_alone() && !replaces {
+            claimed.examine_end(settings).map_err(|error| ArenaError::in_file(path, error))?;
+        } else if resumes {
+            return Err(ArenaError::in_file(path, "-resume needs an ordinary file"));
         }
+        Ok(claimed)
+    }
+
+    fn examine_end(&mut self, settings: &MatchSettings) -> io::Result<()> {
+        let (Some(mut file), mut tail) = (self.output.file(), Vec::new()) else { return Ok(()) };
+        let tail_start = file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_LENGTH)))?;
+        file.read_to_end(&mut tail)?;
+        let is_pgn = self.kind == FileKind::Pgn;
+        let end = torn_game(&tail, settings).filter(|_| is_pgn).unwrap_or(tail.len());
+        (self.kept, self.torn) = (tail_start + end as u64, (tail.len() - end) as u64);
+        let present =
+            tail[..end].iter().rev().filter(|&&byte| byte != b'\r').take_while(|&&byte| byte == b'\n').count();
+        let needed = if is_pgn { "\n\n" } else { "\n" };
+        self.line_ends = needed.get(present..).filter(|_| end > 0).unwrap_or_default();
         Ok(())
     }
-}
 
-/// Where the last game starts, if it is ours and has no result. One that was torn before its stamp
-/// is only tags, and counts as ours when the user `resumes`.
-fn torn_game(tail: &[u8], resumes: bool) -> Option<usize> {
-    let after_blank_line = |at: usize| at == 0 || tail[..at].ends_with(b"\n\n") || tail[..at].ends_with(b"\n\r\n");
-    let start = (0..tail.len()).rfind(|&at| tail[at] == b'[' && after_blank_line(at))?;
-    let game = String::from_utf8_lossy(&tail[start..]);
-    let moves = game.lines().skip_while(|line| line.starts_with('[')).collect::<Vec<_>>().join(" ");
-    let uncommented = moves.split('}').filter_map(|part| part.split('{').next());
-    let has_result =
-        uncommented.flat_map(str::split_whitespace).any(|word| ["1-0", "0-1", "1/2-1/2", "*"].contains(&word));
-    let is_ours = game.contains(&format!("\n[{STAMP_TAG} ")) || resumes && moves.trim().is_empty();
-    (is_ours && !has_result).then_some(start)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-
-    const GAME: &str = "[Event \"1-0\"]\n[PentachessMatch \"v1\"]\n\n1. d3 {not 0-1 yet} 1/2-1/2\n\n";
-
-    fn mended(text: &str, resumes: bool) -> String {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, text).unwrap();
-        MatchFile::open_pgn(file.path(), resumes).unwrap();
-        fs::read_to_string(file).unwrap()
-    }
-
-    #[test]
-    fn a_game_torn_anywhere_is_removed() {
-        for length in 0..=GAME.len() {
-            let whole_games = 1 + usize::from(length >= GAME.trim_end().len());
-            assert_eq!(mended(&format!("{GAME}{}", &GAME[..length]), true), GAME.repeat(whole_games), "{length}");
+    fn open(&mut self) -> io::Result<()> {
+        if self.torn > 0 {
+            warn(format!(
+                "{}: removed the last {} bytes, a game that was torn in writing",
+                self.path.display(),
+                self.torn
+            ));
         }
-    }
-
-    #[test]
-    fn other_peoples_games_are_kept() {
-        for unfinished in ["[Event \"mine\"]\n\n1. d3", "1. d3", "{my note}", "[Event \"mine\"]\r\n\r\n1. d3 *"] {
-            assert_eq!(mended(&format!("{GAME}{unfinished}"), true), format!("{GAME}{unfinished}\n\n"));
+        if self.torn > 0 || !self.is_shared && self.kept == 0 {
+            self.output.truncate(self.kept)?;
         }
-        assert_eq!(mended("[Event \"mine\"]\n", false), "[Event \"mine\"]\n\n");
+        self.output.append(self.line_ends.as_bytes())?;
+        if self.is_shared { self.output.share() } else { Ok(()) }
     }
 }

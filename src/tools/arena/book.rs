@@ -9,7 +9,7 @@ use super::error::ArenaError;
 use crate::chess::{Game, Variant};
 use crate::tools::files::records::Records;
 
-const LARGEST_BOOK: usize = 1 << 30;
+pub const LARGEST_BOOK: usize = 1 << 30;
 const RANDOM_PLIES: usize = 4;
 
 /// Where games start.
@@ -52,7 +52,7 @@ impl Book {
     }
 
     fn read(&mut self, file: &BookFile) -> Result<(), Box<dyn std::error::Error>> {
-        for record in Records::open(&file.path, Some(self.variant))? {
+        for record in Records::open(&file.path, Some(self.variant))?.main_line_up_to(file.plies) {
             let record = record?;
             let (line, game) = (record.line, record.into_game());
             if game.start().board() != self.variant.board() {
@@ -112,12 +112,17 @@ impl Book {
     pub fn opening(&self, index: u64) -> Game {
         match &self.openings {
             Openings::StartPosition => Game::new(self.variant),
-            Openings::RandomMoves => random_opening(self.variant, Rng::with_seed(self.seed.wrapping_add(index))),
+            Openings::RandomMoves => random_opening(self.variant, self.rng(index)),
             Openings::File(file) => {
                 let start = self.line_starts[((index + file.skipped) % self.line_starts.len() as u64) as usize];
                 self.decode(&self.text[start as usize..]).expect("`add` wrote a legal game")
             }
         }
+    }
+
+    /// What chance decides in the games of one opening.
+    pub fn rng(&self, index: u64) -> Rng {
+        Rng::with_seed(self.seed.wrapping_add(index))
     }
 
     /// The number of openings, if they come from a file.

@@ -39,7 +39,7 @@ impl Allowance {
 
 /// Reads seconds, or minutes:seconds, to the millisecond.
 pub fn parse_time(text: &str) -> Option<Duration> {
-    let number = |text: &str| text.parse::<f64>().ok().filter(|&number| number >= 0.0);
+    let number = |text: &str| text.trim_end_matches('s').parse::<f64>().ok().filter(|&number| number >= 0.0);
     let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
     let seconds = number(minutes)? * 60.0 + number(seconds)?;
     (seconds <= LONGEST_TIME_IN_SECONDS).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
@@ -50,16 +50,14 @@ impl FromStr for TimeControl {
 
     /// Reads `inf` or `[moves/]time[+increment]`.
     fn from_str(text: &str) -> Result<Self, ()> {
-        if text.eq_ignore_ascii_case("inf") {
+        if ["inf", "infinite"].contains(&text.to_ascii_lowercase().as_str()) {
             return Ok(Self::Unlimited);
         }
         let (rest, increment) = text.split_once('+').unwrap_or((text, "0"));
         let (moves, time) = rest.split_once('/').unwrap_or(("0", rest));
-        Ok(Self::Period {
-            moves: Some(moves.parse().map_err(drop)?).filter(|&moves| moves > 0),
-            time: parse_time(time).filter(|time| !time.is_zero()).ok_or(())?,
-            increment: parse_time(increment).ok_or(())?,
-        })
+        let moves = Some(moves.parse().map_err(drop)?).filter(|&moves| moves > 0);
+        let (time, increment) = parse_time(time).zip(parse_time(increment)).ok_or(())?;
+        if (time + increment).is_zero() { Err(()) } else { Ok(Self::Period { moves, time, increment }) }
     }
 }
 
@@ -90,7 +88,17 @@ pub struct GameClock {
 
 impl GameClock {
     pub fn new(allowance: Allowance) -> Self {
-        let granted = if let TimeControl::Period { time, .. } = allowance.time { time } else { Duration::ZERO };
+        let granted = match allowance.time {
+            // With an increment alone, the first move has one too.
+            TimeControl::Period { time, increment, .. } => {
+                if time.is_zero() {
+                    increment
+                } else {
+                    time
+                }
+            }
+            _ => Duration::ZERO,
+        };
         Self { allowance, granted, used: Duration::ZERO, moves_made: 0 }
     }
 
@@ -101,6 +109,11 @@ impl GameClock {
             TimeControl::PerMove(time) => Some(time + self.allowance.margin),
             TimeControl::Period { .. } => Some((self.granted + self.allowance.margin).saturating_sub(self.used)),
         }
+    }
+
+    /// What the clock shows.
+    pub fn left(&self) -> Option<Duration> {
+        Self { allowance: Allowance { margin: Duration::ZERO, ..self.allowance }, ..*self }.limit()
     }
 
     pub fn charge(&mut self, taken: Duration) {
@@ -124,12 +137,12 @@ impl GameClock {
     /// Milliseconds left and added per move. Never zero left, which some engines take for no limit.
     fn reading(&self) -> Option<(u128, u128)> {
         let TimeControl::Period { increment, .. } = self.allowance.time else { return None };
-        Some((self.granted.saturating_sub(self.used).as_millis().max(1), increment.as_millis()))
+        Some((self.left()?.as_millis().max(1), increment.as_millis()))
     }
 
-    /// The `go` command for the owner of this clock, who plays `color`.
-    pub fn go_command(&self, color: Color, opponent: &Self) -> String {
-        let mut command = String::from("go");
+    /// The limits in a `go` command for the owner of this clock, who plays `color`.
+    pub fn uci_limits(&self, color: Color, opponent: &Self) -> String {
+        let mut command = String::new();
         let mut add = |name: &str, value: Option<u128>| {
             if let Some(value) = value.filter(|&value| value > 0) {
                 let _ = write!(command, " {name} {value}");
@@ -168,12 +181,13 @@ mod tests {
             ("inf", "-"),
             ("40/60+0.5", "40/60+0.5"),
             ("1:30", "90"),
+            ("0+0.1s", "0+0.1"),
             ("40/1:30+1", "40/90+1"),
             ("0/.2+0.002", "0.2+0.002"),
         ] {
             assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), tag);
         }
-        for bad in ["", "0", "0+1", "-1", "1+", "1+-1", "nan", "1e99", "x/60", "hg60", "1:2:3", "1,5"] {
+        for bad in ["", "0", "0+0", "-1", "1+", "1+-1", "nan", "1e99", "x/60", "hg60", "1:2:3", "1,5"] {
             assert!(bad.parse::<TimeControl>().is_err(), "{bad}");
         }
     }
@@ -182,10 +196,18 @@ mod tests {
     fn each_side_is_told_both_clocks() {
         let (mut own, other) = (clock("2/10+1", 0), clock("5", 0));
         own.charge(Duration::from_millis(2500));
-        assert_eq!(own.go_command(Color::Black, &other), "go wtime 5000 btime 8500 binc 1000 movestogo 1");
+        assert_eq!(own.uci_limits(Color::Black, &other), " wtime 5000 btime 8500 binc 1000 movestogo 1");
         own.charge(Duration::from_millis(500));
-        assert_eq!(own.go_command(Color::White, &other), "go wtime 19000 btime 5000 winc 1000 movestogo 2");
-        assert_eq!(other.go_command(Color::White, &clock("inf", 0)), "go wtime 5000 btime 5000");
+        assert_eq!(own.uci_limits(Color::White, &other), " wtime 19000 btime 5000 winc 1000 movestogo 2");
+        assert_eq!(other.uci_limits(Color::White, &clock("inf", 0)), " wtime 5000 btime 5000");
+    }
+
+    #[test]
+    fn an_increment_alone_covers_the_first_move() {
+        let mut clock = clock("0+0.1", 0);
+        assert_eq!(clock.limit(), Some(Duration::from_millis(100)));
+        clock.charge(Duration::from_millis(60));
+        assert_eq!(clock.limit(), Some(Duration::from_millis(140)));
     }
 
     #[test]
@@ -193,6 +215,6 @@ mod tests {
         let mut clock = clock("1", 100);
         clock.charge(Duration::from_millis(1060));
         assert_eq!(clock.limit(), Some(Duration::from_millis(40)));
-        assert_eq!(clock.go_command(Color::White, &clock), "go wtime 1 btime 1");
+        assert_eq!(clock.uci_limits(Color::White, &clock), " wtime 1 btime 1");
     }
 }

@@ -1,16 +1,20 @@
 //! The one who saves each game, keeps the score, and says when the match is over.
 
-use super::archive::MatchFile;
+use std::io::ErrorKind;
+
+use super::archive::Archive;
 use super::book::Book;
-use super::display::{Display, print, warn};
+use super::display::{Display, print};
 use super::engine::EngineError;
 use super::error::ArenaError;
+use super::inputs::Inputs;
 use super::record::PlayedGame;
 use super::resume::{Played, PlayedSet};
 use super::schedule::{Fixture, Shard};
 use super::settings::MatchSettings;
 use super::stamp::Stamp;
 use super::standings::Standings;
+use crate::tools::warn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finish {
@@ -26,24 +30,23 @@ pub struct Director<'a> {
     /// The engine whose crash stops the match.
     crashed: Option<usize>,
     is_decided: bool,
-    pgn: Option<MatchFile>,
-    epd: Option<MatchFile>,
+    archive: Archive<'a>,
     display: Display<'a>,
 }
 
 impl<'a> Director<'a> {
     /// Opens the files and puts the book in order. Also returns the games that an earlier run has played.
-    pub fn new(settings: &'a MatchSettings, book: &mut Book) -> Result<(Self, Played), ArenaError> {
-        let (output, schedule) = (&settings.output, settings.schedule());
-        let pgn = output.pgn.as_ref().map(|path| MatchFile::open_pgn(path, settings.resumes)).transpose()?;
-        let epd = output.epd.as_deref().map(MatchFile::open).transpose()?;
-        let mut progress = fresh_start(settings, book);
-        if let Some(path) = output.pgn.as_ref().filter(|_| settings.resumes) {
-            progress = progress.resume(path, &schedule)?;
+    pub fn new(settings: &'a MatchSettings, inputs: &mut Inputs) -> Result<(Self, Played), ArenaError> {
+        let (mut progress, schedule) = (fresh_start(settings, inputs), settings.schedule());
+        let mut archive = Archive::claim(settings)?;
+        if settings.resumes {
+            let (path, games) = archive.games()?;
+            progress = progress.resume(games, &schedule).map_err(|cause| ArenaError::in_file(path, cause))?;
         }
+        archive.open()?;
         let PlayedSet { stamp, standings, played } = progress;
-        book.arrange(stamp.seed);
-        warn_about(book, schedule.openings_needed(), settings);
+        inputs.book.arrange(stamp.seed);
+        warn_about(&inputs.book, schedule.openings_needed(), settings);
 
         let games_left = played.count_remaining(schedule.share());
         if standings.games() > 0 {
@@ -51,7 +54,7 @@ impl<'a> Director<'a> {
         }
         let display = Display::new(settings, standings.games(), games_left);
         let is_decided = sprt_has_decided(settings, &standings);
-        Ok((Self { settings, stamp, standings, games_left, crashed: None, is_decided, pgn, epd, display }, played))
+        Ok((Self { settings, stamp, standings, games_left, crashed: None, is_decided, archive, display }, played))
     }
 
     pub fn wants_to_stop(&self) -> bool {
@@ -68,12 +71,7 @@ impl<'a> Director<'a> {
             return Ok(());
         }
         let pgn = game.to_pgn(self.settings, self.stamp);
-        if let Some(archive) = &mut self.pgn {
-            archive.append(&pgn.to_string())?;
-        }
-        if let Some(archive) = &mut self.epd {
-            archive.append(&format!("{}\n", pgn.game.position().fen()))?;
-        }
+        self.archive.add(&pgn)?;
         self.standings.add(&pgn).map_err(ArenaError::Report)?;
         self.games_left -= 1;
         self.is_decided = sprt_has_decided(self.settings, &self.standings);
@@ -88,15 +86,19 @@ impl<'a> Director<'a> {
     }
 
     pub fn sync_if_due(&mut self) -> Result<(), ArenaError> {
-        self.pgn.iter_mut().chain(&mut self.epd).try_for_each(MatchFile::sync_if_due)
+        self.archive.sync_if_due()
     }
 
     /// Prints the results so far, however the play has ended.
     pub fn conclude(mut self, play: Result<(), ArenaError>) -> Result<Finish, ArenaError> {
-        let synced = self.pgn.iter_mut().chain(&mut self.epd).try_for_each(MatchFile::sync);
+        let synced = self.archive.sync();
         let is_complete = self.is_decided || self.games_left == 0;
         let shown = self.display.match_ended(&self.standings, is_complete);
-        play.and(synced).and(shown.map_err(ArenaError::from))?;
+        match synced.and(play).and(shown.map_err(ArenaError::from)) {
+            // A reader that has seen enough spoils only a match that has games left.
+            Err(ArenaError::Output(error)) if is_complete && error.kind() == ErrorKind::BrokenPipe => {}
+            outcome => outcome?,
+        }
         match self.crashed {
             _ if is_complete => Ok(Finish::Complete),
             Some(engine) => Err(ArenaError::Crash(self.settings.engines[engine].name.clone())),
@@ -105,10 +107,10 @@ impl<'a> Director<'a> {
     }
 }
 
-fn fresh_start(settings: &MatchSettings, book: &Book) -> PlayedSet {
+fn fresh_start(settings: &MatchSettings, inputs: &Inputs) -> PlayedSet {
     // Shards must agree on the order of the openings without a word between them.
     let seed = settings.seed.unwrap_or(if settings.shard == Shard::WHOLE { fastrand::u32(..).into() } else { 0 });
-    let fingerprint = settings.fingerprint(book.fingerprint());
+    let fingerprint = settings.fingerprint(inputs);
     let stamp = Stamp { settings: fingerprint, seed, shard: settings.shard, run: fastrand::u64(..) };
     let mut standings = Standings::default();
     for engine in &settings.engines {

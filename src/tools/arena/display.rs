@@ -11,13 +11,11 @@ use super::schedule::Fixture;
 use super::settings::MatchSettings;
 use super::standings::Standings;
 use super::summary;
+use crate::tools::printable;
 
-pub fn warn(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "warning: {message}");
-}
-
+/// Names and engines' words stay text.
 pub fn print(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
-    io::stdout().write_all(lines.into_iter().map(|line| line + "\n").collect::<String>().as_bytes())
+    io::stdout().write_all(lines.into_iter().map(|line| printable(line) + "\n").collect::<String>().as_bytes())
 }
 
 pub struct Display<'a> {
@@ -35,7 +33,7 @@ impl<'a> Display<'a> {
         if let Some(bar) = &bar {
             let at_most = if settings.sprt.is_some() { "at most " } else { "" };
             let template = format!("{{bar:16}} {{pos}}/{{len}}, {at_most}{{eta}} left  {{wide_msg}}");
-            bar.set_style(ProgressStyle::with_template(&template).expect("the template is valid"));
+            bar.set_style(ProgressStyle::with_template(&template).expect("the template is valid").progress_chars("#-"));
             bar.set_position(games_done);
             bar.reset_eta();
             bar.enable_steady_tick(Duration::from_millis(500));
@@ -68,9 +66,9 @@ impl<'a> Display<'a> {
             bar.inc(1);
         }
         let output = &self.settings.output;
-        let [ratings, endings] =
-            [output.rating_interval, output.outcome_interval].map(|n| standings.games().is_multiple_of(n));
-        self.print_standings(standings, [self.bar.is_none() || ratings, ratings, endings])
+        let intervals = [output.score_interval, output.rating_interval, output.outcome_interval];
+        let [score, ratings, endings] = intervals.map(|n| standings.games().is_multiple_of(n));
+        self.print_standings(standings, [score && self.bar.is_none() || ratings, ratings, endings])
     }
 
     pub fn match_ended(mut self, standings: &Standings, is_complete: bool) -> io::Result<()> {

@@ -15,6 +15,8 @@ pub enum ArenaError {
     File { path: PathBuf, cause: String },
     #[error("{0}")]
     Report(&'static str),
+    #[error("{0}")]
+    Archive(io::Error),
     #[error("cannot start a thread for each concurrent game")]
     Threads(#[source] crate::engine::host::PoolError),
     #[error("cannot write the results")]

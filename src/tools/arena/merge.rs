@@ -1,18 +1,21 @@
 //! One report on the games of several PGN files.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use super::display::{print, warn};
+use super::display::print;
 use super::error::ArenaError;
 use super::stamp::{FIRST_ENGINE_TAG, NUMBER_TAG, Stamp, number_in};
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary;
-use crate::chess::Variant;
-use crate::chess::pgn::PgnGame;
+use crate::chess::pgn::{GameResult, PgnGame};
+use crate::chess::{Outcome, Variant};
+use crate::tools::files::Claims;
 use crate::tools::files::records::{Content, Record, Records};
 use crate::tools::files::text::ReadError;
+use crate::tools::warn;
 
 #[derive(Debug, Default)]
 pub struct ReportSettings {
@@ -24,6 +27,7 @@ pub struct ReportSettings {
 
 /// Prints the report. Returns whether every game could be read; those that could not are named and left out.
 pub fn report(settings: &ReportSettings) -> Result<bool, ArenaError> {
+    Claims::new(&settings.files).map_err(ArenaError::Archive)?;
     let mut merger = Merger::default();
     settings.first.as_ref().map(|name| merger.standings.enter(name));
     settings.files.iter().try_for_each(|path| merger.read(path))?;
@@ -43,22 +47,45 @@ pub fn report(settings: &ReportSettings) -> Result<bool, ArenaError> {
     Ok(merger.unreadable == 0)
 }
 
+/// What speaks against the result that closes a game's moves.
+fn contradiction(pgn: &PgnGame) -> Option<String> {
+    // People play on after a draw that they could have claimed.
+    let outcome = pgn.game.outcome().filter(|outcome| !matches!(outcome, Outcome::FiftyMoves | Outcome::Repetition));
+    match (pgn.tag("Result").and_then(|tag| GameResult::parse(tag.trim())), outcome) {
+        _ if pgn.result == GameResult::Unknown => None,
+        (Some(tagged), _) if tagged != pgn.result => {
+            Some(format!("the Result tag says {tagged}, but the moves end in {}", pgn.result))
+        }
+        (_, Some(outcome)) if pgn.result != outcome.into() => {
+            Some(format!("the Result is not the {} that the moves give by {}", outcome.result(), outcome.reason()))
+        }
+        _ => None,
+    }
+}
+
 #[derive(Default)]
 struct Merger {
     standings: Standings,
     stamps: BTreeSet<Stamp>,
     /// The run and number of each game so far.
     seen: HashSet<(u64, u64)>,
+    /// For the digest of each game from another program, how often it has counted and how often this file has it.
+    others: HashMap<u64, (u64, u64)>,
     variants: HashSet<Variant>,
     copies: u64,
+    lookalikes: u64,
     unreadable: u64,
 }
 
 impl Merger {
     fn read(&mut self, path: &Path) -> Result<(), ArenaError> {
+        self.others.values_mut().for_each(|(_, in_file)| *in_file = 0);
         for record in Records::open(path, None).map_err(|error| ArenaError::in_file(path, error))? {
             let left_out = match record {
                 Ok(Record { line, content: Content::Game { pgn, is_closed } }) => {
+                    if let Some(doubt) = contradiction(&pgn) {
+                        warn(format!("{}: line {line}: {doubt}; it counts as {}", path.display(), pgn.result));
+                    }
                     self.add(&pgn, is_closed).err().map(|cause| format!("line {line}: {cause}"))
                 }
                 Ok(_) => return Err(ArenaError::in_file(path, "this is a file of positions, not of games")),
@@ -74,15 +101,17 @@ impl Merger {
     }
 
     fn add(&mut self, pgn: &PgnGame, is_closed: bool) -> Result<(), &'static str> {
-        if let Some((stamp, number)) = Stamp::of(pgn).zip(number_in(pgn, NUMBER_TAG)) {
-            if !is_closed {
-                return Err("the game is cut short");
+        let is_copy = match Stamp::of(pgn).zip(number_in(pgn, NUMBER_TAG)) {
+            Some(_) if !is_closed => return Err("the game is cut short"),
+            Some((stamp, number)) => {
+                self.stamps.insert(stamp);
+                !self.seen.insert((stamp.run, number))
             }
-            self.stamps.insert(stamp);
-            if !self.seen.insert((stamp.run, number)) {
-                self.copies += 1;
-                return Ok(());
-            }
+            None => self.is_copy_of_other(pgn),
+        };
+        if is_copy {
+            self.copies += 1;
+            return Ok(());
         }
         // The first game in a shard's file may have either engine as White.
         let plays = |name: &&str| ["White", "Black"].iter().any(|side| pgn.tag(side) == Some(name));
@@ -92,11 +121,29 @@ impl Merger {
         Ok(())
     }
 
+    /// Engines can play one game twice, so within a file only the same starting time proves a copy.
+    fn is_copy_of_other(&mut self, pgn: &PgnGame) -> bool {
+        let facts = (&pgn.tags, pgn.game.moves(), &pgn.comments, pgn.result.to_string());
+        let (counted, in_file) =
+            self.others.entry(BuildHasherDefault::<DefaultHasher>::new().hash_one(facts)).or_default();
+        *in_file = if pgn.tag("GameStartTime").is_some() { 1 } else { *in_file + 1 };
+        let is_copy = *in_file <= *counted;
+        *counted += u64::from(!is_copy);
+        self.lookalikes += u64::from(!is_copy && *counted > 1);
+        is_copy
+    }
+
     /// Signs that these are not the files that the user meant.
     fn doubts(&self) -> Vec<String> {
         let mut doubts = Vec::new();
         if self.copies > 0 {
             doubts.push(format!("games that are given twice count once: {}", self.copies));
+        }
+        if self.lookalikes > 0 {
+            doubts.push(format!(
+                "games that are just like an earlier one in their file count again: {}",
+                self.lookalikes
+            ));
         }
         let settings: HashSet<_> = self.stamps.iter().map(|stamp| stamp.settings).collect();
         if self.variants.len() > 1 || settings.len() > 1 {

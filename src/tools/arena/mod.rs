@@ -1,4 +1,4 @@
-//! Matches between UCI engines, with our rules as referee, and reports on their games.
+//! Matches between UCI and XBoard engines, with our rules as referee, and reports on their games.
 
 mod adjudication;
 mod archive;
@@ -10,7 +10,9 @@ mod ending;
 mod engine;
 mod error;
 mod flags;
+mod inputs;
 mod merge;
+mod polyglot;
 mod record;
 mod referee;
 mod resume;
@@ -22,10 +24,11 @@ mod stamp;
 mod standings;
 mod stats;
 mod summary;
+mod torn;
 
 pub use director::Finish;
 pub use engine::{WATCHDOG_FLAG, run_watchdog};
-pub use flags::{MATCH_HELP, REPORT_HELP, asks_for_help, parse_match_flags, parse_report_flags};
+pub use flags::{MATCH_HELP, REPORT_HELP, asks_for_help, information, parse_match_flags, parse_report_flags};
 pub use merge::report;
 pub use runner::play_match;
 pub use schedule::Shard;

@@ -1,11 +1,11 @@
 //! A finished game, and its PGN.
 
-use std::iter;
 use std::time::Duration;
 
 use chrono::{DateTime, Local};
 
 use super::ending::Termination;
+use super::engine::{COUNTERS, Reply};
 use super::referee::Scoresheet;
 use super::schedule::Fixture;
 use super::settings::MatchSettings;
@@ -25,7 +25,7 @@ impl PlayedGame {
         let mut pgn = PgnGame { result: self.ending.result(), ..PgnGame::new(self.sheet.game.clone()) };
         self.add_tags(&mut pgn, settings, stamp);
         if !settings.output.omits_comments {
-            pgn.comments = self.comments();
+            pgn.comments = self.sheet.replies.iter().map(|&reply| comment(reply, settings)).collect();
             match pgn.comments.last_mut() {
                 Some(last) => *last = format!("{last}, {}", self.ending),
                 None => pgn.preface = self.ending.to_string(),
@@ -61,10 +61,12 @@ impl PlayedGame {
         pgn.set_tag(FIRST_ENGINE_TAG, &settings.engines[0].name);
         pgn.set_tag(STAMP_TAG, stamp);
     }
+}
 
-    fn comments(&self) -> Vec<String> {
-        let Scoresheet { game, notes } = &self.sheet;
-        let book = iter::repeat_n("book".to_owned(), game.moves().len() - notes.len());
-        book.chain(notes.iter().map(|(evaluation, time)| format!("{evaluation} {:.3}s", time.as_secs_f64()))).collect()
-    }
+fn comment(reply: Option<Reply>, settings: &MatchSettings) -> String {
+    let Some(Reply { evaluation, time, .. }) = reply else { return "book".into() };
+    let counters = COUNTERS.into_iter().zip(evaluation.counters).zip(settings.output.shows_counters);
+    let counters = counters
+        .filter_map(|(((_, label), count), is_shown)| Some(format!(", {label}={}", count.filter(|_| is_shown)?)));
+    format!("{evaluation} {:.3}s{}", time.as_secs_f64(), counters.collect::<String>())
 }

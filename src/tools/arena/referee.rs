@@ -1,72 +1,68 @@
 //! One game between two engines.
 
-use std::fmt::Write;
-use std::time::Duration;
+use fastrand::Rng;
 
 use super::adjudication::{Adjudication, Adjudicator};
 use super::clock::GameClock;
 use super::ending::Termination;
-use super::engine::{Client, EngineError, ReportedScore};
-use crate::chess::{Color, Game, Variant};
+use super::engine::{Client, EngineError, Reply, Turn};
+use super::inputs::Inputs;
+use crate::chess::{Color, Game};
 
 /// A game in play, or played.
 pub struct Scoresheet {
     pub game: Game,
-    /// For each move after the opening.
-    pub notes: Vec<(ReportedScore, Duration)>,
+    /// For each move. None for one from a book.
+    pub replies: Vec<Option<Reply>>,
 }
 
 impl Scoresheet {
+    pub fn new(opening: Game) -> Self {
+        Self { replies: vec![None; opening.moves().len()], game: opening }
+    }
+
     /// Plays to the end, with White's engine first in `players`. An error names the side that it came from.
+    /// `rng` chooses the moves from the engines' own books.
     pub fn play(
         &mut self,
         players: [&mut Client; 2],
         rules: Adjudication,
+        inputs: &Inputs,
+        mut rng: Rng,
     ) -> Result<Termination, (Color, EngineError)> {
-        let mut clocks = players.each_ref().map(|player| GameClock::new(player.settings().allowance));
-        let mut adjudicator = Adjudicator::new(rules);
-        let mut position_command = PositionCommand::new(&self.game);
+        let mut adjudicator = Adjudicator::new(rules, inputs.tables.as_ref());
+        let mut sides = players.map(|player| (GameClock::new(player.settings.allowance), player));
         for (before, _) in self.game.replay() {
-            clocks[before.side_to_move().index()].count_move();
+            sides[before.side_to_move().index()].0.count_move();
         }
         loop {
             let color = self.game.position().side_to_move();
-            let clock = &clocks[color.index()];
-            let go = clock.go_command(color, &clocks[(!color).index()]);
-            let commands = format!("{}\n{go}", position_command.update(&self.game));
-            let reply = players[color.index()].think(&commands, self.game.position(), clock.limit());
-            let reply = reply.map_err(|error| (color, error))?;
+            let [white, black] = &mut sides;
+            let ((own, mover), (other, waiter)) = if color == Color::White { (white, black) } else { (black, white) };
+            let is_in_depth =
+                mover.settings.book_depth.is_none_or(|depth| self.game.moves().len() / 2 < depth as usize);
+            let book = inputs.book_of(mover.settings).filter(|_| is_in_depth);
+            let (played, reply) =
+                if let Some(played) = book.and_then(|book| book.choose(self.game.position(), &mut rng)) {
+                    own.count_move();
+                    (played, None)
+                } else {
+                    let reply = mover.think(Turn { game: &self.game, own, other }, &mut || waiter.keep_up());
+                    let reply = reply.map_err(|error| (color, error))?;
+                    own.charge(reply.time);
+                    (reply.played, Some(reply))
+                };
+            self.game.play_unchecked(played);
+            self.replies.push(reply);
 
-            clocks[color.index()].charge(reply.time);
-            self.game.play_unchecked(reply.played);
-            self.notes.push((reply.evaluation, reply.time));
-            let by_rules = self.game.outcome().map(Termination::Rules);
-            if let Some(ending) = by_rules.or_else(|| adjudicator.judge(&self.game, reply.evaluation.score)) {
+            let (by_rules, evaluation) = (self.game.outcome(), reply.map(|reply| reply.evaluation).unwrap_or_default());
+            if let Some(ending) = by_rules.map(Termination::Rules).or_else(|| adjudicator.judge(&self.game, evaluation))
+            {
                 return Ok(ending);
             }
+            if reply.is_some() {
+                mover.end_turn(Turn { game: &self.game, own, other }).map_err(|error| (color, error))?;
+            }
         }
-    }
-}
-
-/// UCI's `position` command, grown a move at a time.
-struct PositionCommand {
-    text: String,
-    plies: usize,
-}
-
-impl PositionCommand {
-    fn new(game: &Game) -> Self {
-        // Engines disagree on where a variant starts, so only standard chess is left to them.
-        let is_standard = *game.start() == Variant::Chess.start_position();
-        let start = if is_standard { "startpos".into() } else { format!("fen {}", game.start().fen()) };
-        Self { text: format!("position {start}"), plies: 0 }
-    }
-
-    fn update(&mut self, game: &Game) -> &str {
-        for played in &game.moves()[self.plies..] {
-            let _ = write!(self.text, "{} {played}", if self.plies == 0 { " moves" } else { "" });
-            self.plies += 1;
-        }
-        &self.text
     }
 }

@@ -1,9 +1,7 @@
 //! How far a match has come, and finding that out from its PGN file.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use super::error::ArenaError;
 use super::schedule::Schedule;
 use super::stamp::{NUMBER_TAG, Stamp, number_in};
 use super::standings::Standings;
@@ -45,14 +43,13 @@ pub struct PlayedSet {
 
 impl PlayedSet {
     /// Takes up the last run in the file that has the settings and shard of `self`, which is a fresh start.
-    pub fn resume(self, path: &Path, schedule: &Schedule) -> Result<Self, ArenaError> {
+    pub fn resume(self, games: Records, schedule: &Schedule) -> Result<Self, String> {
         let mut progress = self.clone();
         let (mut holds_games, mut holds_this_match) = (false, false);
-        for record in Records::open(path, None).map_err(|error| ArenaError::in_file(path, error))? {
+        for record in games {
             holds_games = true;
             // A game that cannot be read may be one of ours, and would be played twice.
-            let record =
-                record.map_err(|error| ArenaError::in_file(path, format!("{error}; mend or remove that game")))?;
+            let record = record.map_err(|error| format!("{error}; mend or remove that game"))?;
             let Content::Game { pgn, is_closed: true } = record.content else { continue };
             let Some((stamp, number)) = Stamp::of(&pgn).zip(number_in(&pgn, NUMBER_TAG)) else { continue };
             holds_this_match |= stamp.settings == self.stamp.settings && stamp.shard.count == self.stamp.shard.count;
@@ -63,13 +60,13 @@ impl PlayedSet {
                 progress = Self { stamp, ..self.clone() };
             }
             if progress.played.insert(schedule.place_of(number)) {
-                progress.standings.add(&pgn).map_err(|cause| ArenaError::in_file(path, cause))?;
+                progress.standings.add(&pgn)?;
             }
         }
         if holds_games && !holds_this_match {
             let cause = "its games are from another match: the engines, limits, openings, adjudication or shards \
                          differ. Give the flags that it was started with, or leave out -resume to add a new match";
-            return Err(ArenaError::in_file(path, cause));
+            return Err(cause.into());
         }
         Ok(progress)
     }

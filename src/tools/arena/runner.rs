@@ -5,17 +5,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
-use super::book::Book;
+use super::archive::Archive;
 use super::director::{Director, Finish};
-use super::display::{print, warn};
+use super::display::print;
 use super::engine::{Client, EngineError, EngineHost, Watchdog};
 use super::error::ArenaError;
+use super::inputs::Inputs;
 use super::record::PlayedGame;
 use super::schedule::Fixture;
 use super::seat::Seat;
 use super::settings::MatchSettings;
 use super::standings::plain;
 use crate::engine::host::Pool;
+use crate::tools::warn;
 
 /// Seats wait when so many of their events are unread, which bounds the memory.
 const EVENT_BACKLOG: usize = 256;
@@ -31,8 +33,9 @@ enum SeatEvent {
 /// Plays the match and prints its results. Setting `stop` ends it early, without the games in play.
 pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Finish, ArenaError> {
     settings.warnings.iter().for_each(warn);
-    let mut book = Book::load(&settings.openings, settings.variant)?;
-    let (watchdog, began) = (Watchdog::start(), Instant::now());
+    Archive::check(&settings)?;
+    let mut inputs = Inputs::load(&settings)?;
+    let (watchdog, began) = (Watchdog::start(&settings.own_program), Instant::now());
     let stamped = |line| format!("{} {line}", began.elapsed().as_millis());
     let print_trace = |line| drop(print([stamped(line)]));
     let trace = settings.output.traces.then_some(&print_trace as _);
@@ -43,7 +46,7 @@ pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Fini
     }
 
     let (settings, schedule) = (&settings, settings.schedule());
-    let (mut director, played) = Director::new(settings, &mut book)?;
+    let (mut director, played) = Director::new(settings, &mut inputs)?;
     let games_left = if director.wants_to_stop() { 0 } else { played.count_remaining(schedule.share()) };
     let fixtures = Mutex::new(played.remaining(schedule.share()).map(|place| schedule.fixture(place)));
     let halt = |_: &ArenaError| stop.store(true, Ordering::Relaxed);
@@ -51,18 +54,19 @@ pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Fini
     let outcome = Pool::start(seats).map_err(ArenaError::Threads)?.scope(|scope| {
         let (sender, events) = mpsc::sync_channel(EVENT_BACKLOG);
         for index in 0..seats {
-            let (sender, book, fixtures) = (sender.clone(), &book, &fixtures);
+            let (sender, inputs, fixtures) = (sender.clone(), &inputs, &fixtures);
             let work = move || {
                 let send_trace = |line| drop(sender.send(SeatEvent::Trace(stamped(line))));
                 let host = EngineHost { trace: host.trace.and(Some(&send_trace)), ..host };
                 let next = || fixtures.lock().ok()?.next().filter(|_| !stop.load(Ordering::Relaxed));
-                run_seat(Seat::new(index, settings, book, host), next, &sender);
+                run_seat(Seat::new(index, settings, inputs, host), next, &sender);
             };
             scope.spawn(move |_| work());
         }
         drop(sender);
         collect(&events, &mut director, stop).inspect_err(halt)
     });
+    inputs.warn_of_bad_tables();
     director.conclude(outcome)
 }
 
@@ -70,9 +74,9 @@ pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Fini
 fn check_engines(settings: &mut MatchSettings, host: EngineHost) -> Result<(), ArenaError> {
     for index in 0..settings.engines.len() {
         let engine = &settings.engines[index];
-        let label = if engine.name.is_empty() { &engine.command } else { &engine.name };
+        let label = engine.label();
         let client =
-            Client::start(engine, host, index).map_err(|cause| ArenaError::Engine { name: label.clone(), cause })?;
+            Client::start(engine, host, index).map_err(|cause| ArenaError::Engine { name: label.into(), cause })?;
         let wanted = plain(client.own_name().filter(|_| engine.name.is_empty()).unwrap_or(label));
         let is_free = |name: &String| settings.engines[..index].iter().all(|earlier| earlier.name != *name);
         let numbered = (2..).map(|copy| format!("{wanted} #{copy}"));

@@ -6,13 +6,14 @@ use super::stamp::{PAIR_TAG, REASON_TAG, Stamp, number_in};
 use super::stats::Sample;
 use crate::chess::Color;
 use crate::chess::pgn::{GameResult, PgnGame};
+use crate::tools::printable;
 
 /// Losses, draws and wins; so the index is the number of half-points.
 pub type Standing = [u64; 3];
 
 /// Text with ordinary single spaces and nothing that a terminal would obey. Names are compared in this form.
 pub fn plain(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(char::is_control, "?")
+    printable(text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 #[derive(Clone, Debug, Default)]

@@ -52,6 +52,8 @@ fn duel(first: &Entrant, sprt: Option<&Sprt>) -> Vec<String> {
     if first.pairs != [0; 5] {
         lines.push(format!("Ptnml(0-2): {:?}", first.pairs));
     }
+    let normalized = sample.normalized_estimate().filter(|_| sprt.is_some_and(|sprt| sprt.is_normalized));
+    lines.extend(normalized.map(|estimate| format!("nElo: {}", with_margin(estimate))));
     lines.extend(sprt.map(|sprt| sprt_line(sprt, sample)));
     lines
 }

@@ -77,7 +77,6 @@ impl Records {
     }
 
     /// Cuts each PGN game short, so that a bad move later in it does not matter.
-    #[allow(dead_code)]
     pub fn main_line_up_to(mut self, plies: usize) -> Self {
         self.pgn.iter_mut().for_each(|reader| reader.stop_after(plies));
         self

@@ -1,74 +1,129 @@
 //! Lines to and from an engine, with limits on time and size.
 
+use std::io;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::pipes::Pipes;
-use super::process::Process;
-use super::{EngineError, EngineHost, EngineSettings, Fault};
+use super::{EngineError, EngineHost, EngineSettings, Fault, Result};
+use crate::chess::Variant;
 
 const MEBIBYTE: usize = 1 << 20;
 const LONGEST_LINE: usize = MEBIBYTE;
 const LONGEST_ANSWER: usize = 16 * MEBIBYTE;
 /// How often a wait looks whether the match has been stopped.
-const GLANCE: Duration = Duration::from_millis(50);
+pub const GLANCE: Duration = Duration::from_millis(50);
+/// How long an engine has to read a command, and to answer a question. `tscale` multiplies it.
+pub const PATIENCE: Duration = Duration::from_secs(15);
 /// How long an engine has to obey `quit`.
 const FAREWELL: Duration = Duration::from_millis(500);
+
+/// An engine's process and the time in which it runs. Tests simulate both.
+pub trait Wire {
+    fn now(&self) -> Instant;
+
+    /// Adds to `received` what the engine has written, or writes within `wait`. The end is an error.
+    fn read(&mut self, received: &mut Vec<u8>, wait: Duration) -> io::Result<()>;
+
+    /// Writes as much as the engine has room for, and returns how much. With no room, waits for some.
+    fn write(&mut self, bytes: &[u8], wait: Duration) -> io::Result<usize>;
+
+    /// Kills the engine. If it had ended by itself, says how.
+    fn kill(&mut self) -> Option<String>;
+}
 
 /// After any fault the process is gone.
 pub struct Connection<'a> {
     host: EngineHost<'a>,
+    /// Marks the engine's lines in a trace.
     label: String,
-    process: Process<'a>,
-    pipes: Pipes,
+    wire: Box<dyn Wire + 'a>,
+    is_open: bool,
     received: Vec<u8>,
     /// How much of `received` has been returned as lines.
     consumed: usize,
-    /// Bytes returned since the last request.
     answer_length: usize,
-    patience: Duration,
+    timeout_scale: f64,
 }
 
 impl<'a> Connection<'a> {
-    /// `label` marks the engine's lines in a trace. It may take `patience` to read a command.
-    pub fn open(
-        settings: &EngineSettings,
-        host: EngineHost<'a>,
-        label: String,
-        patience: Duration,
-    ) -> Result<Self, EngineError> {
-        let (process, pipes) = Process::start(settings, host.watchdog).map_err(EngineError::Launch)?;
-        Ok(Self { host, label, process, pipes, received: Vec::new(), consumed: 0, answer_length: 0, patience })
+    pub fn new(wire: Box<dyn Wire + 'a>, settings: &EngineSettings, host: EngineHost<'a>, instance: usize) -> Self {
+        let (label, timeout_scale) = (format!("{}({instance})", settings.label()), settings.timeout_scale);
+        Self { host, label, wire, is_open: true, received: Vec::new(), consumed: 0, answer_length: 0, timeout_scale }
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.host.variant
     }
 
     pub fn is_open(&self) -> bool {
-        self.process.is_running()
+        self.is_open
+    }
+
+    pub fn now(&self) -> Instant {
+        self.wire.now()
+    }
+
+    /// The end of a wait that `tscale` multiplies.
+    pub fn after(&self, wait: Duration) -> Instant {
+        self.now() + wait.mul_f64(self.timeout_scale)
+    }
+
+    /// The bytes returned as lines since the last request.
+    pub fn answer_length(&self) -> usize {
+        self.answer_length
     }
 
     /// Sends a command whose answer has the limit of size to itself.
-    pub fn request(&mut self, lines: &str) -> Result<(), EngineError> {
+    pub fn request(&mut self, lines: &str) -> Result<()> {
         self.answer_length = 0;
         self.send(lines)
     }
 
-    pub fn send(&mut self, lines: &str) -> Result<(), EngineError> {
+    pub fn send(&mut self, lines: &str) -> Result<()> {
         self.trace('>', lines);
         let text = format!("{lines}\n");
-        let (mut rest, deadline) = (text.as_bytes(), Instant::now() + self.patience);
+        let (mut rest, deadline) = (text.as_bytes(), self.after(PATIENCE));
         loop {
-            rest = &rest[self.pipes.write(rest, GLANCE).map_err(|_| self.disconnection())?..];
+            rest = &rest[self.wire.write(rest, GLANCE).map_err(|_| self.disconnection())?..];
             if rest.is_empty() {
                 return Ok(());
             }
             self.check_stop()?;
-            if Instant::now() > deadline {
+            if self.now() > deadline {
                 return Err(self.fail(Fault::Stalled("does not read its input".into())));
             }
         }
     }
 
+    /// Sends `question`, and shows `is_answer` each line until it is content.
+    pub fn ask(&mut self, question: &str, mut is_answer: impl FnMut(&str) -> bool) -> Result<()> {
+        self.request(question)?;
+        let deadline = self.after(PATIENCE);
+        while let Some(line) = self.next_line(deadline)? {
+            if is_answer(&line) {
+                return Ok(());
+            }
+        }
+        Err(self.fail(Fault::Stalled(format!("no answer to {question}"))))
+    }
+
+    pub fn listen_until(&mut self, deadline: Instant, mut hear: impl FnMut(&str)) -> Result<()> {
+        while let Some(line) = self.next_line(deadline)? {
+            hear(&line);
+        }
+        Ok(())
+    }
+
+    /// Takes in what the engine has written, to be read as lines later. Any fault shows then.
+    pub fn buffer(&mut self) {
+        let mut length = None;
+        while length.replace(self.received.len()) != length && self.received.len() <= LONGEST_ANSWER {
+            let _ = self.wire.read(&mut self.received, Duration::ZERO);
+        }
+    }
+
     /// The next line, or `None` if none has come by `deadline`.
-    pub fn next_line(&mut self, deadline: Instant) -> Result<Option<String>, EngineError> {
+    pub fn next_line(&mut self, deadline: Instant) -> Result<Option<String>> {
         let mut is_late = false;
         loop {
             if let Some(line) = self.take_line()? {
@@ -78,14 +133,14 @@ impl<'a> Connection<'a> {
             if is_late {
                 return Ok(None);
             }
-            let wait = deadline.saturating_duration_since(Instant::now());
+            let wait = deadline.saturating_duration_since(self.now());
             is_late = wait.is_zero();
             self.received.drain(..std::mem::take(&mut self.consumed));
-            self.pipes.read(&mut self.received, wait.min(GLANCE)).map_err(|_| self.disconnection())?;
+            self.wire.read(&mut self.received, wait.min(GLANCE)).map_err(|_| self.disconnection())?;
         }
     }
 
-    fn take_line(&mut self) -> Result<Option<String>, EngineError> {
+    fn take_line(&mut self) -> Result<Option<String>> {
         let unread = &self.received[self.consumed..];
         let end = unread.iter().position(|&byte| byte == b'\n');
         if end.unwrap_or(unread.len()) > LONGEST_LINE {
@@ -104,14 +159,15 @@ impl<'a> Connection<'a> {
 
     /// Kills the engine for `fault`, unless it turns out to have died first.
     pub fn fail(&mut self, fault: Fault) -> EngineError {
-        self.process.kill().map_or(fault, |status| Fault::Disconnected(status.to_string())).into()
+        self.is_open = false;
+        self.wire.kill().map_or(fault, Fault::Disconnected).into()
     }
 
     fn disconnection(&mut self) -> EngineError {
         self.fail(Fault::Disconnected("was killed, or closed its pipe".into()))
     }
 
-    fn check_stop(&self) -> Result<(), EngineError> {
+    fn check_stop(&self) -> Result<()> {
         if self.host.stop.load(Ordering::Relaxed) { Err(EngineError::Stopped) } else { Ok(()) }
     }
 
@@ -125,10 +181,10 @@ impl<'a> Connection<'a> {
 impl Drop for Connection<'_> {
     /// Lets the engine leave in good order, so that it can save what it keeps.
     fn drop(&mut self) {
-        if self.is_open() && self.pipes.write(b"quit\n", Duration::ZERO).is_ok() {
+        if self.is_open && self.wire.write(b"quit\n", Duration::ZERO).is_ok() {
             self.trace('>', "quit");
-            let deadline = Instant::now() + FAREWELL;
-            while Instant::now() < deadline && self.pipes.read(&mut self.received, GLANCE).is_ok() {
+            let deadline = self.now() + FAREWELL;
+            while self.now() < deadline && self.wire.read(&mut self.received, GLANCE).is_ok() {
                 self.received.clear();
             }
         }

@@ -1,49 +1,80 @@
-//! What an engine says about itself in answer to `uci`.
+//! What an engine says about itself when it starts.
 
 use std::ops::RangeInclusive;
 
-use super::excerpt;
 use crate::chess::Variant;
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
+const LONGEST_NAME: usize = 80;
 
 #[derive(Debug, Default)]
 pub struct Declarations {
     pub name: Option<String>,
-    options: Vec<DeclaredOption>,
+    pub options: Vec<DeclaredOption>,
+    pub variants: Vec<String>,
+    pub can_ponder: bool,
+    pub plays_one_game: bool,
 }
 
-#[derive(Debug)]
-struct DeclaredOption {
-    name: String,
-    range: Option<RangeInclusive<i64>>,
-    choices: Vec<String>,
+#[derive(Debug, Default)]
+pub struct DeclaredOption {
+    pub name: String,
+    pub kind: OptionKind,
+    pub range: Option<RangeInclusive<i64>>,
+    /// The XBoard command that sets it, if it has one of its own.
+    pub command: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OptionKind {
+    Button,
+    Check,
+    #[default]
+    Other,
+}
+
+impl OptionKind {
+    pub fn named(name: &str) -> Self {
+        match name {
+            "button" => Self::Button,
+            "check" => Self::Check,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl DeclaredOption {
+    pub fn command(name: &str, command: &str) -> Self {
+        Self { name: name.into(), command: Some(command.into()), ..Self::default() }
+    }
 }
 
 impl Declarations {
     /// Takes note of a line. Anything but `id name` and `option` is passed over.
-    pub fn read(&mut self, line: &str) {
+    pub fn read_uci(&mut self, line: &str) {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["id", "name", ref name @ ..] if !name.is_empty() => self.name = Some(excerpt(&name.join(" "))),
+            ["id", "name", ref name @ ..] => self.set_name(&name.join(" ")),
             ["option", "name", ref words @ ..] => {
                 let (name, rest) = words.split_at(words.iter().position(|&word| word == "type").unwrap_or(words.len()));
                 let after = |key| rest.windows(2).filter(move |pair| pair[0] == key).map(|pair| pair[1]);
                 let number = |key| after(key).next()?.parse().ok();
                 let range = number("min").zip(number("max")).map(|(min, max)| min..=max);
-                let choices = after("var").map(str::to_owned).collect();
-                self.options.push(DeclaredOption { name: name.join(" "), range, choices });
+                let (name, kind) = (name.join(" "), OptionKind::named(after("type").next().unwrap_or_default()));
+                if name.eq_ignore_ascii_case(VARIANT_OPTION) {
+                    self.variants = after("var").map(Into::into).collect();
+                }
+                self.options.push(DeclaredOption { name, kind, range, command: None });
             }
             _ => {}
         }
     }
 
-    fn option(&self, name: &str) -> Option<&DeclaredOption> {
-        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
+    pub fn set_name(&mut self, name: &str) {
+        self.name = Some(name.trim().chars().take(LONGEST_NAME).collect()).filter(|name: &String| !name.is_empty());
     }
 
-    /// The option's name in the engine's own letter case.
-    pub fn spelling<'a>(&'a self, name: &'a str) -> &'a str {
-        self.option(name).map_or(name, |option| &option.name)
+    pub fn option(&self, name: &str) -> Option<&DeclaredOption> {
+        self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name))
     }
 
     /// Why the engine is likely to ignore this setting. The words read on from the engine's name.
@@ -54,14 +85,11 @@ impl Declarations {
         (!fits).then(|| format!("takes {} to {} for option '{name}'", range.start(), range.end()))
     }
 
-    /// The value of `UCI_Variant` that selects `variant`, if it needs one; or why the engine cannot play it.
-    pub fn value_for(&self, variant: Variant) -> Result<Option<&str>, &'static str> {
-        let Some(option) = self.option(VARIANT_OPTION) else {
-            return if variant == Variant::Chess { Ok(None) } else { Err("it has no UCI_Variant option") };
-        };
-        let listed = |name: &&str| option.choices.iter().find(|choice| choice.eq_ignore_ascii_case(name));
-        let value = variant.names().iter().find_map(listed).ok_or("its UCI_Variant option does not list it")?;
-        Ok(Some(value))
+    /// The engine's own name for a variant that it lists.
+    pub fn name_for(&self, variant: Variant) -> Option<&str> {
+        let listed = |name: &&str| self.variants.iter().find(|own| own.replace('-', "").eq_ignore_ascii_case(name));
+        let xboards = (variant == Variant::Chess).then_some(&"normal");
+        variant.names().iter().chain(xboards).find_map(listed).map(String::as_str)
     }
 }
 
@@ -71,26 +99,22 @@ mod tests {
 
     fn declared(lines: &str) -> Declarations {
         let mut declarations = Declarations::default();
-        lines.lines().for_each(|line| declarations.read(line));
+        lines.lines().for_each(|line| declarations.read_uci(line));
         declarations
     }
 
     #[test]
     fn a_variant_is_found_under_any_of_its_names() {
-        let engine = declared("option name UCI_Variant type combo default x var Standard var 5x5+0_fairy");
-        assert_eq!(engine.value_for(Variant::Chess), Ok(Some("Standard")));
-        assert_eq!(engine.value_for(Variant::Gardner), Ok(Some("5x5+0_fairy")));
-        assert!(engine.value_for(Variant::HpMini).is_err());
-        assert_eq!(declared("").value_for(Variant::Chess), Ok(None));
-        assert!(declared("").value_for(Variant::LosAlamos).is_err());
+        let engine =
+            declared("option name UCI_Variant type combo default x var Standard var 5x5+0_fairy var los-alamos");
+        let names = Variant::ALL.map(|variant| engine.name_for(variant));
+        assert_eq!(names, [None, Some("5x5+0_fairy"), Some("los-alamos"), Some("Standard")]);
     }
 
     #[test]
     fn settings_are_checked_against_the_declarations() {
-        let engine =
-            declared("id name A  B\u{1b}\noption name Move Overhead type spin default 9 min 0 max 50\noption name");
-        assert_eq!(engine.name.as_deref(), Some("A B?"));
-        assert_eq!(engine.spelling("move overhead"), "Move Overhead");
+        let engine = declared("id name A  B\noption name Move Overhead type spin default 9 min 0 max 50\noption name");
+        assert_eq!(engine.name.as_deref(), Some("A B"));
         assert_eq!(engine.objection("move overhead", Some("50")), None);
         assert_eq!(engine.objection("Move Overhead", Some("51")).unwrap(), "takes 0 to 50 for option 'Move Overhead'");
         assert_eq!(engine.objection("Hash", Some("1")).unwrap(), "has no option 'Hash'");

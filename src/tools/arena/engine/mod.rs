@@ -1,25 +1,41 @@
-//! Any UCI engine, run as a subprocess and trusted in nothing.
+//! Any UCI or XBoard engine, run as a subprocess and trusted in nothing.
 
 mod client;
+mod command;
 mod connection;
 mod declarations;
+mod dialect;
 mod evaluation;
+mod features;
 #[cfg_attr(not(unix), path = "threaded_pipes.rs")]
 mod pipes;
 mod process;
+#[cfg(test)]
+mod tests;
+mod uci;
 mod watchdog;
+mod xboard;
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-pub use client::Client;
-pub use evaluation::ReportedScore;
+pub use client::{Client, Reply};
+pub use command::{program_file, split_words};
+pub use dialect::Turn;
+pub use evaluation::{COUNTERS, ReportedScore};
 pub use watchdog::{WATCHDOG_FLAG, Watchdog, run_watchdog};
 
 use super::clock::Allowance;
 use crate::chess::Variant;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Uci,
+    XBoard,
+}
 
 /// How to start an engine, and what it may spend on a move.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,16 +46,30 @@ pub struct EngineSettings {
     pub arguments: Vec<String>,
     pub folder: Option<PathBuf>,
     pub error_log: Option<PathBuf>,
-    /// Lines to send before `uci`.
+    /// The `engines.json` that these settings came from.
+    pub source: Option<PathBuf>,
+    pub protocol: Protocol,
+    /// Lines to send before the protocol's first.
     pub first_lines: Vec<String>,
     /// Names and values. A button has no value.
     pub options: Vec<(String, Option<String>)>,
     pub allowance: Allowance,
+    /// A Polyglot book that moves for the engine, and for how many full moves at most.
+    pub book: Option<PathBuf>,
+    pub book_depth: Option<u32>,
+    pub ponders: bool,
     pub restarts_each_game: bool,
     pub scores_for_white: bool,
     pub debug_mode: bool,
     /// Multiplies the waits after which the engine counts as hung.
     pub timeout_scale: f64,
+}
+
+impl EngineSettings {
+    /// What to call the engine, even before it has been asked.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() { &self.command } else { &self.name }
+    }
 }
 
 /// What all the engines of a match share.
@@ -57,16 +87,24 @@ pub struct EngineHost<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
     /// By how much, if the move ever came.
-    #[error("loses on time: {}", .0.map_or("hangs, and ignores stop".into(), |late| format!("{late:.1?} late")))]
+    #[error("loses on time: {}", .0.map_or("hangs, and ignores stop".into(), lateness))]
     Overstepped(Option<Duration>),
     #[error("makes an illegal move: {0}")]
     IllegalMove(String),
+    #[error("resigns")]
+    Resigned,
+    #[error("makes a false claim: {0}")]
+    FalseClaim(String),
     #[error("disconnects: {0}")]
     Disconnected(String),
     #[error("stalls: {0}")]
     Stalled(String),
     #[error("floods its output: {0}")]
     Flooded(String),
+}
+
+fn lateness(time: Duration) -> String {
+    format!("{:.3}ms late", 1000.0 * time.as_secs_f64())
 }
 
 /// Why an engine gave no answer. Each message reads on from the engine's name.
@@ -78,11 +116,15 @@ pub enum EngineError {
     Launch(io::Error),
     #[error("does not play {0}: {1}")]
     LacksVariant(Variant, &'static str),
+    #[error("cannot be given nodes=, as it does not declare XBoard's nps feature")]
+    LacksNodeLimit,
     #[error("was interrupted")]
     Stopped,
 }
 
-/// An engine's words, made short and safe to print.
+type Result<T> = std::result::Result<T, EngineError>;
+
+/// An engine's words in a fault, made short and ASCII.
 fn excerpt(text: &str) -> String {
-    text.chars().take(80).map(|letter| if letter.is_control() { '?' } else { letter }).collect()
+    text.chars().take(80).map(|letter| if matches!(letter, ' '..='~') { letter } else { '?' }).collect()
 }

@@ -21,7 +21,6 @@ impl Pipes {
         Ok(Self { input, output, chunk: vec![0; 1 << 16] })
     }
 
-    /// Adds to `received` what the engine has written, or writes within `wait`. The end is an error.
     pub fn read(&mut self, received: &mut Vec<u8>, wait: Duration) -> io::Result<()> {
         if is_ready(&self.output, PollFlags::IN, wait)? {
             match self.output.read(&mut self.chunk)? {
@@ -32,7 +31,6 @@ impl Pipes {
         Ok(())
     }
 
-    /// Writes as much as the engine has room for, and returns how much. With no room, waits for some.
     pub fn write(&mut self, bytes: &[u8], wait: Duration) -> io::Result<usize> {
         match self.input.write(bytes) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => {

@@ -1,42 +1,53 @@
 //! Starting an engine's process, and ending it with all that it has started.
 
-use std::fs::File;
 use std::io;
-use std::path::{self, Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
 
+use super::command::command_for;
+use super::connection::Wire;
 use super::pipes::Pipes;
 use super::{EngineSettings, Watchdog};
 
 /// Dropping it kills the engine.
 pub struct Process<'a> {
     child: Option<Child>,
+    pipes: Pipes,
     watchdog: &'a Watchdog,
 }
 
 impl<'a> Process<'a> {
-    pub fn start(settings: &EngineSettings, watchdog: &'a Watchdog) -> io::Result<(Self, Pipes)> {
+    pub fn start(settings: &EngineSettings, watchdog: &'a Watchdog) -> io::Result<Self> {
         let mut child = in_own_group(&mut command_for(settings)?).spawn()?;
-        watchdog.watch(child.id());
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
-        let process = Self { child: Some(child), watchdog };
-        Ok((process, Pipes::new(input, output)?))
+        let pipes = Pipes::new(input, output).inspect_err(|_| drop(child.kill()))?;
+        watchdog.watch(child.id());
+        Ok(Self { child: Some(child), pipes, watchdog })
+    }
+}
+
+impl Wire for Process<'_> {
+    fn now(&self) -> Instant {
+        Instant::now()
     }
 
-    pub fn is_running(&self) -> bool {
-        self.child.is_some()
+    fn read(&mut self, received: &mut Vec<u8>, wait: Duration) -> io::Result<()> {
+        self.pipes.read(received, wait)
     }
 
-    /// Kills the engine. If it had ended by itself, says how.
-    pub fn kill(&mut self) -> Option<ExitStatus> {
+    fn write(&mut self, bytes: &[u8], wait: Duration) -> io::Result<usize> {
+        self.pipes.write(bytes, wait)
+    }
+
+    fn kill(&mut self) -> Option<String> {
         let mut child = self.child.take()?;
         // The group goes first: once the engine is reaped, its number could be another's.
         kill_group(child.id());
         self.watchdog.forget(child.id());
         let earlier_end = child.try_wait().ok().flatten();
         let _ = child.kill();
-        let status = child.wait().ok();
-        if cfg!(unix) { status.filter(|&status| !was_killed(status)) } else { earlier_end }
+        let status = child.wait().ok().filter(|&status| !was_killed(status));
+        if cfg!(unix) { status } else { earlier_end }.map(|status| status.to_string())
     }
 }
 
@@ -44,40 +55,6 @@ impl Drop for Process<'_> {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-fn command_for(settings: &EngineSettings) -> io::Result<Command> {
-    let find = |program: &str| find_file(program, settings.folder.as_deref());
-    // A command that is no file may have its arguments in it. No shell ever sees them.
-    let words = match find(&settings.command) {
-        Some(_) => vec![settings.command.clone()],
-        None => shell_words::split(&settings.command).map_err(io::Error::other)?,
-    };
-    let (program, arguments) = words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
-    let mut command = Command::new(find(program).unwrap_or_else(|| program.into()));
-    command
-        .args(arguments)
-        .args(&settings.arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-    if let Some(folder) = &settings.folder {
-        if !folder.is_dir() {
-            return Err(io::Error::other(format!("dir={} is not a folder", folder.display())));
-        }
-        command.current_dir(folder);
-    }
-    if let Some(path) = &settings.error_log {
-        let log = File::options().create(true).append(true).open(path);
-        command.stderr(log.map_err(|error| io::Error::other(format!("stderr={}: {error}", path.display())))?);
-    }
-    Ok(command)
-}
-
-/// Looks in the engine's folder, then in the current one.
-fn find_file(program: &str, folder: Option<&Path>) -> Option<PathBuf> {
-    let places = folder.map(|folder| folder.join(program)).into_iter().chain([program.into()]);
-    places.filter(|place| place.is_file()).find_map(|place| path::absolute(place).ok())
 }
 
 /// Keeps Ctrl-C from reaching the process, which would look like a crash, and lets its children be found.

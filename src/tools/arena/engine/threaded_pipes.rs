@@ -25,7 +25,6 @@ impl Pipes {
         Ok(Self { input: to_engine, output: from_engine })
     }
 
-    /// Adds to `received` what the engine has written, or writes within `wait`. The end is an error.
     pub fn read(&mut self, received: &mut Vec<u8>, wait: Duration) -> io::Result<()> {
         match self.output.recv_timeout(wait) {
             Ok(bytes) => received.extend(bytes),

@@ -13,12 +13,13 @@ use super::process::{in_own_group, kill_group};
 pub const WATCHDOG_FLAG: &str = "-internal-watchdog";
 
 /// The runner's end. Without process groups, or if it cannot start, it does nothing.
+#[derive(Default)]
 pub struct Watchdog(Option<Child>);
 
 impl Watchdog {
-    pub fn start() -> Self {
+    pub fn start(own_program: &str) -> Self {
         let spawn = || {
-            let mut command = Command::new(std::env::current_exe()?);
+            let mut command = Command::new(own_program);
             command.args(["match", WATCHDOG_FLAG]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
             in_own_group(&mut command).spawn()
         };

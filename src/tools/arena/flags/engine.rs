@@ -1,15 +1,26 @@
 //! `-engine` and `-each`.
 
+use std::fmt::Display;
 use std::time::Duration;
 
-use super::flag::{FlagValue, MOST};
+use super::configuration::Configurations;
+use super::flag::{Flag, FlagValue, MOST};
 use super::{FlagError, Result};
 use crate::tools::arena::clock::{TimeControl, parse_time};
-use crate::tools::arena::engine::EngineSettings;
+use crate::tools::arena::engine::{EngineSettings, Protocol, split_words};
 
-/// The engine that `values` describe. A later value replaces an earlier one.
+/// The engine that `values` describe. A later value replaces an earlier one, and any replaces that of `conf=`.
 pub fn engine<'a>(values: impl Iterator<Item = FlagValue<'a>> + Clone) -> Result<EngineSettings> {
     let mut engine = EngineSettings { timeout_scale: 1.0, ..EngineSettings::default() };
+    if let Some(value) = values.clone().filter(|value| value.key == "conf").last() {
+        let file = Configurations::load().map_err(|error| value.error(error))?;
+        let in_file = |problem: &dyn Display| value.error(format_args!("{}: {problem}", file.path.display()));
+        let words =
+            file.settings(value.text).ok_or_else(|| in_file(&"no engine has that name; -engines lists them"))?;
+        let mut settings = Flag { name: "engine", values: &words }.settings();
+        settings.try_for_each(|value| apply(&mut engine, value)).map_err(|error| in_file(&error))?;
+        engine.source = Some(file.path);
+    }
     values.clone().try_for_each(|value| apply(&mut engine, value))?;
     if let Some(value) = values.filter(|value| value.key == "st").last() {
         if engine.allowance.time != TimeControl::Unlimited {
@@ -37,22 +48,28 @@ fn apply(engine: &mut EngineSettings, value: FlagValue) -> Result<()> {
         "cmd" => engine.command = value.line()?,
         "name" => engine.name = value.line()?.trim().to_owned(),
         "arg" => engine.arguments.push(value.text.to_owned()),
+        "args" => engine.arguments.extend(split_words(value.text).map_err(|error| value.error(error))?),
         "dir" => engine.folder = Some(value.text).filter(|text| !text.is_empty()).map(Into::into),
         "stderr" => engine.error_log = Some(value.text.into()),
         "initstr" => engine.first_lines.push(value.text.replace("\\n", "\n")),
-        "proto" => value.choice(&[("uci", ())])?,
+        "proto" => engine.protocol = value.choice(&[("uci", Protocol::Uci), ("xboard", Protocol::XBoard)])?,
         "restart" => engine.restarts_each_game = value.choice(&[("auto", false), ("on", true), ("off", false)])?,
         "tscale" => engine.timeout_scale = value.number(0.01..=1000.0)?,
-        "whitepov" if value.word == value.key => engine.scores_for_white = true,
-        "debug" if value.word == value.key => engine.debug_mode = true,
+        "whitepov" => engine.scores_for_white = value.is_on()?,
+        "debug" => engine.debug_mode = value.is_on()?,
+        "ponder" => engine.ponders = value.is_on()?,
+        "book" => engine.book = Some(value.text.into()),
+        "bookdepth" => engine.book_depth = Some(value.number(1..=MOST)?),
         "tc" => {
-            let expected = "expected inf, or [moves/]time[+increment] as in 10+0.1 or 40/1:30";
+            let expected = "expected inf, or [moves/]time[+increment] as in 10+0.1 or 40/1:30, with at least 0.001 s";
             allowance.time = value.text.parse().map_err(|()| value.error(expected))?;
         }
-        // It depends on the last `tc`.
-        "st" => {}
+        // These are read before and after the rest.
+        "conf" | "st" => {}
+        // It is a setting of the whole match.
+        _ if names_variant(value) => {}
         "timemargin" => allowance.margin = Duration::from_millis(value.number(0..=MOST.into())?),
-        "depth" => allowance.depth = Some(value.number(1..=MOST)?),
+        "depth" | "plies" => allowance.depth = Some(value.number(1..=MOST)?),
         "nodes" => allowance.nodes = Some(value.number(1..=i64::MAX as u64)?),
         key => {
             let name = key.strip_prefix("option.").filter(|name| !name.is_empty());
@@ -62,10 +79,11 @@ fn apply(engine: &mut EngineSettings, value: FlagValue) -> Result<()> {
     Ok(())
 }
 
+pub fn names_variant(value: FlagValue) -> bool {
+    value.key.eq_ignore_ascii_case("option.UCI_Variant")
+}
+
 fn set_option(engine: &mut EngineSettings, name: &str, value: FlagValue) -> Result<()> {
-    if name.eq_ignore_ascii_case("UCI_Variant") {
-        return Err(value.error("the referee must know the variant too, so use -variant"));
-    }
     engine.options.retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(name));
     engine.options.push((name.to_owned(), Some(value.line()?).filter(|_| value.word != value.key)));
     Ok(())

@@ -78,6 +78,10 @@ impl<'a> Flag<'a> {
         self.settings().filter(|value| value.key == key).last()
     }
 
+    pub fn is_on(self, key: &str) -> Result<bool> {
+        self.optional(key).map_or(Ok(false), FlagValue::is_on)
+    }
+
     pub fn required(self, key: &str) -> Result<FlagValue<'a>> {
         self.optional(key).ok_or_else(|| self.error(format_args!("needs {key}=")))
     }
@@ -97,6 +101,11 @@ impl FlagValue<'_> {
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(self.text)).map(|&(_, chosen)| chosen);
         let names = || choices.iter().map(|&(name, _)| name).collect::<Vec<_>>().join(" or ");
         chosen.ok_or_else(|| self.error(format_args!("not supported; use {}", names())))
+    }
+
+    /// A setting alone, as cutechess-cli has it, or with `=true` or `=false`.
+    pub fn is_on(self) -> Result<bool> {
+        if self.word == self.key { Ok(true) } else { self.choice(&[("true", true), ("false", false)]) }
     }
 
     /// Text for a line of UCI or a PGN tag.

@@ -10,10 +10,14 @@ use crate::tools::arena::stats::Sprt;
 const LARGEST_SCORE: i32 = 1_000_000;
 
 pub fn sprt(flag: Flag) -> Result<Sprt> {
-    flag.allow_only(&["elo0", "elo1", "alpha", "beta"])?;
-    let elo = |key| flag.required(key)?.number(-1000.0..=1000.0);
+    flag.allow_only(&["elo0", "elo1", "alpha", "beta", "model"])?;
+    let models = [("logistic", false), ("normalized", true), ("normalised", true)];
+    let is_normalized = flag.optional("model").map_or(Ok(false), |value| value.choice(&models))?;
+    let most = if is_normalized { 200.0 } else { 1000.0 };
+    let elo = |key| flag.required(key)?.number(-most..=most);
     let risk = |key| flag.optional(key).map_or(Ok(0.05), |value| value.number(0.000_001..=0.499));
-    let sprt = Sprt { elo0: elo("elo0")?, elo1: elo("elo1")?, alpha: risk("alpha")?, beta: risk("beta")? };
+    let sprt =
+        Sprt { elo0: elo("elo0")?, elo1: elo("elo1")?, alpha: risk("alpha")?, beta: risk("beta")?, is_normalized };
     if sprt.elo0 < sprt.elo1 { Ok(sprt) } else { Err(flag.error("needs elo0 below elo1")) }
 }
 
@@ -21,7 +25,7 @@ pub fn sprt(flag: Flag) -> Result<Sprt> {
 pub fn draw(flag: Flag) -> Result<Option<DrawRule>> {
     flag.allow_only(&["movenumber", "movecount", "score"])?;
     let rule = DrawRule {
-        after_moves: flag.required("movenumber")?.number(0..=MOST)?,
+        after_moves: flag.optional("movenumber").map_or(Ok(0), |value| value.number(0..=MOST))?,
         moves: flag.required("movecount")?.number(0..=MOST)?,
         score: flag.required("score")?.number(0..=LARGEST_SCORE)?,
     };
@@ -31,11 +35,10 @@ pub fn draw(flag: Flag) -> Result<Option<DrawRule>> {
 /// `None` when the count is zero.
 pub fn resign(flag: Flag) -> Result<Option<ResignRule>> {
     flag.allow_only(&["movecount", "score", "twosided"])?;
-    let two_sided = flag.optional("twosided").map(|value| value.choice(&[("true", true), ("false", false)]));
     let rule = ResignRule {
         moves: flag.required("movecount")?.number(0..=MOST)?,
         score: flag.required("score")?.number(0..=LARGEST_SCORE)?,
-        needs_agreement: two_sided.unwrap_or(Ok(false))?,
+        needs_agreement: flag.is_on("twosided")?,
     };
     Ok((rule.moves > 0).then_some(rule))
 }

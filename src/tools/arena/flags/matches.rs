@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::flag::{self, Flag, FlagValue, MOST};
-use super::{FlagError, Result, engine, groups};
+use super::{FlagError, Result, engine, groups, output};
 use crate::chess::Variant;
-use crate::tools::arena::adjudication::Adjudication;
+use crate::tools::arena::adjudication::{Adjudication, TableRule};
 use crate::tools::arena::book::Openings;
 use crate::tools::arena::clock::TimeControl;
 use crate::tools::arena::engine::EngineSettings;
@@ -27,9 +27,9 @@ pub fn parse_match_flags(words: &[String], own_program: &str) -> Result<MatchSet
     if let Some(word) = loose.first() {
         return Err(FlagError(format!("expected a flag such as -engine, but found '{word}'")));
     }
-    let mut draft = PartialSettings::new(!flags.iter().any(|flag| flag.name == "engine"));
+    let mut draft = PartialSettings::new(!flags.iter().any(|flag| flag.name == "engine"), own_program);
     flags.into_iter().try_for_each(|flag| draft.apply(flag))?;
-    draft.settle_engines(own_program)?;
+    draft.settle_engines()?;
     draft.settle_format()?;
     draft.check_combinations()?;
     Ok(draft.settings)
@@ -46,12 +46,16 @@ struct PartialSettings<'a> {
     seeds: Option<usize>,
     repeats: Option<u64>,
     policy: Option<Rotation>,
+    variant: Option<Variant>,
+    uses_tables: bool,
+    table_rule: TableRule,
 }
 
 impl<'a> PartialSettings<'a> {
-    fn new(is_demo: bool) -> Self {
+    fn new(is_demo: bool, own_program: &str) -> Self {
         let (tournament, rotation) = (Tournament::RoundRobin, Rotation::Games(1));
         let settings = MatchSettings {
+            own_program: own_program.into(),
             engines: Vec::new(),
             // A script written for cutechess-cli that names no variant means standard chess.
             variant: if is_demo { Variant::default() } else { Variant::Chess },
@@ -61,16 +65,31 @@ impl<'a> PartialSettings<'a> {
             openings: if is_demo { Openings::RandomMoves } else { Openings::StartPosition },
             seed: None,
             adjudication: Adjudication::default(),
+            table_folder: None,
             sprt: None,
             concurrency: 1,
             pause: Duration::ZERO,
             recovers: false,
             resumes: false,
-            output: OutputSettings::default(),
+            output: OutputSettings { score_interval: 1, ..OutputSettings::default() },
             warnings: Vec::new(),
         };
-        let (engines, each, debugs_all, is_gauntlet, seeds, repeats, policy) = Default::default();
-        Self { settings, is_demo, engines, each, debugs_all, is_gauntlet, seeds, repeats, policy }
+        let (engines, each, debugs_all, is_gauntlet, seeds, repeats, policy, variant, uses_tables) = Default::default();
+        let table_rule = TableRule { men: MOST, ignores_fifty_moves: false, ends_wins: true, ends_draws: true };
+        Self {
+            settings,
+            is_demo,
+            engines,
+            each,
+            debugs_all,
+            is_gauntlet,
+            seeds,
+            repeats,
+            policy,
+            variant,
+            uses_tables,
+            table_rule,
+        }
     }
 
     fn apply(&mut self, flag: Flag<'a>) -> Result<()> {
@@ -81,14 +100,17 @@ impl<'a> PartialSettings<'a> {
             "each" => self.each.extend(flag.settings()),
             "variant" => {
                 let value = flag.single()?;
-                settings.variant = value.text.parse().map_err(|error| value.error(error))?;
+                self.variant = Some(value.text.parse().map_err(|error| value.error(error))?);
             }
             "rounds" => settings.cycles = count(1)?,
             "games" => settings.format.games_per_encounter = flag.single()?.number(1..=MOST_GAMES_PER_ENCOUNTER)?,
             "repeat" => self.repeats = Some(if flag.values.is_empty() { 2 } else { count(1)? }),
             "noswap" => settings.format.swaps_colors = !flag.switch()?,
             "reverse" => settings.format.is_reversed = flag.switch()?,
-            "tournament" => self.is_gauntlet = flag.single()?.choice(&[("round-robin", false), ("gauntlet", true)])?,
+            "tournament" => {
+                self.is_gauntlet =
+                    flag.single()?.choice(&[("round-robin", false), ("roundrobin", false), ("gauntlet", true)])?
+            }
             "seeds" => self.seeds = Some(flag.single()?.number(0..=MOST_ENGINES)?),
             "concurrency" => settings.concurrency = flag.single()?.number(1..=MOST_CONCURRENT_GAMES)?,
             "wait" => settings.pause = Duration::from_millis(count(0)?),
@@ -101,46 +123,36 @@ impl<'a> PartialSettings<'a> {
             "draw" => settings.adjudication.draw = groups::draw(flag)?,
             "resign" => settings.adjudication.resign = groups::resign(flag)?,
             "maxmoves" => settings.adjudication.max_moves = Some(count(0)? as u32).filter(|&moves| moves > 0),
+            "tb" => {
+                settings.table_folder = if flag.values.is_empty() { None } else { Some(flag.single()?.text.into()) };
+                self.uses_tables = true;
+            }
+            "tbpieces" => self.table_rule.men = count(3)? as u32,
+            "tbignore50" => self.table_rule.ignores_fifty_moves = flag.switch()?,
+            "tbadjudicate" => {
+                let choices = [("BOTH", (true, true)), ("WIN_LOSS", (true, false)), ("DRAW", (false, true))];
+                (self.table_rule.ends_wins, self.table_rule.ends_draws) = flag.single()?.choice(&choices)?;
+            }
             "recover" => settings.recovers = flag.switch()?,
             "resume" => settings.resumes = flag.switch()?,
             "shard" => {
                 let value = flag.single()?;
                 settings.shard = value.text.parse().map_err(|()| value.error("expected I/N, with I from 1 to N"))?;
             }
-            _ => self.apply_to_output(flag)?,
-        }
-        Ok(())
-    }
-
-    fn apply_to_output(&mut self, flag: Flag) -> Result<()> {
-        let output = &mut self.settings.output;
-        match flag.name {
-            "pgnout" => {
-                let (path, modes) = flag.values.split_first().ok_or_else(|| flag.error("needs a file"))?;
-                let stray_mode = modes.iter().find(|mode| !["min", "fi"].contains(&mode.as_str()));
-                // `file=` is fastchess's way, and would end up in the file's name.
-                if let Some(word) = stray_mode.or(path.starts_with("file=").then_some(path)) {
-                    return Err(flag.error(format_args!("{word}: not supported; use -pgnout FILE [min] [fi]")));
-                }
-                output.pgn = Some(path.into());
-                output.omits_comments = modes.iter().any(|mode| mode == "min");
-            }
-            "epdout" => output.epd = Some(flag.single()?.text.into()),
-            "event" => output.event = Some(flag.single()?.line()?),
-            "site" => output.site = Some(flag.single()?.line()?),
-            "ratinginterval" => output.rating_interval = flag.single()?.number(0..=MOST.into())?,
-            "outcomeinterval" => output.outcome_interval = flag.single()?.number(0..=MOST.into())?,
             "debug" => {
-                output.traces = true;
+                settings.output.traces = true;
                 self.debugs_all = !flag.values.is_empty() && flag.single()?.choice(&[("all", true)])?;
             }
-            _ => return Err(flag.unknown("match")),
+            // These change nothing here.
+            "bookmode" => flag.single()?.choice(&[("ram", ()), ("disk", ())])?,
+            "force-concurrency" => drop(flag.switch()?),
+            _ => output::apply(&mut settings.output, flag)?,
         }
         Ok(())
     }
 
     /// As in cutechess-cli, `-each` comes last, and so overrides `-engine`.
-    fn settle_engines(&mut self, own_program: &str) -> Result<()> {
+    fn settle_engines(&mut self) -> Result<()> {
         let own_values = |flag: &Flag<'a>| flag.settings().collect::<Vec<_>>();
         let engines = if self.is_demo { vec![Vec::new(); 2] } else { self.engines.iter().map(own_values).collect() };
         if !(2..=MOST_ENGINES).contains(&engines.len()) {
@@ -152,21 +164,30 @@ impl<'a> PartialSettings<'a> {
                     self.each.iter().find(|each| each.key.eq_ignore_ascii_case(own.key) && each.text != own.text);
                 self.settings.warnings.extend(rival.map(|each| format!("-each {} overrides {}", each.word, own.word)));
             }
+            if let Some(value) = values.iter().chain(&self.each).rfind(|&&value| engine::names_variant(value)) {
+                let variant = value.text.parse().map_err(|error| value.error(error))?;
+                let earlier = *self.variant.get_or_insert(variant);
+                if earlier != variant {
+                    return Err(value.error(format_args!("the match is {earlier}, and all must play the same")));
+                }
+            }
             let mut engine = engine::engine(values.iter().chain(&self.each).copied())?;
             engine.debug_mode |= self.debugs_all;
             if self.is_demo {
-                fill_in_demo(&mut engine, own_program);
+                fill_in_demo(&mut engine, &self.settings.own_program);
             }
             engine::check_complete(&engine)?;
             self.settings.engines.push(engine);
         }
+        self.settings.variant = self.variant.unwrap_or(self.settings.variant);
         Ok(())
     }
 
     fn settle_format(&mut self) -> Result<()> {
         let MatchSettings { format, engines, openings, .. } = &mut self.settings;
         // With no book, two games in a row start alike, so they are a pair.
-        let repeats = self.repeats.unwrap_or(if matches!(openings, Openings::File(_)) { 1 } else { 2 });
+        let has_book = matches!(openings, Openings::File(_)) || engines.iter().any(|engine| engine.book.is_some());
+        let repeats = self.repeats.unwrap_or(if has_book { 1 } else { 2 });
         format.rotation = self.policy.unwrap_or(Rotation::Games(repeats));
         if self.is_gauntlet {
             format.tournament = Tournament::Gauntlet { seeds: self.seeds.unwrap_or(1).clamp(1, engines.len() - 1) };
@@ -184,8 +205,18 @@ impl<'a> PartialSettings<'a> {
         if settings.resumes && settings.output.pgn.is_none() {
             return Err(FlagError("-resume needs -pgnout, as that file is the record of the match".into()));
         }
-        if settings.output.pgn.is_some() && settings.output.pgn == settings.output.epd {
-            return Err(FlagError("-pgnout and -epdout need a file each".into()));
+        if settings.variant != Variant::Chess && settings.engines.iter().any(|engine| engine.book.is_some()) {
+            return Err(FlagError("book= is a Polyglot book, which only standard chess has; use -openings".into()));
+        }
+        settings.adjudication.tables = self.uses_tables.then_some(self.table_rule);
+        if self.repeats.is_some_and(|repeats| repeats > 1)
+            && settings.format.swaps_colors
+            && !settings.schedule().is_paired()
+        {
+            let advice = "to play each with both colours, give -games 2 -repeat, or other even numbers";
+            settings
+                .warnings
+                .push(format!("openings are not paired, so an engine gets one side of them more often; {advice}"));
         }
         if settings.sprt.is_some() && settings.shard != Shard::WHOLE {
             settings.warnings.push("-sprt does not stop a shard; give it to pentachess report".into());

@@ -1,9 +1,11 @@
-//! cutechess-cli's command line: `-flag value key=value …`.
+//! cutechess-cli's and fastchess's command line: `-flag value key=value …`.
 
+mod configuration;
 mod engine;
 mod flag;
 mod groups;
 mod matches;
+mod output;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +14,7 @@ use std::path::Path;
 pub use matches::parse_match_flags;
 
 use super::merge::ReportSettings;
+use crate::tools::printable;
 
 pub const MATCH_HELP: &str = include_str!("match_help.txt");
 pub const REPORT_HELP: &str = include_str!("report_help.txt");
@@ -24,6 +27,20 @@ type Result<T> = std::result::Result<T, FlagError>;
 
 pub fn asks_for_help(words: &[String]) -> bool {
     words.iter().any(|word| matches!(flag::flag_name(word), Some("help" | "h")))
+}
+
+/// What to print instead of playing a match, if a flag asks for that.
+pub fn information(words: &[String]) -> Result<Option<String>> {
+    let has = |name| words.iter().any(|word| flag::flag_name(word) == Some(name));
+    Ok(if asks_for_help(words) {
+        Some(MATCH_HELP.into())
+    } else if has("version") {
+        Some(format!("pentachess {}\n", env!("CARGO_PKG_VERSION")))
+    } else if has("engines") {
+        Some(configuration::Configurations::load()?.names().map(|name| printable(name) + "\n").collect())
+    } else {
+        None
+    })
 }
 
 pub fn parse_report_flags(words: &[String]) -> Result<ReportSettings> {

@@ -1,5 +1,6 @@
 //! What a set of results says about the difference in strength.
 
+mod normalized;
 mod sample;
 #[cfg(test)]
 mod simulation;

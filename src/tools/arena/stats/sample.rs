@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::elo_of;
 
 /// A 95% interval reaches this many standard errors to each side.
-const Z_95: f64 = 1.959_963_984_540_054;
+pub(super) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// How often each score came up, from the worst to the best: three counts for games, five for pairs.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +31,7 @@ impl Sample<'_> {
     }
 
     /// The sum of `term` over all results, each scaled to lie between 0 and 1.
-    fn sum(self, term: impl Fn(f64) -> f64) -> f64 {
+    pub(super) fn sum(self, term: impl Fn(f64) -> f64) -> f64 {
         let best = (self.0.len() - 1) as f64;
         let seen = self.0.iter().enumerate().filter(|&(_, &count)| count > 0);
         seen.map(|(score, &count)| count as f64 * term(score as f64 / best)).sum()
@@ -78,7 +78,7 @@ impl Sample<'_> {
 }
 
 /// The point between `inside` and `outside` at which `holds` stops being true.
-fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
+pub(super) fn bisect(mut inside: f64, mut outside: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = inside.midpoint(outside);
         *(if holds(middle) { &mut inside } else { &mut outside }) = middle;

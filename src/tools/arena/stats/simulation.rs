@@ -38,7 +38,7 @@ fn the_interval_holds_the_truth_19_times_in_20() {
 
 #[test]
 fn the_sprt_errs_at_its_stated_rates() {
-    let test = Sprt { elo0: 0.0, elo1: 40.0, alpha: 0.05, beta: 0.1 };
+    let test = Sprt { elo0: 0.0, elo1: 40.0, alpha: 0.05, beta: 0.1, is_normalized: false };
     let mut rng = Rng::with_seed(2);
     let mut errors_in_2000 = |elo, wrong| {
         let run = |_: &u32| {

@@ -1,4 +1,4 @@
-//! The generalised sequential probability ratio test, in logistic Elo.
+//! The generalised sequential probability ratio test.
 
 use super::{Sample, expected_score};
 
@@ -11,6 +11,8 @@ pub struct Sprt {
     pub alpha: f64,
     /// The chance of accepting H0 when H1 is true.
     pub beta: f64,
+    /// Whether the leads are in normalised Elo, and not the ordinary, logistic kind.
+    pub is_normalized: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +23,14 @@ pub enum Hypothesis {
 
 impl Sprt {
     pub fn log_likelihood_ratio(&self, sample: Sample) -> f64 {
-        sample.evidence_against(expected_score(self.elo0)) - sample.evidence_against(expected_score(self.elo1))
+        let evidence_against = |elo| {
+            if self.is_normalized {
+                sample.evidence_against_normalized(elo)
+            } else {
+                sample.evidence_against(expected_score(elo))
+            }
+        };
+        evidence_against(self.elo0) - evidence_against(self.elo1)
     }
 
     /// The ratios at which H0 and H1 are accepted.
@@ -44,10 +53,14 @@ mod tests {
     use super::*;
 
     fn sprt(elo0: f64, elo1: f64) -> Sprt {
-        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05 }
+        Sprt { elo0, elo1, alpha: 0.05, beta: 0.05, is_normalized: false }
     }
 
-    /// The fastchess project publishes these ratios for its logistic model.
+    fn normalized(elo0: f64, elo1: f64) -> Sprt {
+        Sprt { is_normalized: true, ..sprt(elo0, elo1) }
+    }
+
+    /// The fastchess project publishes these ratios.
     #[test]
     fn ratios_match_published_ones() {
         for (counts, test, published) in [
@@ -55,9 +68,15 @@ mod tests {
             (&[57030, 106593, 57433], sprt(0.0, 2.0), -2.59),
             (&[223, 9863, 21279, 10037, 246], sprt(0.5, 2.5), -3.07),
             (&[871, 26175, 55983, 26678, 821], sprt(0.0, 2.0), -4.98),
+            (&[36027, 68692, 36433], normalized(0.0, 2.0), 0.92),
+            (&[10650, 20431, 10871], normalized(-1.75, 0.25), 2.30),
+            (&[0, 0, 4250], normalized(0.0, 10.0), 120.56),
+            (&[365, 16618, 36229, 16974, 390], normalized(0.0, 2.0), 2.25),
+            (&[127, 4883, 10712, 5150, 104], normalized(-1.75, 0.25), 3.01),
+            (&[0, 0, 0, 0, 5550], normalized(0.0, 5.0), 111.82),
         ] {
             let ratio = test.log_likelihood_ratio(Sample(counts));
-            assert!((ratio - published).abs() < 0.01, "{ratio} for {published}");
+            assert!((ratio - published).abs() < 0.01 + 0.0001 * published, "{ratio} for {published}");
         }
     }
 
@@ -71,7 +90,7 @@ mod tests {
     fn a_few_equal_results_decide_nothing_but_many_do() {
         let test = sprt(0.0, 10.0);
         for few in [[0; 5], [0, 0, 0, 0, 5], [0, 0, 20, 0, 0], [0, 0, 0, 9, 0]] {
-            assert_eq!(test.accepted(Sample(&few)), None, "{few:?}");
+            assert_eq!([test, normalized(0.0, 10.0)].map(|test| test.accepted(Sample(&few))), [None; 2], "{few:?}");
         }
         assert_eq!(test.accepted(Sample(&[0, 0, 200, 0, 0])), Some(Hypothesis::H0));
         assert_eq!(test.accepted(Sample(&[0, 0, 0, 0, 200])), Some(Hypothesis::H1));

@@ -1,0 +1,109 @@
+//! What an XBoard engine says about itself in answer to `protover`.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::connection::{Connection, PATIENCE};
+use super::declarations::{Declarations, DeclaredOption, OptionKind};
+use super::{Fault, Result};
+
+/// An engine that declares nothing for so long speaks version 1 of the protocol.
+const VERSION_1_SILENCE: Duration = Duration::from_secs(8);
+/// The features that are on or off, and that are obeyed or ask nothing of a match.
+const SWITCHES: [&str; 17] = [
+    "analyze", "colors", "debug", "done", "draw", "memory", "name", "nps", "ping", "reuse", "san", "setboard",
+    "sigint", "sigterm", "smp", "time", "usermove",
+];
+/// Features that bring a command, and the UCI option that it stands for.
+const COMMANDS: [(&str, &str, &str); 2] = [("memory", "memory", "Hash"), ("smp", "cores", "Threads")];
+
+pub struct Features {
+    pub declared: Declarations,
+    switched_on: HashSet<String>,
+}
+
+impl Features {
+    pub fn ask(link: &mut Connection) -> Result<Self> {
+        let declared = Declarations { variants: vec!["normal".into()], can_ponder: true, ..Declarations::default() };
+        let mut features = Self { declared, switched_on: ["time", "reuse"].map(String::from).into() };
+        link.request("protover 2")?;
+        let (mut deadline, mut has_promised_more) = (link.after(VERSION_1_SILENCE), false);
+        while !features.has("done")
+            && let Some(line) = link.next_line(deadline)?
+        {
+            for (name, value) in line.strip_prefix("feature ").into_iter().flat_map(pairs) {
+                if name == "done" && !has_promised_more {
+                    (deadline, has_promised_more) = (link.after(PATIENCE), true);
+                }
+                link.send(&format!("{} {name}", if features.accept(name, value) { "accepted" } else { "rejected" }))?;
+            }
+        }
+        if has_promised_more && !features.has("done") {
+            return Err(link.fail(Fault::Stalled("no feature done=1".into())));
+        }
+        features.declared.plays_one_game = !features.has("reuse");
+        for (_, command, alias) in COMMANDS.into_iter().filter(|(feature, ..)| features.switched_on.contains(*feature))
+        {
+            features.declared.options.extend([command, alias].map(|name| DeclaredOption::command(name, command)));
+        }
+        Ok(features)
+    }
+
+    pub fn has(&self, switch: &str) -> bool {
+        self.switched_on.contains(switch)
+    }
+
+    fn accept(&mut self, name: &str, value: &str) -> bool {
+        let list = || value.split(',').map(str::trim);
+        match name {
+            "myname" => self.declared.set_name(value),
+            "variants" => self.declared.variants = list().map(Into::into).collect(),
+            "option" => self.declared.options.extend(option(value)),
+            "egt" => {
+                let commands = list().map(|format| format!("egtpath {format}"));
+                self.declared.options.extend(commands.map(|command| DeclaredOption::command(&command, &command)));
+            }
+            _ if !SWITCHES.contains(&name) => return false,
+            _ if value == "1" => drop(self.switched_on.insert(name.into())),
+            _ => drop(self.switched_on.remove(name)),
+        }
+        true
+    }
+
+    pub fn option_command(&self, name: &str, value: Option<&str>) -> String {
+        let option = self.declared.option(name);
+        let name = option.map_or(name, |option| &option.name);
+        let is_check = option.is_some_and(|option| option.kind == OptionKind::Check);
+        match (option.and_then(|option| option.command.as_ref()), value) {
+            (Some(command), value) => format!("{command} {}", value.unwrap_or_default()),
+            (_, None) => format!("option {name}"),
+            (_, Some(value @ ("true" | "false"))) if is_check => format!("option {name}={}", u8::from(value == "true")),
+            (_, Some(value)) => format!("option {name}={value}"),
+        }
+    }
+}
+
+/// Each `name=value` or `name="some words"`.
+fn pairs(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (name, rest) = text.split_once('=')?;
+        let (rest, end) = rest.trim_start().strip_prefix('"').map_or((rest.trim_start(), ' '), |quoted| (quoted, '"'));
+        let value;
+        (value, text) = rest.split_once(end).unwrap_or((rest, ""));
+        Some((name.split_whitespace().last()?, value))
+    })
+}
+
+/// Reads `NAME -TYPE DETAILS`.
+fn option(text: &str) -> Option<DeclaredOption> {
+    const TYPES: [&str; 10] = ["button", "check", "combo", "file", "path", "reset", "save", "slider", "spin", "string"];
+    let (name, words) = text.match_indices(" -").find_map(|(at, _)| {
+        let words: Vec<_> = text[at + 2..].split_whitespace().collect();
+        TYPES.contains(words.first()?).then_some((&text[..at], words))
+    })?;
+    let range = match words[..] {
+        ["spin" | "slider", _, min, max] => min.parse().ok().zip(max.parse().ok()).map(|(min, max)| min..=max),
+        _ => None,
+    };
+    Some(DeclaredOption { name: name.into(), kind: OptionKind::named(words[0]), range, command: None })
+}

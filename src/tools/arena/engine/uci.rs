@@ -1,0 +1,151 @@
+//! The GUI's side of UCI.
+
+use std::fmt::Write;
+
+use super::connection::Connection;
+use super::declarations::{Declarations, OptionKind, VARIANT_OPTION};
+use super::dialect::{Dialect, Heard, Turn};
+use super::{EngineError, EngineSettings, Result};
+use crate::chess::{Game, Move, Position, Variant};
+
+const PONDER_OPTION: &str = "Ponder";
+
+pub struct UciDialect {
+    declared: Declarations,
+    ponders: bool,
+    /// The moves that lead to the position which the engine is pondering.
+    pondered: Option<Vec<Move>>,
+}
+
+impl UciDialect {
+    pub fn start(link: &mut Connection, settings: &EngineSettings) -> Result<Self> {
+        let (mut declared, variant) = (identify(link)?, link.variant());
+        if settings.debug_mode {
+            link.send("debug on")?;
+        }
+        let ponders = settings.ponders && declared.can_ponder;
+        if ponders {
+            set_option(link, &declared, PONDER_OPTION, Some("true"))?;
+        }
+        for (name, value) in &settings.options {
+            set_option(link, &declared, name, value.as_deref())?;
+        }
+        if declared.name_for(variant).is_none() && variant != Variant::Chess && !settings.options.is_empty() {
+            // An option can add variants, as Fairy-Stockfish's VariantPath does.
+            declared = identify(link)?;
+        }
+        match (declared.name_for(variant), declared.option(VARIANT_OPTION)) {
+            (Some(name), _) => set_option(link, &declared, VARIANT_OPTION, Some(name))?,
+            (None, None) if variant == Variant::Chess => {}
+            (None, None) => return Err(EngineError::LacksVariant(variant, "it has no UCI_Variant option")),
+            (None, _) => return Err(EngineError::LacksVariant(variant, "its UCI_Variant option does not list it")),
+        }
+        link.ask("isready", |line| line == "readyok")?;
+        Ok(Self { declared, ponders, pondered: None })
+    }
+
+    fn stop_pondering(&mut self, link: &mut Connection) -> Result<()> {
+        self.pondered.take().map_or(Ok(()), |_| link.ask("stop", |line| line.starts_with("bestmove")))
+    }
+}
+
+impl Dialect for UciDialect {
+    fn declarations(&self) -> &Declarations {
+        &self.declared
+    }
+
+    fn new_game(&mut self, link: &mut Connection, _: &Game) -> Result<()> {
+        link.send("ucinewgame")?;
+        link.ask("isready", |line| line == "readyok")
+    }
+
+    fn begin_turn(&mut self, link: &mut Connection, turn: Turn, heard: &mut Heard) -> Result<String> {
+        link.listen_until(link.now(), |line| self.hear(line, heard))?;
+        // An engine that names its move while it ponders has stopped by itself.
+        self.pondered.take_if(|_| heard.answer.is_some());
+        if self.pondered.take_if(|moves| moves == turn.game.moves()).is_some() {
+            return Ok("ponderhit".into());
+        }
+        self.stop_pondering(link)?;
+        // What was said out of turn must not pass for the answer.
+        *heard = Heard::default();
+        let limits = turn.own.uci_limits(turn.game.position().side_to_move(), turn.other);
+        Ok(format!("{}\ngo{limits}", position_command(turn.game)))
+    }
+
+    fn hear(&self, line: &str, heard: &mut Heard) {
+        let mut words = line.split_ascii_whitespace();
+        match words.next() {
+            Some("info") => heard.evaluation.read_uci(words),
+            Some("bestmove") => {
+                heard.answer = Some(Ok(words.next().unwrap_or("(none)").into()));
+                heard.expected_reply = words.skip_while(|&word| word != "ponder").nth(1).map(Into::into);
+            }
+            _ => {}
+        }
+    }
+
+    fn read_move(&self, text: &str, position: &Position) -> Option<Move> {
+        position.parse_coordinates(text).ok()
+    }
+
+    fn check_alive(&self, link: &mut Connection, heard: &mut Heard) -> Result<()> {
+        link.ask("isready", |line| {
+            self.hear(line, heard);
+            line == "readyok"
+        })
+    }
+
+    fn stop_command(&self) -> &'static str {
+        "stop"
+    }
+
+    fn end_turn(&mut self, link: &mut Connection, turn: Turn, expected_reply: Option<&str>) -> Result<()> {
+        let reply = expected_reply.filter(|_| self.ponders).and_then(|text| self.read_move(text, turn.game.position()));
+        let Some(reply) = reply else { return Ok(()) };
+        let mut game = turn.game.clone();
+        game.play_unchecked(reply);
+        if game.outcome().is_some() {
+            return Ok(());
+        }
+        self.pondered = Some(game.moves().to_vec());
+        let limits = turn.own.uci_limits(game.position().side_to_move(), turn.other);
+        link.request(&format!("{}\ngo ponder{limits}", position_command(&game)))
+    }
+
+    fn end_game(&mut self, link: &mut Connection, _: &str) -> Result<()> {
+        self.stop_pondering(link)
+    }
+}
+
+fn identify(link: &mut Connection) -> Result<Declarations> {
+    let mut declared = Declarations::default();
+    link.ask("uci", |line| {
+        declared.read_uci(line);
+        line == "uciok"
+    })?;
+    declared.can_ponder = declared.option(PONDER_OPTION).is_some();
+    Ok(declared)
+}
+
+fn set_option(link: &mut Connection, declared: &Declarations, name: &str, value: Option<&str>) -> Result<()> {
+    let option = declared.option(name);
+    let name = option.map_or(name, |option| &option.name);
+    match (option.map(|option| option.kind), value) {
+        // Scripts for fastchess give a button a value.
+        (Some(OptionKind::Button), Some("false")) => Ok(()),
+        (Some(OptionKind::Button), _) | (_, None) => link.send(&format!("setoption name {name}")),
+        (_, Some(value)) => link.send(&format!("setoption name {name} value {value}")),
+    }
+}
+
+fn position_command(game: &Game) -> String {
+    // Engines disagree on where a variant starts, so only standard chess is left to them.
+    let is_standard = game.variant() == Variant::Chess && *game.start() == Variant::Chess.start_position();
+    let mut text =
+        if is_standard { "position startpos".into() } else { format!("position fen {}", game.start().fen()) };
+    for (ply, played) in game.moves().iter().enumerate() {
+        let _ = write!(text, "{} {played}", if ply == 0 { " moves" } else { "" });
+    }
+    text
+}
