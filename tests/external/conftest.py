@@ -10,6 +10,13 @@ import pytest
 os.environ["PATH"] += os.pathsep + "/usr/games"
 
 
+@pytest.fixture(autouse=True)
+def own_data_folders(monkeypatch, tmp_path):
+    """Keeps the program away from the user's tables and games."""
+    monkeypatch.setenv("PENTACHESS_TABLES", str(tmp_path / "tables"))
+    monkeypatch.setenv("PENTACHESS_GAMES", str(tmp_path / "games"))
+
+
 @pytest.fixture(scope="session")
 def pentachess():
     """The absolute path of the binary, as text."""

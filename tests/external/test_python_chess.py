@@ -1,6 +1,8 @@
 """python-chess as the client, on the one board that it knows."""
 
 import io
+import re
+from pathlib import Path
 
 import chess
 import chess.engine
@@ -8,25 +10,46 @@ import chess.pgn
 import pytest
 
 
-@pytest.fixture
-def engine(pentachess):
-    with chess.engine.SimpleEngine.popen_uci(pentachess, timeout=60) as engine:
+GUIS = Path(__file__).parents[2] / "docs" / "guis.md"
+
+
+@pytest.fixture(params=["popen_uci", "popen_xboard"])
+def engine(pentachess, request):
+    with getattr(chess.engine.SimpleEngine, request.param)(pentachess, timeout=60) as engine:
         yield engine
 
 
 def test_a_whole_game_with_pondering(engine, pentachess):
     board = chess.Board()
-    # The opponent is another process, so that it cannot read the first one's hash table.
+    # The opponent is another process, so that it cannot read the first one's transposition table.
     with chess.engine.SimpleEngine.popen_uci(pentachess, timeout=60) as beginner:
         beginner.configure({"Skill Level": 0})
         while not board.is_game_over(claim_draw=True):
             player = engine if board.turn == chess.WHITE else beginner
-            move = player.play(board, chess.engine.Limit(nodes=5000), ponder=True).move
+            move = player.play(board, chess.engine.Limit(depth=5), ponder=True).move
             assert move in board.legal_moves
             board.push(move)
     assert board.result(claim_draw=True) != "0-1"
 
 
+def test_a_node_limit_and_analysis_of_chosen_moves(engine):
+    board = chess.Board()
+    assert engine.play(board, chess.engine.Limit(nodes=3000), info=chess.engine.INFO_ALL).info["nodes"] == 3000
+    chosen = [chess.Move.from_uci(move) for move in ["a2a3", "h2h4"]]
+    assert engine.analyse(board, chess.engine.Limit(depth=6), root_moves=chosen)["pv"][0] in chosen
+
+
+@pytest.mark.parametrize("engine", ["popen_uci"], indirect=True)
+def test_the_settings_that_the_docs_give_for_lichess_bot(engine):
+    block = GUIS.read_text().split("uci_options:")[1].split("```")[0]
+    options = {name: value == "true" or int(value) for name, value in re.findall(r"(?m)^ +(.+): (.+)$", block)}
+    assert len(options) == 4
+    engine.configure(options)
+    limit = chess.engine.Limit(white_clock=60, black_clock=60, white_inc=0, black_inc=0, depth=6)
+    assert engine.play(chess.Board(), limit, info=chess.engine.INFO_ALL).info["wdl"].white().total() == 1000
+
+
+@pytest.mark.parametrize("engine", ["popen_uci"], indirect=True)
 def test_analysis_of_several_lines(engine):
     board = chess.Board("6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1")
     lines = engine.analyse(board, chess.engine.Limit(depth=5), multipv=3)

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 
 import pyffish
 import pytest
@@ -118,14 +119,34 @@ def test_a_match_against_fairy_stockfish(play, book, variant):
         ]
 
 
+def test_a_match_against_fairy_stockfish_with_black_to_move(play, book):
+    book("gardner", 1, 3)
+    flags = "-variant gardner -lpf book.epd -firstFeatures ping=0 -secondFeatures ping=0"
+    assert [game.fens[0].split()[1] for game in play(flags, second="fairy-stockfish")] == ["b", "b"]
+
+
 def test_a_match_of_hpmini_against_fairy_stockfish(play, variants_ini):
     for game in play("-variant hpmini", second=f"fairy-stockfish load {variants_ini}"):
         assert game.fens[0].startswith("kqbnr/")
 
 
-def test_whole_games_through_uci2wb(play, tmp_path):
-    play("-variant hpmini", first="uci2wb ./pentachess", second="uci2wb ./pentachess")
-    assert re.search(r"(?m)^\d+ <first : +4 ", log_of(tmp_path)), "the depth limit is reached"
+@pytest.mark.parametrize("flags", ["-variant hpmini", "-variant fairy -boardWidth 5 -boardHeight 5 -lpf book.epd"])
+def test_whole_games_through_uci2wb(play, book, flags):
+    book("gardner", 1, 3)
+    play(flags, first="uci2wb ./pentachess", second="uci2wb ./pentachess")
+
+
+def test_uci2wb_reaches_a_depth_limit_with_no_clock(pentachess):
+    with subprocess.Popen(["uci2wb", pentachess], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as adapter:
+
+        def ask(commands, last):
+            print(commands, file=adapter.stdin, flush=True)
+            return list(takewhile(lambda line: last not in line, adapter.stdout))
+
+        ask("xboard\nprotover 2", "done=1")
+        thinking = ask("new\npost\nsd 8\ngo", "move ")
+        print("quit", file=adapter.stdin, flush=True)
+    assert thinking[-1].split()[0] == "8"
 
 
 @pytest.mark.parametrize("variant", [*SMALL, "chess"])
