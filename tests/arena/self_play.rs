@@ -27,6 +27,26 @@ fn pondering_engines_play_whole_games() {
     assert_eq!((scene.tags("games.pgn", "Termination"), run.err), (vec!["normal".into(); 2], String::new()));
 }
 
+#[test]
+fn the_two_protocols_meet_in_every_variant() {
+    let scene = Scene::new();
+    for (variant, limits) in [
+        ("hpmini", "depth=3 ponder"),
+        ("gardner", "nodes=500"),
+        ("losalamos", "depth=2 st=600"),
+        ("standard", "depth=2 tc=40/6000+1"),
+    ] {
+        let line = format!(
+            "match -variant {variant} SELF proto=xboard SELF -each option.Hash=1 {limits} -rounds 2 -pgnout {variant}"
+        );
+        assert_eq!(scene.run(&line).ends_with(0).err, "");
+        assert_eq!(scene.tags(variant, "Termination"), ["normal"; 2]);
+        let pgn = scene.read(variant);
+        let has_score = |comment: &str| comment.split(' ').next().unwrap().contains('/');
+        assert!(pgn.split('{').skip(1).all(has_score), "{pgn}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_terminal_shows_progress_and_time_left() {

@@ -87,9 +87,11 @@ impl Features {
 fn pairs(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let (name, rest) = text.split_once('=')?;
-        let (rest, end) = rest.trim_start().strip_prefix('"').map_or((rest.trim_start(), ' '), |quoted| (quoted, '"'));
         let value;
-        (value, text) = rest.split_once(end).unwrap_or((rest, ""));
+        (value, text) = match rest.trim_start().strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"').unwrap_or((quoted, "")),
+            None => rest.trim_start().split_once(char::is_whitespace).unwrap_or((rest.trim_start(), "")),
+        };
         Some((name.split_whitespace().last()?, value))
     })
 }

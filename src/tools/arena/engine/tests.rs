@@ -18,7 +18,7 @@ const UCI: Script = &[
     ("isready", 0, "readyok"),
 ];
 const XBOARD: Script = &[
-    ("protover", 0, "feature ping=1 setboard=1 usermove=1 memory=1 variants=\"normal,gardner\" sjef=1 done=1"),
+    ("protover", 0, "feature ping=1 setboard=1 usermove=1 memory=1 variants=\"normal,gardner\" sjef=1\tdone=1"),
     ("ping 1", 0, "pong 1"),
     ("ping 2", 0, "pong 2"),
 ];
