@@ -6,8 +6,8 @@ use crate::scene::Scene;
 /// The faulty engine plays Black and then White. Each game must be lost for `reason`, where `SIDE` is its colour.
 fn loses_both_games(settings: &str, termination: &str, reason: &str) {
     let scene = Scene::new();
-    // On Windows only the engine itself is ended. And a child keeps the pipe open, which hides a crash for a while.
-    let child = if cfg!(unix) && termination != "abandoned" { "option.Child" } else { "" };
+    // On Windows only the engine itself is ended.
+    let child = if cfg!(unix) { "option.Child" } else { "" };
     let engines = format!("MOCK name=Good depth=1 MOCK name=Bad restart=on {child} {settings}");
     let run = scene.run(&format!("match -variant gardner {engines} -rounds 2 -recover -pgnout games.pgn"));
     let [as_black, as_white] = ["Black", "White"].map(|side| reason.replace("SIDE", side));

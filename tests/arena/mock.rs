@@ -111,10 +111,11 @@ fn say(lines: &str) {
     io::stdout().write_all(format!("{lines}\n").as_bytes()).unwrap();
 }
 
-/// As a wrapper script would. The child holds the engine's output open.
+/// As a wrapper script would.
 #[expect(clippy::zombie_processes, reason = "it is for the runner to end")]
 fn start_child() {
-    Command::new(env::current_exe().unwrap()).args(ARGUMENTS).env(IS_CHILD, "1").stdin(Stdio::null()).spawn().unwrap();
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(ARGUMENTS).env(IS_CHILD, "1").stdin(Stdio::null()).stdout(Stdio::null()).spawn().unwrap();
 }
 
 /// Not for ever, so that a failed test leaves nothing behind.

@@ -13,6 +13,8 @@ use crate::tools::arena::parse_match_flags;
 /// The start of a command, and what the engine says so many milliseconds after it. The first that fits is used.
 type Script<'a> = &'a [(&'a str, u64, &'a str)];
 
+/// In place of a command: the engine has ended, though a child of its keeps the pipe open.
+const DIED: &str = "(died)";
 const UCI: Script = &[
     ("uci\n", 0, "option name Ponder type check\noption name UCI_Variant type combo var gardner\nuciok"),
     ("isready", 0, "readyok"),
@@ -59,7 +61,7 @@ impl Wire for Simulation<'_> {
 
     fn kill(&mut self) -> Option<String> {
         self.sent.borrow_mut().push_str("KILLED\n");
-        None
+        self.script.iter().find(|(command, ..)| *command == DIED).map(|(.., status)| status.to_string())
     }
 }
 
@@ -107,6 +109,7 @@ fn time_runs_out_when_it_should() {
         ("tc=0+0.1", &after(99), "c2c3  99", false),
         ("tc=5", &[("stop", 999, "bestmove c2c3")], "loses on time: 999.000ms late", false),
         ("tc=5", &[("stop", 1001, "bestmove c2c3")], "loses on time: hangs, and ignores stop", true),
+        ("tc=5", &[(DIED, 0, "exit status: 3")], "disconnects: exit status: 3", true),
         ("tc=5", &[("isready", 15_001, "readyok")], "stalls: no answer to isready", true),
         ("depth=9 tscale=2", &[("isready", 29_000, "readyok"), after(0)[0]], "c2c3  0", false),
         ("depth=9", &after(599_000), "c2c3  599000", false),
