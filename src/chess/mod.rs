@@ -9,6 +9,7 @@ mod bitboard;
 mod castling;
 mod check;
 mod coordinates;
+mod dispatch;
 mod epd;
 mod fen;
 mod game;
@@ -36,6 +37,7 @@ mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
 pub use coordinates::{MoveError, MoveText};
+pub use dispatch::with_best_instructions;
 pub use epd::epd_id;
 pub use fen::{FenError, without_label};
 pub use game::Game;

@@ -22,7 +22,7 @@ fn count<R: Rules>(position: &PositionOn<R>, depth: u32, should_stop: &dyn Fn() 
 
 /// Nearly all the time goes here, so it is compiled for the processor's bit-counting instructions.
 fn count_two_plies<R: Rules>(position: &PositionOn<R>) -> u64 {
-    pulp::Arch::new().dispatch(
+    super::with_best_instructions(
         #[inline(always)]
         || {
             let mut moves = MoveList::new();

@@ -254,8 +254,15 @@ impl Position {
     }
 
     /// What a legal move takes.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3r/5/5/5/K3R w")?;
+    /// assert_eq!(position.captured(position.parse_move("Rxe5")?), Some(PieceKind::Rook));
+    /// # Ok::<(), Error>(())
+    /// ```
     #[inline(always)]
-    pub(crate) fn captured(&self, mv: Move) -> Option<PieceKind> {
+    pub fn captured(&self, mv: Move) -> Option<PieceKind> {
         if mv.is_en_passant() { Some(Pawn) } else { self.piece_on(mv.to()).map(Piece::kind) }
     }
 

@@ -97,6 +97,17 @@ impl Variant {
         Position::from_fen(self.start_fen()).expect("every start position is valid")
     }
 
+    /// The variant that a position belongs to: `preferred` if it has that board, or the one that starts so, or
+    /// the board's usual one.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Variant::of_position(&Variant::Gardner.start_position(), Some(Variant::Chess)), Variant::Gardner);
+    /// ```
+    pub fn of_position(position: &Position, preferred: Option<Self>) -> Self {
+        super::pgn::infer_variant(position, preferred)
+    }
+
     /// The variants played on `board`, the usual one first.
     pub(crate) fn played_on(board: Board) -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(move |variant| variant.board() == board)

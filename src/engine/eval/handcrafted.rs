@@ -44,7 +44,7 @@ pub struct Handcrafted;
 impl<R: Rules> Evaluator<R> for Handcrafted {
     fn evaluate(&self, _: usize, position: &PositionOn<R>) -> Value {
         // Counting bits is most of the work, and only newer processors do it in one instruction.
-        pulp::Arch::new().dispatch(
+        crate::chess::with_best_instructions(
             #[inline(always)]
             || evaluate(position),
         )

@@ -146,7 +146,7 @@ impl Engine {
             Some(compare(position.board(), best, &line))
         });
         let (score, chances) = match (lines.first(), outcome) {
-            (Some(best), _) if played.is_some() || outcome.is_none() => (best.score, chances(position.board(), best)),
+            (Some(best), _) if played.is_some() || outcome.is_none() => (best.score, best.chances(position.board())),
             (_, Some(Outcome::Checkmate { .. })) => (Score::Mate(0), 0.0),
             (best, _) => (best.map_or(Score::Centipawns(0), |best| best.score), 0.5),
         };
@@ -156,19 +156,29 @@ impl Engine {
 
 fn compare(board: Board, best: &Line, played: &Line) -> PlayedMove {
     // Rounded, so that the judgement agrees with the number that is shown.
-    let chances_lost = ((chances(board, best) - chances(board, played)).max(0.0) * 1000.0).round() / 1000.0;
+    let chances_lost = ((best.chances(board) - played.chances(board)).max(0.0) * 1000.0).round() / 1000.0;
     let cost = (best.score.clamped(DECISIVE) - played.score.clamped(DECISIVE)).max(0);
     let Line { score, bound, .. } = *played;
     PlayedMove { mv: played.pv[0], score, bound, chances_lost, judgement: Judgement::of(chances_lost), cost }
 }
 
-/// The WDL model is fitted on 5x5, where a pawn decides the game. The larger boards get a gentler curve.
-fn chances(board: Board, line: &Line) -> f32 {
-    match line.score {
-        Score::Centipawns(centipawns) if board != Board::Five => {
-            1.0 / (1.0 + 10_f32.powf(-centipawns as f32 / CENTIPAWNS_PER_DECADE))
+impl Line {
+    /// The winning chances of the side to move: the points that it can expect, from 0 to 1. The WDL model is
+    /// fitted on 5x5, where a pawn decides the game, so the larger boards get a gentler curve.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let game = Game::from_fen(Variant::Gardner, "k4/5/1K3/5/4R w")?;
+    /// assert_eq!(Tablebases::built_in().rank_moves(&game).unwrap()[0].chances(Board::Five), 1.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn chances(&self, board: Board) -> f32 {
+        match self.score {
+            Score::Centipawns(centipawns) if board != Board::Five => {
+                1.0 / (1.0 + 10_f32.powf(-centipawns as f32 / CENTIPAWNS_PER_DECADE))
+            }
+            _ => f32::from(2 * self.wdl.wins + self.wdl.draws) / 2000.0,
         }
-        _ => f32::from(2 * line.wdl.wins + line.wdl.draws) / 2000.0,
     }
 }
 

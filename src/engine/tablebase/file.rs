@@ -208,7 +208,7 @@ fn read_at(_: &File, _: &mut [u8], _: u64) -> io::Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::built_in::BUILT_IN;
+    use super::super::built_in;
     use super::*;
 
     const SAMPLE: &[u8] = include_bytes!("../../../tests/tables/KRK-version-1.ptb");
@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn a_stored_file_of_version_1_and_a_fresh_one_read_alike() {
-        let table = BUILT_IN.table(&"KRK".parse().unwrap()).unwrap();
+        let table = built_in::catalog().table(&"KRK".parse().unwrap()).unwrap();
         for bytes in [SAMPLE, &encode(&table.layout, &table.store)] {
             let file = open(bytes, "KRK").unwrap();
             file.check().unwrap();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::built_in::{self, BUILT_IN};
+use super::built_in;
 use super::catalog::{Catalog, Entries};
 use super::file::TableFile;
 use super::folder::{self, Folder};
@@ -23,7 +23,6 @@ use crate::chess::{Board, Position};
 /// ```
 #[derive(Clone)]
 pub struct Tablebases {
-    built_in: &'static Catalog<Entries>,
     folder: Option<Arc<Folder>>,
     /// The most men in a table for the 5x5 board, the only one that has files.
     max_men: u32,
@@ -37,7 +36,24 @@ impl Tablebases {
     /// assert_eq!(Tablebases::built_in().max_men(Board::Eight), 3);
     /// ```
     pub fn built_in() -> Self {
-        Self { built_in: &BUILT_IN, folder: None, max_men: built_in::max_men(Board::Five) }
+        if !built_in::ARRIVE_LATE {
+            // Indexed now, and not on the first search's clock.
+            built_in::catalog();
+        }
+        Self { folder: None, max_men: built_in::max_men(Board::Five) }
+    }
+
+    /// Says, once, where a build with the feature `late-tables` gets its built-in tables. Until `source` has given
+    /// the bytes of this version's `built_in.bin`, every probe asks it, and finds nothing. Other builds never ask.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// Tablebases::supply_built_in(|| std::fs::read("src/engine/tablebase/built_in.bin").ok());
+    /// assert_eq!(Tablebases::built_in().probe(&Position::from_fen("k4/5/1K3/5/4R w")?), Some(TableValue::Win(1)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn supply_built_in(source: fn() -> Option<Vec<u8>>) {
+        built_in::SOURCE.get_or_init(|| source);
     }
 
     /// The built-in tables and those in `path`. What cannot be used is left out and becomes a
@@ -51,7 +67,7 @@ impl Tablebases {
         let folder = Folder::open(path.as_ref());
         let men = folder.files.tables().iter().map(|table| table.layout.ending.men());
         let max_men = men.fold(built_in::max_men(Board::Five), u32::max);
-        Self { built_in: &BUILT_IN, folder: Some(Arc::new(folder)), max_men }
+        Self { folder: Some(Arc::new(folder)), max_men }
     }
 
     /// Where `pentachess tables generate` puts tables unless told otherwise, if the platform has a data folder.
@@ -94,7 +110,7 @@ impl Tablebases {
         if men > self.max_men(position.board()) || position.has_castling_rights() {
             None
         } else if men <= built_in::max_men(position.board()) {
-            self.built_in.probe(position)
+            built_in::catalog().probe(position)
         } else {
             self.folder.as_ref()?.probe(position)
         }
@@ -104,9 +120,9 @@ impl Tablebases {
     pub(crate) fn entry_key(&self, position: &Position) -> Option<u64> {
         let in_file = || {
             let (table, index) = self.folder.as_ref()?.files.find(position)?;
-            Some((self.built_in.tables().len() + table, index))
+            Some((built_in::catalog().tables().len() + table, index))
         };
-        let (table, index) = self.built_in.find(position).or_else(in_file)?;
+        let (table, index) = built_in::catalog().find(position).or_else(in_file)?;
         Some((table as u64) << 40 | index as u64)
     }
 
@@ -133,7 +149,7 @@ impl Tablebases {
     /// Every ending that has a table, but for the bare kings.
     pub(crate) fn endings(&self) -> Vec<Ending> {
         let in_files = self.folder.iter().flat_map(|folder| folder.files.tables()).map(|table| &table.layout.ending);
-        let all = self.built_in.tables().iter().map(|table| &table.layout.ending).chain(in_files);
+        let all = built_in::catalog().tables().iter().map(|table| &table.layout.ending).chain(in_files);
         let mut endings: Vec<Ending> = all.filter(|ending| ending.men() > 2).cloned().collect();
         endings.sort();
         endings.dedup();
@@ -146,7 +162,7 @@ impl Tablebases {
 
     /// A whole table in memory.
     pub(crate) fn load(&self, ending: &Ending) -> Result<Entries, TableError> {
-        match self.built_in.table(ending) {
+        match built_in::catalog().table(ending) {
             Some(table) => Ok(Entries::Borrowed(&table.store)),
             None => Ok(self.file(ending).ok_or_else(|| TableError::Missing(ending.clone()))?.read_all()?.into()),
         }

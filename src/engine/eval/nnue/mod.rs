@@ -5,8 +5,10 @@
 //! squared, are weighed into one number. `docs/network.md` describes the file.
 
 mod accumulator;
+mod embedded;
 mod file;
 pub mod inputs;
+#[cfg_attr(target_feature = "simd128", path = "kernels_simd128.rs")]
 mod kernels;
 
 use std::sync::{Arc, LazyLock};
@@ -85,9 +87,7 @@ impl Network {
 
     /// The network that is part of the program.
     pub fn embedded() -> Arc<Self> {
-        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Arc::new(Network::new(&Weights::from_bytes(EMBEDDED_FILE).expect("the embedded file is sound")))
-        });
+        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| Arc::new(Network::from_embedded(EMBEDDED_FILE)));
         Arc::clone(&EMBEDDED)
     }
 
