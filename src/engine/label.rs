@@ -1,10 +1,11 @@
 //! Many independent searches on all cores, as labels for training.
 
 use std::io;
+use std::sync::Arc;
 
 use super::classics::Style;
 use super::facade::Engine;
-use super::host::Pool;
+use super::host::{Host, Pool, SystemHost};
 use super::player::{Bound, Limits, Line, Report, Score, Wdl};
 use super::settings::Setting;
 use crate::chess::{Game, Move, Variant};
@@ -95,8 +96,29 @@ impl Labeller {
     /// assert!(Labeller::new(1, &[Setting::Hash(0)]).is_err());
     /// ```
     pub fn new(threads: usize, settings: &[Setting]) -> io::Result<Self> {
+        Self::with_host(threads, settings, Arc::new(SystemHost))
+    }
+
+    /// The same, with a host that can interrupt the searches.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// struct Impatient;
+    ///
+    /// impl Host for Impatient {
+    ///     fn is_interrupted(&self) -> bool {
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let mut labeller = Labeller::with_host(1, &[], std::sync::Arc::new(Impatient))?;
+    /// let label = labeller.label([Game::new(Variant::Gardner)].into_iter(), &Limits::default().nodes(1 << 20), Err);
+    /// assert!(label.unwrap_err().nodes < 10_000);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn with_host(threads: usize, settings: &[Setting], host: Arc<dyn Host>) -> io::Result<Self> {
         let pool = Pool::start(threads).map_err(io::Error::other)?;
-        let engines = (0..pool.threads()).map(|_| Engine::for_variant(Variant::default())).collect();
+        let engines = (0..pool.threads()).map(|_| Engine::with_host(Variant::default(), Arc::clone(&host))).collect();
         let mut labeller = Self { pool, engines };
         settings.iter().try_for_each(|setting| labeller.set(setting))?;
         Ok(labeller)

@@ -46,6 +46,12 @@ pub trait Host: Send + Sync + RefUnwindSafe {
     /// A search calls this about every thousand nodes, before it looks whether it was stopped. A host
     /// with one thread can attend to its input here.
     fn pause(&self) {}
+
+    /// While this is true every search ends as if it were stopped, also those of labels and reviews,
+    /// which have no handle.
+    fn is_interrupted(&self) -> bool {
+        false
+    }
 }
 
 pub struct SystemHost;

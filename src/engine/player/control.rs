@@ -45,7 +45,7 @@ impl Control {
 
     pub fn is_stopped(&self) -> bool {
         self.0.host.pause();
-        self.0.stopped.load(Ordering::Relaxed)
+        self.0.stopped.load(Ordering::Relaxed) || self.0.host.is_interrupted()
     }
 
     /// Time since the search began, pondering included.
