@@ -1,0 +1,78 @@
+"""The arrays that come in, checked, and those that go out, recycled."""
+
+import sys
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+NUM_ACTIONS = 1225
+OBSERVATION_SHAPE = (5, 5, 115)
+
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+
+def checked_actions(actions: ArrayLike, count: int) -> NDArray[np.uint16]:
+    array = np.asarray(actions)
+    if array.shape != (count,):
+        raise ValueError(f"the actions must have shape ({count},), one for each game, not {array.shape}")
+    if array.dtype.kind not in "iu":
+        raise ValueError(f"the actions must be integers, not {array.dtype}")
+    if array.min() < 0 or array.max() >= NUM_ACTIONS:
+        game = np.flatnonzero((array < 0) | (array >= NUM_ACTIONS))[0]
+        raise ValueError(f"action {array[game]} of game {game} is out of range; actions are 0 to {NUM_ACTIONS - 1}")
+    return array.astype(np.uint16)
+
+
+def checked_rows(which: ArrayLike, count: int) -> NDArray[np.intp]:
+    """The indices of the games that a mask or a list of indices chooses."""
+    array = np.asarray(which)
+    if array.dtype == bool and array.shape == (count,):
+        return np.flatnonzero(array)
+    if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+        raise ValueError(f"games are chosen by bool[{count}] or by indices, not by {array.dtype}{list(array.shape)}")
+    if array.size and not -count <= int(array.min()) <= int(array.max()) < count:
+        raise ValueError(f"an index is out of range for {count} games")
+    return array.astype(np.intp) % count
+
+
+def is_fit(array: object, shape: tuple[int, ...], dtype: type[np.generic]) -> bool:
+    """Whether the native code can fill it."""
+    return isinstance(array, np.ndarray) and array.shape == shape and array.dtype == dtype and array.flags.carray
+
+
+def checked_out(out: NDArray[Scalar], shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+    if not is_fit(out, shape, dtype):
+        found = f"{out.dtype}{list(out.shape)}" if isinstance(out, np.ndarray) else type(out).__name__
+        raise ValueError(f"out must be a writable, contiguous {np.dtype(dtype)}{list(shape)}; this is a {found}")
+    return out
+
+
+def _references(arrays: list[Any], index: int) -> int:
+    return sys.getrefcount(arrays[index])
+
+
+# What the interpreter counts for an object that only its list holds.
+_UNSHARED = _references([object()], 0)
+
+
+class Recycler(Generic[Scalar]):
+    """Hands out an array again only once nothing refers to it: no name, view, tensor or buffer.
+
+    New memory for each step would cost more in page faults than the step itself.
+    """
+
+    # A loop holds the last step's array while it asks for the next, and perhaps the one before.
+    _KEPT = 3
+
+    def __init__(self, shape: tuple[int, ...], dtype: type[Scalar]) -> None:
+        self._shape, self._dtype = shape, dtype
+        self._arrays: list[NDArray[Scalar]] = []
+
+    def take(self) -> NDArray[Scalar]:
+        for index in range(len(self._arrays)):
+            if _references(self._arrays, index) == _UNSHARED and is_fit(self._arrays[index], self._shape, self._dtype):
+                return self._arrays[index]
+        array = np.empty(self._shape, self._dtype)
+        self._arrays = [array, *self._arrays[: self._KEPT - 1]]
+        return array

@@ -1,0 +1,185 @@
+"""Many games that step together."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._checks import listed, seed_or_random, whole
+from .._native import Games, Move
+from ..board import Board
+from .arrays import NUM_ACTIONS, OBSERVATION_SHAPE, Recycler, checked_actions, checked_out, checked_rows
+from .encoding import action_to_move, move_to_action
+from .openings import Opening, boards_of
+
+MAX_SIZE = 2**20
+
+
+class Batch:
+    """`size` games on the 5x5 board, with the arrays of pgx's `gardner_chess`.
+
+    `step` moves the games in place. Each array is made when it is first read after that, and **an array that
+    you keep never changes**. To have your own memory filled instead, use `observe` and `legal_actions`.
+
+    `seed` decides which player id has White in each game, and `random_actions`. Games start from `openings`,
+    which are dealt in turn, or else at the start of `variant`. With `auto_reset`, a game that ends is replaced
+    in the same step, and only its `rewards` and `terminated` remain.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        seed: int | None = None,
+        *,
+        variant: str = "gardner",
+        auto_reset: bool = False,
+        openings: Iterable[Opening] | None = None,
+    ) -> None:
+        size, boards = whole("size", size, 1, MAX_SIZE), boards_of(openings, variant)
+        self._adopt(Games(size, boards, seed_or_random(seed)), boards, auto_reset)
+
+    def _adopt(self, games: Games, openings: list[Board], auto_reset: bool) -> None:
+        self._games, self._openings, self.auto_reset = games, openings, bool(auto_reset)
+        self._observations = Recycler((len(games), *OBSERVATION_SHAPE), np.float32)
+        self._masks = Recycler((len(games), NUM_ACTIONS), np.bool_)
+
+    def _forget_arrays(self) -> None:
+        for name in _ARRAYS:
+            self.__dict__.pop(name, None)
+
+    def step(self, actions: ArrayLike) -> None:
+        """Plays one action in each game.
+
+        An illegal action loses its game, and a finished game ignores its action. An action outside 0 to 1224
+        raises `ValueError`, and then no game moves.
+        """
+        self._games.step(checked_actions(actions, len(self)), self.auto_reset)
+        self._forget_arrays()
+
+    def reset(self, which: ArrayLike | None = None, *, seed: int | None = None) -> None:
+        """Restarts all the games, or those that a mask or indices choose. A `seed` also rewinds the openings."""
+        chosen = np.zeros(len(self), np.uint8)
+        chosen[slice(None) if which is None else checked_rows(which, len(self))] = 1
+        self._games.reset(chosen, None if seed is None else seed_or_random(seed))
+        self._forget_arrays()
+
+    @cached_property
+    def observation(self) -> NDArray[np.float32]:
+        """`float32[size, 5, 5, 115]`: the last eight positions, as the side to move sees them."""
+        return self.observe()
+
+    @cached_property
+    def legal_action_mask(self) -> NDArray[np.bool_]:
+        """`bool[size, 1225]`: the legal actions; all true once a game is over."""
+        return self.legal_actions()
+
+    @cached_property
+    def rewards(self) -> NDArray[np.float32]:
+        """`float32[size, 2]`, by player id: 1 and -1 on the step that decides a game, and otherwise 0."""
+        return self._games.rewards().reshape(-1, 2)
+
+    @cached_property
+    def terminated(self) -> NDArray[np.bool_]:
+        """`bool[size]`: whether the game is over, by the rules, an illegal action, or the draw at ply 256."""
+        return self._games.terminated()
+
+    @cached_property
+    def truncated(self) -> NDArray[np.bool_]:
+        """`bool[size]`: all false, as in pgx."""
+        return np.zeros(len(self), np.bool_)
+
+    @cached_property
+    def current_player(self) -> NDArray[np.int32]:
+        """`int32[size]`: the id, 0 or 1, of the player to move."""
+        return self._games.current_player()
+
+    @cached_property
+    def white_player(self) -> NDArray[np.int32]:
+        """`int32[size]`: the id of the player who has White."""
+        return self._games.white_player()
+
+    @cached_property
+    def step_count(self) -> NDArray[np.int32]:
+        """`int32[size]`: the plies played, with those of the opening."""
+        return self._games.step_count()
+
+    def observe(self, player: int | None = None, *, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """The observations as one player id sees them, by default the one to move, written into any `out`."""
+        shape = (len(self), *OBSERVATION_SHAPE)
+        out = self._observations.take() if out is None else checked_out(out, shape, np.float32)
+        self._games.write_observations(out.reshape(-1), None if player is None else whole("player", player, 0, 1))
+        return out
+
+    def legal_actions(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """The `legal_action_mask`, written into any `out`."""
+        out = self._masks.take() if out is None else checked_out(out, (len(self), NUM_ACTIONS), np.bool_)
+        self._games.write_masks(out.reshape(-1))
+        return out
+
+    def random_actions(self) -> NDArray[np.int32]:
+        """A legal action for each game, by chance."""
+        return self._games.random_actions()
+
+    def board(self, index: int) -> Board:
+        """A copy of one game, with its moves."""
+        return Board._of(self._games.board(whole("the index", index, -len(self), len(self) - 1) % len(self)))
+
+    def boards(self) -> list[Board]:
+        """A copy of every game, with its moves."""
+        return [Board._of(self._games.board(index)) for index in range(len(self))]
+
+    def fens(self) -> list[str]:
+        """Every game's position."""
+        return [self._games.board(index).fen() for index in range(len(self))]
+
+    def to_moves(self, actions: ArrayLike) -> list[Move | None]:
+        """The move that each game's legal action makes; None for a game that is over."""
+        triples = zip(self.boards(), checked_actions(actions, len(self)), self._is_over(), strict=True)
+        return [None if is_over else action_to_move(board, action) for board, action, is_over in triples]
+
+    def to_actions(self, moves: Iterable[Move | str | None]) -> NDArray[np.int32]:
+        """The action for each game's legal move, which may be text; 0 for a game that is over."""
+        moves, actions = listed(moves, "moves"), np.zeros(len(self), np.int32)
+        if len(moves) != len(self):
+            raise ValueError(f"there must be {len(self)} moves, one for each game, not {len(moves)}")
+        for index in np.flatnonzero(~self._is_over()).tolist():
+            board, move = self.board(index), moves[index]
+            actions[index] = move_to_action(board, move if isinstance(move, Move) else board.parse_san(str(move)))
+        return actions
+
+    def _is_over(self) -> NDArray[np.bool_]:
+        # After an automatic reset, `terminated` is of the game before.
+        return np.asarray(self.legal_actions().all(axis=1))
+
+    def copy(self, which: ArrayLike | None = None) -> "Batch":
+        """An independent batch of all the games, or of those that a mask or indices choose. Indices may repeat."""
+        rows = np.arange(len(self)) if which is None else checked_rows(which, len(self))
+        whole("the number of games chosen", len(rows), 1, MAX_SIZE)
+        batch = object.__new__(type(self))
+        batch._adopt(self._games.select(rows.tolist()), self._openings, self.auto_reset)
+        return batch
+
+    def __copy__(self) -> "Batch":
+        return self.copy()
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return 1, self._openings, self.auto_reset, self.boards(), self._games.state()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        if state[0] != 1:
+            raise ValueError(f"this batch was pickled in version {state[0]}, by a later release of pentachess")
+        _, openings, auto_reset, boards, rest = state
+        games = Games(0, openings, 0)
+        games.restore(boards, rest)
+        self._adopt(games, openings, auto_reset)
+
+    def __repr__(self) -> str:
+        return f"<Batch of {len(self)} games, {self.terminated.sum()} terminated>"
+
+
+_ARRAYS = [name for name, member in vars(Batch).items() if isinstance(member, cached_property)]
