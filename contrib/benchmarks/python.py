@@ -71,7 +71,7 @@ def measure_batch(rounds: int) -> None:
         state = start
         for actions in first_plies:
             state = step(state, actions)
-        jax.block_until_ready(state)  # type: ignore[no-untyped-call]
+        jax.block_until_ready(state)
         return GAMES * len(first_plies)
 
     # The loop above holds one step's arrays while the next are written, so it takes turns with two sets.
