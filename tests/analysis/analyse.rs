@@ -3,7 +3,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::{Run, pentachess, run};
+use crate::{Run, program, run};
 
 const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w - - 0 1";
 
@@ -18,7 +18,10 @@ fn column(output: &Run, pointer: &str) -> Value {
 #[test]
 fn version_one_of_the_output_stays_as_it_is() {
     let input = "k4/5/1K3/5/4R w - - id \"a \\ b\";\nk3R/5/1K3/5/5 b\nk4/2Q2/1K3/5/5 b\nk4/5/5/5 w";
-    assert_eq!(run(&["analyse", "--depth", "1"], input).stdout, include_str!("samples/version1.jsonl"));
+    assert_eq!(
+        run(&["analyse", "--depth", "1"], input).stdout,
+        include_str!("samples/version1.jsonl").replace('\r', "")
+    );
 }
 
 #[test]
@@ -83,7 +86,7 @@ fn mistakes_name_their_cause() {
 
 #[test]
 fn each_answer_comes_before_the_next_line_and_a_closed_output_ends_it_quietly() {
-    let mut command = pentachess();
+    let mut command = program();
     command.args(["analyse", "--depth", "2"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut input = child.stdin.take().unwrap();

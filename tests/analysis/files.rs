@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{pentachess, run};
+use crate::{program, run};
 
 const GAME: &str = "[Event \"ours\"]\n\n1. d3 *\n";
 const BOOK: &str = "k4/5/1K3/5/4R w - -\n";
@@ -32,7 +32,7 @@ fn analysis_is_not_appended_to_its_own_input() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, BOOK).unwrap();
     let appending = fs::File::options().append(true).open(&file).unwrap();
-    let output = pentachess().arg("analyse").arg(file.path()).stdout(appending).output().unwrap();
+    let output = program().arg("analyse").arg(file.path()).stdout(appending).output().unwrap();
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("the same file"));
     assert_eq!(fs::read_to_string(&file).unwrap(), BOOK);
 }

@@ -2,11 +2,14 @@
 
 mod analyse;
 mod files;
+#[path = "../common/launch.rs"]
+mod launch;
 mod openings;
 mod puzzles;
 
 use std::io::{Seek, Write};
-use std::process::Command;
+
+use launch::program;
 
 use serde_json::Value;
 
@@ -22,18 +25,11 @@ impl Run {
     }
 }
 
-fn pentachess() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
-    // The user's own tables must not change the answers.
-    command.env("HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("XDG_DATA_HOME");
-    command
-}
-
 fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
     let mut stdin = tempfile::tempfile().unwrap();
     stdin.write_all(input.as_ref()).unwrap();
     stdin.rewind().unwrap();
-    let output = pentachess().args(arguments).stdin(stdin).output().unwrap();
+    let output = program().args(arguments).stdin(stdin).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { succeeded: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

@@ -170,7 +170,10 @@ fn the_tables_adjudicate_games() {
 #[test]
 fn engines_are_taken_from_cute_chesss_file() {
     let scene = Scene::new();
-    scene.run("match -engine conf=Old MOCK").ends_with(1).says("there is no engines.json");
+    // Windows finds the user's own settings whatever the environment says.
+    if cfg!(unix) {
+        scene.run("match -engine conf=Old MOCK").ends_with(1).says("there is no engines.json");
+    }
     let engines = r#"[{"name": "Old", "command": "replaced", "protocol": "uci", "workingDirectory": "", "whitepov": true,
         "initStrings": ["one", "two"], "variants": ["standard"], "options": [{"name": "Child", "type": "button"},
         {"name": "Score", "type": "spin", "value": 7, "default": 0}]}, {"name": "Bad", "protocol": "usi"}]"#;

@@ -3,6 +3,8 @@
 mod faults;
 mod files;
 mod flags;
+#[path = "../common/launch.rs"]
+mod launch;
 mod mock;
 mod report;
 mod resume;

@@ -90,7 +90,7 @@ impl Scene {
 
     /// In `line`, `MOCK` adds a mock engine and `SELF` adds pentachess. No delay counts as a hang in either.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(PROGRAM);
+        let mut command = crate::launch::program();
         for word in shell_words::split(line).unwrap() {
             match word.as_str() {
                 "MOCK" => command
@@ -104,8 +104,8 @@ impl Scene {
                 _ => command.arg(word),
             };
         }
-        // The user's own tables and engines.json stay out of it.
-        command.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, self.path("home"))));
+        // The user's own engines.json stays out of it.
+        command.envs(["HOME", "XDG_CONFIG_HOME"].map(|name| (name, self.path("home"))));
         command.current_dir(self.0.path()).env(mock::LIFE_SIGN, self.path("life-sign"));
         command
     }

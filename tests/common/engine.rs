@@ -1,20 +1,18 @@
 //! The real program as a UCI engine on pipes.
 
+#[path = "launch.rs"]
+mod launch;
+
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+pub use launch::program;
+
 /// Only a hang takes this long, however loaded the machine.
 const PATIENCE: Duration = Duration::from_secs(60);
-
-/// The program, kept away from the user's own data folder.
-pub fn program() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
-    command.env("HOME", env!("CARGO_TARGET_TMPDIR")).env_remove("XDG_DATA_HOME").env_remove("RUST_LOG");
-    command
-}
 
 pub struct Engine {
     pub process: Child,

@@ -25,11 +25,11 @@ impl Home {
     }
 
     pub fn command(&self, flags: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
+        let mut command = crate::launch::program();
         command.arg("play").args(shell_words::split(flags).unwrap()).current_dir(self.0.path());
         command.env("PENTACHESS_GAMES", self.path("games")).env("TERM", "xterm-256color");
-        command.env("HOME", self.0.path()).env_remove("XDG_DATA_HOME");
-        command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE").env_remove("RUST_LOG");
+        command.env("HOME", self.0.path());
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
         command
     }
 

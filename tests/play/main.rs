@@ -3,6 +3,8 @@
 mod commands;
 mod games;
 mod home;
+#[path = "../common/launch.rs"]
+mod launch;
 mod saving;
 mod setups;
 #[cfg(unix)]

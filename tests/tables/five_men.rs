@@ -86,7 +86,8 @@ fn a_folder_that_cannot_be_used_is_named() {
 fn tables_go_to_the_data_folder_unless_a_path_is_given() {
     let data = tempdir().unwrap();
     let run = |args: &[&str]| {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_pentachess"));
+        let mut command = crate::launch::program();
+        command.env_remove("PENTACHESS_TABLES");
         let output = command.arg("tables").args(args).env("XDG_DATA_HOME", data.path()).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     };

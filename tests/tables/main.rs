@@ -2,6 +2,8 @@
 
 mod built_in;
 mod five_men;
+#[path = "../common/launch.rs"]
+mod launch;
 
 use std::path::Path;
 use std::process::Command;
@@ -12,10 +14,10 @@ struct Run {
     errors: String,
 }
 
-/// The command with `folder` for its tables, so that no test sees the user's own.
+/// The command with `folder` for its tables.
 fn command(folder: &Path, args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
-    command.arg("tables").args(args).arg("--path").arg(folder).env_remove("RUST_LOG");
+    let mut command = launch::program();
+    command.arg("tables").args(args).arg("--path").arg(folder);
     command
 }
 

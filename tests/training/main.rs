@@ -1,6 +1,8 @@
 //! `datagen` and `train`, through the real program.
 
 mod claims;
+#[path = "../common/launch.rs"]
+mod launch;
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -8,7 +10,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 fn program(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentachess"));
+    let mut command = launch::program();
     command.current_dir(folder).args(arguments.split(' '));
     command
 }

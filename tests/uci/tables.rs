@@ -53,7 +53,7 @@ fn generated_tables_are_found_and_a_damaged_one_is_named() {
     let home = tempfile::tempdir().unwrap();
     let at_home = || {
         let mut command = program();
-        command.env("HOME", home.path());
+        command.env("PENTACHESS_TABLES", home.path().join("tables"));
         command
     };
     let folder = home.path().join("my tables");
@@ -62,11 +62,9 @@ fn generated_tables_are_found_and_a_damaged_one_is_named() {
     let exact = last_info(&run(&by_option)).score();
     assert!(exact.starts_with("mate") && last_info(&run(format!("{FIVE_MEN}\ngo depth 1"))).score().starts_with("cp"));
 
-    if cfg!(unix) {
-        assert!(at_home().args(["tables", "generate", "KNNNK"]).output().unwrap().status.success());
-        let lines = Engine::from_command(&mut at_home()).send(format!("{FIVE_MEN}\ngo depth 1")).finish();
-        assert_eq!(last_info(&lines).score(), exact);
-    }
+    assert!(at_home().args(["tables", "generate", "KNNNK"]).output().unwrap().status.success());
+    let lines = Engine::from_command(&mut at_home()).send(format!("{FIVE_MEN}\ngo depth 1")).finish();
+    assert_eq!(last_info(&lines).score(), exact);
 
     let file = folder.join("KNNNK.ptb");
     let mut bytes = fs::read(&file).unwrap();

@@ -26,7 +26,8 @@ pub struct OpenFile {
 }
 
 pub fn default_path() -> Option<PathBuf> {
-    Some(dirs::data_local_dir()?.join("pentachess").join("tables"))
+    let chosen = std::env::var_os("PENTACHESS_TABLES").filter(|path| !path.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::data_local_dir()?.join("pentachess").join("tables")))
 }
 
 impl Folder {

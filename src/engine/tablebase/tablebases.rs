@@ -70,11 +70,13 @@ impl Tablebases {
         Self { folder: Some(Arc::new(folder)), max_men }
     }
 
-    /// Where `pentachess tables generate` puts tables unless told otherwise, if the platform has a data folder.
+    /// Where `pentachess tables generate` puts tables unless told otherwise: `$PENTACHESS_TABLES`, or else in the
+    /// platform's data folder, if it has one.
     ///
     /// ```
     /// # use pentachess::*;
-    /// assert!(Tablebases::default_folder().is_none_or(|folder| folder.ends_with("tables")));
+    /// let is_chosen = std::env::var_os("PENTACHESS_TABLES").is_some();
+    /// assert!(is_chosen || Tablebases::default_folder().is_none_or(|folder| folder.ends_with("tables")));
     /// ```
     pub fn default_folder() -> Option<PathBuf> {
         folder::default_path()
