@@ -40,9 +40,9 @@ impl MoveSink for MoveList {
     }
 }
 
-struct Counter(u32);
+struct MoveCounter(u32);
 
-impl MoveSink for Counter {
+impl MoveSink for MoveCounter {
     #[inline(always)]
     fn accept(&mut self, _: Move) {
         self.0 += 1;
@@ -68,7 +68,7 @@ impl<R: Rules> PositionOn<R> {
 
     #[inline(always)]
     pub fn legal_move_count(&self) -> u32 {
-        let mut counter = Counter(0);
+        let mut counter = MoveCounter(0);
         self.generate_all(&mut counter);
         counter.0
     }

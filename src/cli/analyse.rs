@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 
 use crate::chess::Variant;
 use crate::engine::player::Limits;
-use crate::tools::analysis::{Analysis, Format};
+use crate::tools::analysis::{Analysis, AnalysisFormat};
 use crate::tools::files::Claims;
 use crate::tools::files::records::Records;
 
@@ -21,7 +21,7 @@ const DEFAULT_NODES: u64 = 200_000;
 /// Judge the positions or games in a file, and write a JSON line for each position
 #[derive(clap::Args)]
 #[command(after_help = "Example: echo 'k4/5/1K3/5/4R w' | pentachess analyse")]
-pub struct Args {
+pub struct AnalyseArgs {
     /// FEN or EPD lines, or PGN [default: standard input]
     file: Option<PathBuf>,
     /// The variant where the file leaves it open: hpmini, gardner, losalamos or chess
@@ -40,15 +40,15 @@ pub struct Args {
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
     options: Vec<(String, String)>,
     /// What to write
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Json)]
-    format: Format,
+    #[arg(long, value_enum, ignore_case = true, default_value_t = AnalysisFormat::Json)]
+    format: AnalysisFormat,
     /// Positions to judge at once; they do not change the results [default: one for each core, or 1 with
     /// --movetime or the option Threads or Hash]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: AnalyseArgs) -> anyhow::Result<ExitCode> {
     Claims::new(&args.file)?;
     let analysis = args.analysis()?;
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
@@ -59,14 +59,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let records = Records::open(path, args.variant).with_context(|| format!("cannot read {name}"))?;
 
     let bar = progress_bar()?;
-    // The results matter more than a complaint that nobody can read.
-    let complain = |problem: &str| drop(bar.suspend(|| writeln!(io::stderr(), "error: {problem}")));
-    let outcome = analysis.run(records, &name, &mut io::stdout(), &bar, complain);
+    let outcome = analysis.run(records, &name, &mut io::stdout(), &bar);
     bar.finish_and_clear();
     outcome.map(|()| ExitCode::SUCCESS)
 }
 
-impl Args {
+impl AnalyseArgs {
     fn analysis(&self) -> anyhow::Result<Analysis> {
         let is_set = |option: &str| self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(option));
         ensure!(!is_set("UCI_Variant"), "each record sets its own variant; use --variant for those that name none");

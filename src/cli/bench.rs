@@ -8,9 +8,9 @@ use crate::engine::player::Progress;
 
 /// Search a fixed set of positions, and print the nodes and the speed
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct BenchArgs {}
 
-pub fn run(_: Args) -> anyhow::Result<ExitCode> {
+pub fn run(_: BenchArgs) -> anyhow::Result<ExitCode> {
     let mut stdout = io::stdout().lock();
     let mut total = Progress::default();
     for (fen, line) in bench::searches() {

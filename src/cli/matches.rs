@@ -17,12 +17,12 @@ static STOP: AtomicBool = AtomicBool::new(false);
 /// Play UCI or XBoard engines against each other, with cutechess-cli's flags
 #[derive(clap::Args)]
 #[command(override_help = arena::MATCH_HELP)]
-pub struct Args {
+pub struct MatchArgs {
     #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
     words: Vec<String>,
 }
 
-pub fn run(Args { words }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(MatchArgs { words }: MatchArgs) -> anyhow::Result<ExitCode> {
     if words == [arena::WATCHDOG_FLAG] {
         arena::run_watchdog();
         return Ok(ExitCode::SUCCESS);

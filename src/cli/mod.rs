@@ -25,7 +25,7 @@ use crate::chess::Variant;
 use crate::engine::Engine;
 use crate::engine::eval::nnue::Weights;
 use crate::protocol;
-use crate::tools::printable;
+use crate::tools::{print_error, printable};
 
 /// A chess engine for the 5x5 board. With no command it speaks UCI on standard input and output.
 #[derive(Parser)]
@@ -39,20 +39,20 @@ struct CommandLine {
     command: Option<Action>,
 }
 
-// Each command's help is the documentation of its `Args`.
+// Each command's help is the documentation of its arguments' type.
 #[derive(Subcommand)]
 enum Action {
-    Play(play::Args),
-    Match(matches::Args),
-    Report(report::Args),
+    Play(play::PlayArgs),
+    Match(matches::MatchArgs),
+    Report(report::ReportArgs),
     #[command(alias = "analyze")]
-    Analyse(analyse::Args),
-    Openings(openings::Args),
-    Puzzles(puzzles::Args),
-    Tables(tables::Args),
+    Analyse(analyse::AnalyseArgs),
+    Openings(openings::OpeningsArgs),
+    Puzzles(puzzles::PuzzlesArgs),
+    Tables(tables::TablesArgs),
     Datagen(datagen::Args),
     Train(train::Args),
-    Bench(bench::Args),
+    Bench(bench::BenchArgs),
 }
 
 /// Runs the `pentachess` program with the arguments of this process. It is the one public item that
@@ -91,7 +91,7 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
         Ok(code) => code,
         Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {}", printable(format_args!("{error:#}")));
+            print_error(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -28,7 +28,7 @@ enum BookFormat {
 /// Write a book of distinct, unbalanced openings for matches
 #[derive(clap::Args)]
 #[command(after_help = "Example: pentachess openings --variant gardner --count 500 --output book.epd")]
-pub struct Args {
+pub struct OpeningsArgs {
     /// hpmini, gardner, losalamos or chess
     #[arg(long, value_name = "NAME", default_value_t)]
     variant: Variant,
@@ -58,8 +58,8 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { variant, count, seed, plies, imbalance, nodes, threads, format, output } = args;
+pub fn run(args: OpeningsArgs) -> anyhow::Result<ExitCode> {
+    let OpeningsArgs { variant, count, seed, plies, imbalance, nodes, threads, format, output } = args;
     let (kind, write): (_, fn(Game) -> String) = match format {
         BookFormat::Epd => (FileKind::Epd, |opening| opening.position().epd() + "\n"),
         BookFormat::Pgn => (FileKind::Pgn, |opening| PgnGame::new(opening).to_string()),

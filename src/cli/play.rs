@@ -12,7 +12,7 @@ use crate::chess::{Color, Game, Notation, Position, Variant};
 use crate::engine::Setting;
 use crate::engine::classics::{Level, Skill, Style};
 use crate::tools::files::Claims;
-use crate::tools::play::{self, Archive, BoardAfter, Contest, Exercise, PlaySettings};
+use crate::tools::play::{self, BoardAfter, Contest, Exercise, PlaySettings, SavedGames};
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -20,7 +20,7 @@ const INTERRUPTED: u8 = 130;
 /// Play a game against the engine, at the terminal or through a pipe
 #[derive(clap::Args)]
 #[command(after_help = "Every game is saved after each move, in the user's data folder or in $PENTACHESS_GAMES.")]
-pub struct Args {
+pub struct PlayArgs {
     /// hpmini, gardner, losalamos or chess [default: hpmini, or that of the FEN]
     #[arg(long, value_name = "NAME")]
     variant: Option<Variant>,
@@ -84,9 +84,9 @@ enum First {
     Machine,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
     Claims::new(args.resume.iter().flatten())?;
-    let mut archive = Archive::locate();
+    let mut archive = SavedGames::locate();
     let mut contest = match (&args.resume, args.setup) {
         (Some(file), _) => args.resumed(&mut archive, file.as_deref())?,
         (None, Some(exercise)) => args.exercise(exercise)?,
@@ -107,8 +107,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
 }
 
-impl Args {
-    fn resumed(&self, archive: &mut Archive, file: Option<&Path>) -> anyhow::Result<Contest> {
+impl PlayArgs {
+    fn resumed(&self, archive: &mut SavedGames, file: Option<&Path>) -> anyhow::Result<Contest> {
         let found = match file {
             Some(file) => archive.resume(file),
             None => archive.resume_latest(),

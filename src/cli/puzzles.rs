@@ -20,7 +20,7 @@ const MAX_COUNT: u32 = 1_000_000;
 /// Write puzzles as EPD, easiest first: positions in which exactly one move wins or saves the game
 #[derive(clap::Args)]
 #[command(after_help = "Example: pentachess puzzles --variant gardner --count 50 --output puzzles.epd")]
-pub struct Args {
+pub struct PuzzlesArgs {
     /// Look for them in this PGN or these positions, or in standard input for - [default: in self-play]
     file: Option<PathBuf>,
     /// hpmini, gardner, losalamos or chess; for a file, the variant where it leaves that open [default: hpmini]
@@ -43,8 +43,8 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { file, variant, count, seed, nodes, threads, output } = args;
+pub fn run(args: PuzzlesArgs) -> anyhow::Result<ExitCode> {
+    let PuzzlesArgs { file, variant, count, seed, nodes, threads, output } = args;
     let destination = Destination::claim(output, FileKind::Epd, file.as_deref())?;
     let pool = Pool::start(super::threads_or_all_cores(threads.and_then(NonZeroU16::new)))?;
     let count = count.unwrap_or(if file.is_some() { MAX_COUNT } else { DEFAULT_COUNT }) as usize;

@@ -8,12 +8,12 @@ use crate::tools::arena;
 /// Merge the games in PGN files, and print the score and Elo
 #[derive(clap::Args)]
 #[command(override_help = arena::REPORT_HELP)]
-pub struct Args {
+pub struct ReportArgs {
     #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
     words: Vec<String>,
 }
 
-pub fn run(Args { words }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(ReportArgs { words }: ReportArgs) -> anyhow::Result<ExitCode> {
     if arena::asks_for_help(&words) {
         io::stdout().write_all(arena::REPORT_HELP.as_bytes())?;
         return Ok(ExitCode::SUCCESS);

@@ -14,8 +14,8 @@ use crate::tools::tables::{Thoroughness, generate, generate_built_in, probe, sta
 
 /// Generate, check and look up endgame tables
 #[derive(clap::Args)]
-pub struct Args {
-    /// The folder of the tables [default: the platform's data folder]
+pub struct TablesArgs {
+    /// The folder of the tables [default: $PENTACHESS_TABLES, or the platform's data folder]
     #[arg(long, value_name = "FOLDER", global = true)]
     path: Option<PathBuf>,
     /// How many endings to work on at once [default: one for each core]
@@ -63,7 +63,7 @@ enum TablesAction {
     },
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: TablesArgs) -> anyhow::Result<ExitCode> {
     let pool = &Pool::start(super::threads_or_all_cores(args.threads))?;
     let folder = args.path.or_else(Tablebases::default_folder);
     let open = || folder.as_ref().map_or_else(Tablebases::built_in, Tablebases::with_folder);

@@ -8,4 +8,4 @@ pub mod tables;
 mod terminal;
 pub mod train;
 
-pub use terminal::{printable, warn};
+pub use terminal::{print_error, printable, warn};

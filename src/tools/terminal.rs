@@ -20,3 +20,7 @@ pub fn printable(text: impl Display) -> String {
 pub fn warn(text: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {}", printable(text));
 }
+
+pub fn print_error(text: impl Display) {
+    let _ = writeln!(io::stderr(), "error: {}", printable(text));
+}

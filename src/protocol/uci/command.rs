@@ -10,7 +10,7 @@ use crate::protocol::input::{first_word, split_word};
 use crate::protocol::options::VARIANT_OPTION;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum UciCommand {
     Uci,
     IsReady,
     /// `debug` and `register`, which need no answer.
@@ -39,7 +39,7 @@ pub enum Command {
     Invalid(String),
 }
 
-impl Command {
+impl UciCommand {
     /// Skips unknown words up to the first command. A blank line or a `#` comment holds none.
     pub fn parse(line: &str) -> Option<Self> {
         let (first, _) = first_word(line)?;

@@ -1,8 +1,8 @@
 //! The order in which UCI's commands take effect.
 
-use super::command::Command;
-use super::execute::Executor;
-use super::task::Task;
+use super::command::UciCommand;
+use super::execute::UciExecutor;
+use super::task::UciTask;
 use crate::engine::Engine;
 use crate::protocol::input::{Input, MAX_LINE_BYTES};
 use crate::protocol::queue::Queue;
@@ -10,10 +10,10 @@ use crate::protocol::session::Dialogue;
 use crate::protocol::sink::{Sink, Wake};
 
 pub struct UciDialogue {
-    executor: Executor,
+    executor: UciExecutor,
     sink: Sink,
-    running: Option<Task>,
-    waiting: Queue<Command>,
+    running: Option<UciTask>,
+    waiting: Queue<UciCommand>,
     input_has_ended: bool,
 }
 
@@ -22,15 +22,15 @@ impl Dialogue for UciDialogue {
         match input {
             _ if self.input_has_ended => {}
             Input::Line(line) => {
-                if let Some(command) = Command::parse(&line) {
+                if let Some(command) = UciCommand::parse(&line) {
                     self.receive_command(command, line.len());
                 }
             }
             Input::TooLong(start) => {
                 let problem = format!("a line was skipped, as it is longer than the limit of {MAX_LINE_BYTES} bytes");
-                let command = match Command::parse(&start) {
-                    Some(Command::Position(_)) => Command::Position(Err(problem)),
-                    _ => Command::Invalid(problem),
+                let command = match UciCommand::parse(&start) {
+                    Some(UciCommand::Position(_)) => UciCommand::Position(Err(problem)),
+                    _ => UciCommand::Invalid(problem),
                 };
                 self.receive_command(command, 0);
             }
@@ -74,15 +74,15 @@ impl Dialogue for UciDialogue {
 
 impl UciDialogue {
     pub fn new(engine: Engine, sink: Sink, wake: Wake) -> Self {
-        let executor = Executor::new(engine, sink.clone(), wake);
+        let executor = UciExecutor::new(engine, sink.clone(), wake);
         Self { executor, sink, running: None, waiting: Queue::new(), input_has_ended: false }
     }
 
-    fn receive_command(&mut self, command: Command, length: usize) {
+    fn receive_command(&mut self, command: UciCommand, length: usize) {
         match command {
-            Command::Stop => self.stop_every_task(),
-            Command::PonderHit => self.ponder_hit(),
-            Command::Quit => {
+            UciCommand::Stop => self.stop_every_task(),
+            UciCommand::PonderHit => self.ponder_hit(),
+            UciCommand::Quit => {
                 self.waiting = Queue::new();
                 self.input_has_ended = true;
                 self.stop_every_task();
@@ -93,11 +93,11 @@ impl UciDialogue {
 
     /// `stop` applies to every `go` that came before it.
     fn stop_every_task(&mut self) {
-        self.running.iter_mut().for_each(Task::stop);
+        self.running.iter_mut().for_each(UciTask::stop);
         for command in self.waiting.iter_mut() {
             match command {
-                Command::Go(go) => go.is_stopped = true,
-                Command::Perft { is_stopped, .. } => *is_stopped = true,
+                UciCommand::Go(go) => go.is_stopped = true,
+                UciCommand::Perft { is_stopped, .. } => *is_stopped = true,
                 _ => {}
             }
         }
@@ -105,9 +105,9 @@ impl UciDialogue {
 
     /// `ponderhit` applies to the last `go`.
     fn ponder_hit(&mut self) {
-        match self.waiting.iter_mut().rfind(|command| matches!(command, Command::Go(_))) {
-            Some(Command::Go(go)) => go.limits.ponder = false,
-            _ => self.running.iter_mut().for_each(Task::ponder_hit),
+        match self.waiting.iter_mut().rfind(|command| matches!(command, UciCommand::Go(_))) {
+            Some(UciCommand::Go(go)) => go.limits.ponder = false,
+            _ => self.running.iter_mut().for_each(UciTask::ponder_hit),
         }
     }
 
@@ -119,7 +119,7 @@ impl UciDialogue {
 }
 
 /// `isready` does not wait for a search, unless a change of variant must be announced before it.
-fn urgent_ready_check(waiting: &Queue<Command>) -> Option<usize> {
+fn urgent_ready_check(waiting: &Queue<UciCommand>) -> Option<usize> {
     let mut before_variant = waiting.iter().take_while(|command| !command.selects_variant());
-    before_variant.position(|command| matches!(command, Command::IsReady))
+    before_variant.position(|command| matches!(command, UciCommand::IsReady))
 }

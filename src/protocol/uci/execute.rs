@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use vampirc_uci::UciMessage;
 
-use super::command::Command;
+use super::command::UciCommand;
 use super::go::Go;
-use super::task::{self, Answer, Task, Terms};
+use super::task::{self, Answer, Terms, UciTask};
 use super::{inspect, output, position};
 use crate::engine::player::Report;
 use crate::engine::{Engine, Search};
@@ -17,7 +17,7 @@ use crate::protocol::sink::{Sink, Wake};
 
 const NO_POSITION: &str = "there is no position to search, as the last one was rejected; send a valid position";
 
-pub struct Executor {
+pub struct UciExecutor {
     engine: Engine,
     sink: Sink,
     /// Called when a task has its answer.
@@ -27,21 +27,21 @@ pub struct Executor {
     position_rejected: bool,
 }
 
-impl Executor {
+impl UciExecutor {
     pub fn new(engine: Engine, sink: Sink, wake: Wake) -> Self {
         Self { engine, sink, wake, shows_wdl: false, position_rejected: false }
     }
 
     /// Returns the task that the command started, if any.
-    pub fn execute(&mut self, command: Command) -> Option<Task> {
+    pub fn execute(&mut self, command: UciCommand) -> Option<UciTask> {
         let selects_variant = command.selects_variant();
         match command {
-            Command::Uci => self.sink.say(output::introduction(&self.engine)),
-            Command::IsReady => {
+            UciCommand::Uci => self.sink.say(output::introduction(&self.engine)),
+            UciCommand::IsReady => {
                 self.diagnose_tables();
                 self.sink.say(UciMessage::ReadyOk);
             }
-            Command::SetOption { name, value } => match set_option(&mut self.engine, &name, &value) {
+            UciCommand::SetOption { name, value } => match set_option(&mut self.engine, &name, &value) {
                 Ok(_) if selects_variant => {
                     self.position_rejected = false;
                     self.sink.say(output::variant(self.engine.game().variant()));
@@ -50,17 +50,17 @@ impl Executor {
                 Ok(_) => self.diagnose_tables(),
                 Err(error) => self.diagnose(error),
             },
-            Command::NewGame => self.engine.new_game(),
-            Command::Position(arguments) => self.set_position(arguments),
-            Command::Go(go) => return Some(self.search(*go)),
-            Command::Perft { depth, is_stopped } => return self.perft(depth, is_stopped),
-            Command::Display => self.describe(inspect::diagram(self.engine.game().position())),
-            Command::Evaluate => self.describe(inspect::evaluation(&self.engine)),
-            Command::Status => self.sink.say(inspect::status(self.engine.game(), self.position_rejected)),
-            Command::Help => self.sink.say(inspect::HELP),
-            Command::Invalid(problem) => self.diagnose(problem),
+            UciCommand::NewGame => self.engine.new_game(),
+            UciCommand::Position(arguments) => self.set_position(arguments),
+            UciCommand::Go(go) => return Some(self.search(*go)),
+            UciCommand::Perft { depth, is_stopped } => return self.perft(depth, is_stopped),
+            UciCommand::Display => self.describe(inspect::diagram(self.engine.game().position())),
+            UciCommand::Evaluate => self.describe(inspect::evaluation(&self.engine)),
+            UciCommand::Status => self.sink.say(inspect::status(self.engine.game(), self.position_rejected)),
+            UciCommand::Help => self.sink.say(inspect::HELP),
+            UciCommand::Invalid(problem) => self.diagnose(problem),
             // The dialogue deals with these as they arrive.
-            Command::Stop | Command::PonderHit | Command::Quit | Command::Ignored => {}
+            UciCommand::Stop | UciCommand::PonderHit | UciCommand::Quit | UciCommand::Ignored => {}
         }
         None
     }
@@ -90,7 +90,7 @@ impl Executor {
         self.sink.say(description);
     }
 
-    fn search(&mut self, go: Go) -> Task {
+    fn search(&mut self, go: Go) -> UciTask {
         let is_stopped = go.is_stopped;
         let (limits, problem) = go.limits(self.engine.game().position());
         if let Some(problem) = if self.position_rejected { Some(NO_POSITION) } else { problem.as_deref() } {
@@ -115,10 +115,10 @@ impl Executor {
         if search.is_none() {
             answer.get_or_init(|| output::report(&Report::Finished(None), false));
         }
-        Task::new(terms, search, answer, is_stopped)
+        UciTask::new(terms, search, answer, is_stopped)
     }
 
-    fn perft(&mut self, depth: u32, is_stopped: bool) -> Option<Task> {
+    fn perft(&mut self, depth: u32, is_stopped: bool) -> Option<UciTask> {
         if self.position_rejected {
             self.diagnose(NO_POSITION);
             return None;
@@ -130,7 +130,7 @@ impl Executor {
             None
         });
         let terms = Terms { bounded: true, infinite: false, pondering: false };
-        self.or_diagnose(started).map(|count| Task::new(terms, Some(count), answer, is_stopped))
+        self.or_diagnose(started).map(|count| UciTask::new(terms, Some(count), answer, is_stopped))
     }
 
     /// How a task's thread hands in its answer.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use vampirc_uci::{UciMessage, UciSearchControl, UciTimeControl};
 
-use super::command::{Command, parse_piece};
+use super::command::{UciCommand, parse_piece};
 use crate::chess::{Color, Position};
 use crate::engine::player::{Clock, Limits};
 use crate::protocol::input::read_move;
@@ -37,7 +37,7 @@ pub struct Go {
 }
 
 impl Go {
-    pub fn parse(arguments: &str) -> Command {
+    pub fn parse(arguments: &str) -> UciCommand {
         let mut go = Self::default();
         let mut numbers: Vec<(&str, u64)> = Vec::new();
         let mut words = arguments.split_whitespace().peekable();
@@ -47,9 +47,9 @@ impl Go {
                 let problem = || format!("go {name} needs a number, not '{text}'");
                 match parse_number(text).map(|number| number.min(max)) {
                     Some(depth) if name == PERFT_WORD.0 => {
-                        return Command::Perft { depth: depth as u32, is_stopped: false };
+                        return UciCommand::Perft { depth: depth as u32, is_stopped: false };
                     }
-                    None if name == PERFT_WORD.0 => return Command::Invalid(problem()),
+                    None if name == PERFT_WORD.0 => return UciCommand::Invalid(problem()),
                     Some(number) => {
                         numbers.retain(|&(earlier, _)| earlier != name);
                         numbers.push((name, number));
@@ -71,7 +71,7 @@ impl Go {
         }
         go.read_group(&CLOCK_WORDS, &numbers);
         go.read_group(&SEARCH_WORDS, &numbers);
-        Command::Go(Box::new(go))
+        UciCommand::Go(Box::new(go))
     }
 
     fn note(&mut self, problem: impl FnOnce() -> String) {
@@ -161,7 +161,7 @@ mod tests {
     }
 
     fn read(arguments: &str) -> (Limits, Option<String>) {
-        let Command::Go(go) = Go::parse(arguments) else { panic!("{arguments}") };
+        let UciCommand::Go(go) = Go::parse(arguments) else { panic!("{arguments}") };
         go.limits(&Variant::Gardner.start_position())
     }
 

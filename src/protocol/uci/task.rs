@@ -21,7 +21,7 @@ pub struct Terms {
 /// The last thing that a task says, once it is known.
 pub type Answer = Arc<OnceLock<String>>;
 
-pub struct Task {
+pub struct UciTask {
     terms: Terms,
     /// None if there was nothing to search, and the answer is ready.
     search: Option<Search>,
@@ -30,7 +30,7 @@ pub struct Task {
     answer: Answer,
 }
 
-impl Task {
+impl UciTask {
     pub fn new(terms: Terms, search: Option<Search>, answer: Answer, is_stopped: bool) -> Self {
         let mut task = Self { terms, search, is_told_to_stop: false, answer };
         if is_stopped {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::opening_files::PROBED_FEATURE;
 use super::output;
-use super::time_control::TimeControl;
+use super::time_control::MoveTiming;
 use crate::chess::Variant;
 use crate::protocol::input::first_word;
 
@@ -26,7 +26,7 @@ const IGNORED: [&str; 11] =
 const MAX_SECONDS: f64 = 1e9;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Command {
+pub enum XboardCommand {
     Protover,
     /// The answer to the one feature that tells XBoard from other GUIs.
     Probed {
@@ -53,7 +53,7 @@ pub enum Command {
     PlayOther,
     MoveNow,
     /// `level` and `st`.
-    TimeControl(TimeControl),
+    TimeControl(MoveTiming),
     Time(Duration),
     Depth(u32),
     NodeRate(u64),
@@ -81,7 +81,7 @@ pub enum Command {
     Invalid(String),
 }
 
-impl Command {
+impl XboardCommand {
     /// A blank line or a `#` comment holds none.
     pub fn parse(line: &str) -> Option<Self> {
         let (word, rest) = first_word(line)?;
@@ -106,7 +106,7 @@ impl Command {
             "playother" => Self::PlayOther,
             "?" => Self::MoveNow,
             "level" => Self::TimeControl(level(rest).ok_or("needs moves, minutes[:seconds] and an increment")?),
-            "st" => Self::TimeControl(TimeControl::PerMove(seconds(rest).ok_or("needs seconds")?)),
+            "st" => Self::TimeControl(MoveTiming::PerMove(seconds(rest).ok_or("needs seconds")?)),
             "time" => Self::Time(duration(number(rest).ok_or("needs centiseconds")? / 100.0)),
             "sd" => Self::Depth(number(rest).ok_or("needs plies")? as u32),
             "nps" => Self::NodeRate(number(rest).ok_or("needs nodes per second")? as u64),
@@ -144,13 +144,13 @@ fn variant(name: &str) -> Option<Variant> {
     listed.map(|(_, variant)| variant).or_else(|| name.parse().ok())
 }
 
-fn level(arguments: &str) -> Option<TimeControl> {
+fn level(arguments: &str) -> Option<MoveTiming> {
     let [moves, base, increment] = arguments.split_whitespace().collect::<Vec<_>>()[..] else { return None };
     // The protocol keeps whatever follows the time for later use.
     let base = base.split(|c: char| !c.is_ascii_digit() && !".:".contains(c)).next()?;
     let (minutes, extra_seconds) = base.split_once(':').unwrap_or((base, "0"));
     let base = duration(60.0 * number(minutes)? + number(extra_seconds)?);
-    Some(TimeControl::Level { moves: number(moves)? as u32, base, increment: seconds(increment)? })
+    Some(MoveTiming::Level { moves: number(moves)? as u32, base, increment: seconds(increment)? })
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -172,21 +172,21 @@ mod tests {
     #[test]
     fn times_are_read_in_each_commands_own_unit() {
         let ms = Duration::from_millis;
-        let level = |moves, base, increment| TimeControl::Level { moves, base: ms(base), increment: ms(increment) };
+        let level = |moves, base, increment| MoveTiming::Level { moves, base: ms(base), increment: ms(increment) };
         for (line, command) in [
-            ("level 40 5 0", Command::TimeControl(level(40, 300_000, 0))),
-            ("LEVEL  0 2:03\t0.25", Command::TimeControl(level(0, 123_000, 250))),
-            ("level 40 25+5 0", Command::TimeControl(level(40, 1_500_000, 0))),
-            ("level 0 0:0.5 1", Command::TimeControl(level(0, 500, 1000))),
-            ("st 0.5", Command::TimeControl(TimeControl::PerMove(ms(500)))),
-            ("time 1234", Command::Time(ms(12_340))),
-            ("time -7", Command::Time(ms(0))),
-            ("time 1e300", Command::Time(ms(1_000_000_000_000))),
+            ("level 40 5 0", XboardCommand::TimeControl(level(40, 300_000, 0))),
+            ("LEVEL  0 2:03\t0.25", XboardCommand::TimeControl(level(0, 123_000, 250))),
+            ("level 40 25+5 0", XboardCommand::TimeControl(level(40, 1_500_000, 0))),
+            ("level 0 0:0.5 1", XboardCommand::TimeControl(level(0, 500, 1000))),
+            ("st 0.5", XboardCommand::TimeControl(MoveTiming::PerMove(ms(500)))),
+            ("time 1234", XboardCommand::Time(ms(12_340))),
+            ("time -7", XboardCommand::Time(ms(0))),
+            ("time 1e300", XboardCommand::Time(ms(1_000_000_000_000))),
         ] {
-            assert_eq!(Command::parse(line), Some(command), "{line}");
+            assert_eq!(XboardCommand::parse(line), Some(command), "{line}");
         }
         for line in ["level 40 5", "level 0 x 0", "level 0 1: 0", "st", "st nan", "time inf", "sd deep"] {
-            assert!(matches!(Command::parse(line), Some(Command::Invalid(_))), "{line}");
+            assert!(matches!(XboardCommand::parse(line), Some(XboardCommand::Invalid(_))), "{line}");
         }
     }
 }

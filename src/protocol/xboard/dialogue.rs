@@ -1,7 +1,7 @@
 //! The order in which XBoard's commands take effect.
 
-use super::command::Command;
-use super::execute::Executor;
+use super::command::XboardCommand;
+use super::execute::XboardExecutor;
 use super::output;
 use super::thought::{Purpose, Thought};
 use crate::engine::Engine;
@@ -11,9 +11,9 @@ use crate::protocol::session::Dialogue;
 use crate::protocol::sink::{Sink, Wake};
 
 pub struct XboardDialogue {
-    executor: Executor,
+    executor: XboardExecutor,
     sink: Sink,
-    waiting: Queue<Command>,
+    waiting: Queue<XboardCommand>,
     input_has_ended: bool,
 }
 
@@ -22,14 +22,14 @@ impl Dialogue for XboardDialogue {
         match input {
             _ if self.input_has_ended => {}
             Input::Line(line) => {
-                if let Some(command) = Command::parse(&line) {
-                    self.input_has_ended = command == Command::Quit;
+                if let Some(command) = XboardCommand::parse(&line) {
+                    self.input_has_ended = command == XboardCommand::Quit;
                     self.waiting.push(command, line.len());
                 }
             }
             Input::TooLong(start) => {
                 let (cause, start) = (format!("longer than {MAX_LINE_BYTES} bytes"), start.chars().take(64));
-                self.waiting.push(Command::Invalid(output::error(&cause, &start.collect::<String>())), 0);
+                self.waiting.push(XboardCommand::Invalid(output::error(&cause, &start.collect::<String>())), 0);
             }
             Input::End => self.input_has_ended = true,
         }
@@ -69,20 +69,20 @@ impl Dialogue for XboardDialogue {
 
 impl XboardDialogue {
     pub fn new(engine: Engine, sink: Sink, wake: Wake) -> Self {
-        let executor = Executor::new(engine, sink.clone(), wake);
+        let executor = XboardExecutor::new(engine, sink.clone(), wake);
         Self { executor, sink, waiting: Queue::new(), input_has_ended: false }
     }
 }
 
 /// `?` and the commands that end thinking do not wait their turn.
-fn cut_short(thought: &mut Thought, waiting: &Queue<Command>) {
+fn cut_short(thought: &mut Thought, waiting: &Queue<XboardCommand>) {
     // The answer to a `ping` must follow the move.
     let mut owes_move = false;
     for command in waiting.iter() {
         match command {
-            Command::Ping(_) => owes_move = true,
+            XboardCommand::Ping(_) => owes_move = true,
             _ if command.ends_thinking() && !owes_move => return thought.abandon(),
-            _ if command.ends_thinking() || *command == Command::MoveNow => return thought.hurry(),
+            _ if command.ends_thinking() || *command == XboardCommand::MoveNow => return thought.hurry(),
             _ => {}
         }
     }

@@ -26,7 +26,7 @@ pub enum Purpose {
 
 /// What the search's thread shares.
 #[derive(Default)]
-struct Shared {
+struct ThoughtState {
     posts: AtomicBool,
     best_line: Mutex<Option<Line>>,
     result: OnceLock<Option<SearchResult>>,
@@ -38,7 +38,7 @@ pub struct Thought {
     pub clock: Option<Clock>,
     pondered: Duration,
     search: Search,
-    shared: Arc<Shared>,
+    shared: Arc<ThoughtState>,
 }
 
 impl Thought {
@@ -50,7 +50,7 @@ impl Thought {
         sink: Sink,
         wake: Wake,
     ) -> io::Result<Self> {
-        let shared = Arc::new(Shared { posts: purpose.is_shown(posts).into(), ..Shared::default() });
+        let shared = Arc::new(ThoughtState { posts: purpose.is_shown(posts).into(), ..ThoughtState::default() });
         let (clock, for_thread) = (limits.clock, Arc::clone(&shared));
         let search = engine.go(limits, move |report| {
             for_thread.take_in(report, &sink);
@@ -108,7 +108,7 @@ impl Purpose {
     }
 }
 
-impl Shared {
+impl ThoughtState {
     fn take_in(&self, report: Report, sink: &Sink) {
         match report {
             Report::Line(line) => {

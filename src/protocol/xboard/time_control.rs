@@ -6,7 +6,7 @@ use crate::chess::{Color, Game};
 use crate::engine::player::{Clock, Limits, TimeAllocation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TimeControl {
+pub enum MoveTiming {
     /// `base` for every so many `moves`, or for the whole game if that is 0.
     Level {
         moves: u32,
@@ -19,7 +19,7 @@ pub enum TimeControl {
 /// A GUI corrects the clock before each move. Pondering starts before that, and a script may never do it.
 #[derive(Default)]
 pub struct Timekeeper {
-    control: Option<TimeControl>,
+    control: Option<MoveTiming>,
     pub remaining: Option<Duration>,
     /// The ply from which the moves of a level are counted.
     first_ply: usize,
@@ -38,14 +38,14 @@ impl Timekeeper {
         self.first_ply = 0;
     }
 
-    pub fn set_control(&mut self, control: TimeControl, game: &Game) {
+    pub fn set_control(&mut self, control: MoveTiming, game: &Game) {
         (self.control, self.remaining) = (Some(control), None);
         self.first_ply = if game.moves().is_empty() { 0 } else { ply(game) };
     }
 
     pub fn limits(&self, game: &Game) -> Limits {
         let mut limits = Limits { clock: self.clock(game), depth: self.depth, ..Limits::default() };
-        if let Some(TimeControl::PerMove(time)) = self.control {
+        if let Some(MoveTiming::PerMove(time)) = self.control {
             limits.move_time = Some(time);
         }
         if self.node_rate > 0 && (limits.clock.is_some() || limits.move_time.is_some()) {
@@ -62,7 +62,7 @@ impl Timekeeper {
         let spent =
             if self.node_rate > 0 { Duration::from_secs_f64(nodes as f64 / self.node_rate as f64) } else { time };
         let refill = match self.control {
-            Some(TimeControl::Level { base, .. }) if clock.moves_to_go == Some(1) => base,
+            Some(MoveTiming::Level { base, .. }) if clock.moves_to_go == Some(1) => base,
             _ => Duration::ZERO,
         };
         self.remaining = Some(clock.remaining.saturating_sub(spent).saturating_add(clock.increment + refill));
@@ -70,12 +70,12 @@ impl Timekeeper {
 
     fn clock(&self, game: &Game) -> Option<Clock> {
         match self.control {
-            Some(TimeControl::Level { moves, base, increment }) => {
+            Some(MoveTiming::Level { moves, base, increment }) => {
                 let made = (ply(game).saturating_sub(self.first_ply) / 2) as u32;
                 let moves_to_go = made.checked_rem(moves).map(|made| moves - made);
                 Some(Clock { remaining: self.remaining.unwrap_or(base), increment, moves_to_go })
             }
-            Some(TimeControl::PerMove(_)) => None,
+            Some(MoveTiming::PerMove(_)) => None,
             None => self.remaining.map(|remaining| Clock { remaining, ..Clock::default() }),
         }
     }
@@ -97,7 +97,7 @@ mod tests {
 
     fn timekeeper(moves: u32, increment: u64, game: &Game) -> Timekeeper {
         let mut timekeeper = Timekeeper::default();
-        timekeeper.set_control(TimeControl::Level { moves, base: s(60), increment: s(increment) }, game);
+        timekeeper.set_control(MoveTiming::Level { moves, base: s(60), increment: s(increment) }, game);
         timekeeper
     }
 
@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn a_fixed_time_ignores_the_clock_and_a_new_game_keeps_only_the_control() {
         let (game, mut timekeeper) = (Game::new(Variant::Gardner), Timekeeper::default());
-        timekeeper.set_control(TimeControl::PerMove(s(8)), &game);
+        timekeeper.set_control(MoveTiming::PerMove(s(8)), &game);
         (timekeeper.remaining, timekeeper.depth) = (Some(s(1)), Some(5));
         assert_eq!(timekeeper.limits(&game), Limits::default().move_time(s(8)).depth(5));
         timekeeper.node_rate = 10_000;

@@ -16,9 +16,10 @@ use crate::engine::review::{Review, Verdict, positions_of};
 use crate::protocol::options::{Assignment, set_option};
 use crate::tools::files::records::{Content, Record, Records};
 use crate::tools::files::text::ReadError;
+use crate::tools::{print_error, warn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum AnalysisFormat {
     /// A line of JSON for each position
     Json,
     /// Each game with its scores, its mistakes and the better lines
@@ -29,18 +30,18 @@ pub struct Analysis {
     pub limits: Limits,
     /// UCI options, by name and value.
     pub options: Vec<(String, String)>,
-    pub format: Format,
+    pub format: AnalysisFormat,
     pub threads: usize,
 }
 
 /// One position of a record, which is number `number` in its file.
-struct Place {
+struct RecordPly {
     record: Arc<Record>,
     number: usize,
     ply: usize,
 }
 
-type Job = Result<(Place, Game, Option<Move>), ReadError>;
+type Job = Result<(RecordPly, Game, Option<Move>), ReadError>;
 
 impl Analysis {
     /// An engine with the options set, and whether they ask for WDL.
@@ -55,20 +56,13 @@ impl Analysis {
         Ok((engine, shows_wdl))
     }
 
-    /// `name` is that of the records' file. A bad record is told to `complain`, and fails the run at its end.
-    pub fn run(
-        &self,
-        records: Records,
-        name: &str,
-        out: &mut impl Write,
-        bar: &ProgressBar,
-        complain: impl Fn(&str),
-    ) -> Result<()> {
+    /// `name` is that of the records' file. A bad record is named at once, and fails the run at its end.
+    pub fn run(&self, records: Records, name: &str, out: &mut impl Write, bar: &ProgressBar) -> Result<()> {
         let pool = Pool::start(self.threads)?;
         let (first, shows_wdl) = self.engine()?;
         // A thread that gets no position needs no engine.
         let mut engines = Vec::from_iter([Some(first)].into_iter().chain((1..pool.threads()).map(|_| None)));
-        let judge = |engine: &mut Option<Engine>, job: Job| -> Result<Result<(Place, Verdict), ReadError>> {
+        let judge = |engine: &mut Option<Engine>, job: Job| -> Result<Result<(RecordPly, Verdict), ReadError>> {
             let engine = match engine {
                 Some(engine) => engine,
                 None => engine.insert(self.engine()?.0),
@@ -78,19 +72,21 @@ impl Analysis {
         let (mut count, mut bad, mut problems, mut verdicts) = (0, 0, Vec::new(), Vec::new());
         pool.stream(&mut engines, (1..).zip(records).flat_map(jobs_of), judge, |judged| {
             match judged? {
-                Ok((Place { record, number, ply }, verdict)) => {
+                Ok((RecordPly { record, number, ply }, verdict)) => {
                     count = number;
                     // Each engine finds a bad table file for itself.
                     for problem in &verdict.problems {
                         if !problems.contains(problem) {
-                            complain(problem);
+                            bar.suspend(|| warn(problem));
                             problems.push(problem.clone());
                         }
                     }
                     bar.inc(1);
                     match self.format {
-                        Format::Json => writeln!(out, "{}", verdict_json(&record, number, ply, &verdict, shows_wdl))?,
-                        Format::Pgn => {
+                        AnalysisFormat::Json => {
+                            writeln!(out, "{}", verdict_json(&record, number, ply, &verdict, shows_wdl))?
+                        }
+                        AnalysisFormat::Pgn => {
                             verdicts.push(verdict);
                             if ply == record.game().moves().len() {
                                 write!(out, "{}", annotated(&record, verdicts.drain(..).collect()))?;
@@ -100,10 +96,10 @@ impl Analysis {
                 }
                 Err(ReadError::Bad { line, cause }) => {
                     (count, bad) = (count + 1, bad + 1);
-                    if self.format == Format::Json {
+                    if self.format == AnalysisFormat::Json {
                         writeln!(out, "{}", error_json(line, &cause))?;
                     }
-                    complain(&format!("{name}, line {line}: {cause}"));
+                    bar.suspend(|| print_error(format_args!("{name}, line {line}: {cause}")));
                 }
                 Err(ReadError::Io(error)) => return Err(error).with_context(|| format!("cannot read {name}")),
             }
@@ -141,7 +137,8 @@ fn jobs_of((number, record): (usize, Result<Record, ReadError>)) -> Box<dyn Iter
     };
     let positions = positions_of(record.game()).enumerate();
     Box::new(
-        positions
-            .map(move |(ply, (game, played))| Ok((Place { record: Arc::clone(&record), number, ply }, game, played))),
+        positions.map(move |(ply, (game, played))| {
+            Ok((RecordPly { record: Arc::clone(&record), number, ply }, game, played))
+        }),
     )
 }

@@ -5,6 +5,6 @@ mod json;
 mod openings;
 mod puzzles;
 
-pub use analyse::{Analysis, Format};
+pub use analyse::{Analysis, AnalysisFormat};
 pub use openings::{BookRecipe, make_book};
 pub use puzzles::{PuzzleRecipe, puzzle_epd};

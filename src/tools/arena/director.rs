@@ -7,7 +7,7 @@ use super::book::Book;
 use super::display::{Display, print};
 use super::engine::EngineError;
 use super::error::ArenaError;
-use super::inputs::Inputs;
+use super::inputs::MatchInputs;
 use super::record::PlayedGame;
 use super::resume::{Played, PlayedSet};
 use super::schedule::{Fixture, Shard};
@@ -36,7 +36,7 @@ pub struct Director<'a> {
 
 impl<'a> Director<'a> {
     /// Opens the files and puts the book in order. Also returns the games that an earlier run has played.
-    pub fn new(settings: &'a MatchSettings, inputs: &mut Inputs) -> Result<(Self, Played), ArenaError> {
+    pub fn new(settings: &'a MatchSettings, inputs: &mut MatchInputs) -> Result<(Self, Played), ArenaError> {
         let (mut progress, schedule) = (fresh_start(settings, inputs), settings.schedule());
         let mut archive = Archive::claim(settings)?;
         if settings.resumes {
@@ -107,7 +107,7 @@ impl<'a> Director<'a> {
     }
 }
 
-fn fresh_start(settings: &MatchSettings, inputs: &Inputs) -> PlayedSet {
+fn fresh_start(settings: &MatchSettings, inputs: &MatchInputs) -> PlayedSet {
     // Shards must agree on the order of the openings without a word between them.
     let seed = settings.seed.unwrap_or(if settings.shard == Shard::WHOLE { fastrand::u32(..).into() } else { 0 });
     let fingerprint = settings.fingerprint(inputs);

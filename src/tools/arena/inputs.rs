@@ -11,13 +11,13 @@ use super::settings::MatchSettings;
 use crate::engine::tablebase::Tablebases;
 use crate::tools::warn;
 
-pub struct Inputs {
+pub struct MatchInputs {
     pub book: Book,
     pub tables: Option<Tablebases>,
     engine_books: BTreeMap<PathBuf, PolyglotBook>,
 }
 
-impl Inputs {
+impl MatchInputs {
     pub fn load(settings: &MatchSettings) -> Result<Self, ArenaError> {
         let mut engine_books = BTreeMap::new();
         for path in settings.engines.iter().filter_map(|engine| engine.book.as_ref()) {

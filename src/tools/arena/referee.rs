@@ -6,7 +6,7 @@ use super::adjudication::{Adjudication, Adjudicator};
 use super::clock::GameClock;
 use super::ending::Termination;
 use super::engine::{Client, EngineError, Reply, Turn};
-use super::inputs::Inputs;
+use super::inputs::MatchInputs;
 use crate::chess::{Color, Game};
 
 /// A game in play, or played.
@@ -27,7 +27,7 @@ impl Scoresheet {
         &mut self,
         players: [&mut Client; 2],
         rules: Adjudication,
-        inputs: &Inputs,
+        inputs: &MatchInputs,
         mut rng: Rng,
     ) -> Result<Termination, (Color, EngineError)> {
         let mut adjudicator = Adjudicator::new(rules, inputs.tables.as_ref());

@@ -10,7 +10,7 @@ use super::director::{Director, Finish};
 use super::display::print;
 use super::engine::{Client, EngineError, EngineHost, Watchdog};
 use super::error::ArenaError;
-use super::inputs::Inputs;
+use super::inputs::MatchInputs;
 use super::record::PlayedGame;
 use super::schedule::Fixture;
 use super::seat::Seat;
@@ -34,7 +34,7 @@ enum SeatEvent {
 pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Finish, ArenaError> {
     settings.warnings.iter().for_each(warn);
     Archive::check(&settings)?;
-    let mut inputs = Inputs::load(&settings)?;
+    let mut inputs = MatchInputs::load(&settings)?;
     let (watchdog, began) = (Watchdog::start(&settings.own_program), Instant::now());
     let stamped = |line| format!("{} {line}", began.elapsed().as_millis());
     let print_trace = |line| drop(print([stamped(line)]));

@@ -8,7 +8,7 @@ use chrono::Local;
 
 use super::ending::Termination;
 use super::engine::{Client, EngineError, EngineHost};
-use super::inputs::Inputs;
+use super::inputs::MatchInputs;
 use super::record::PlayedGame;
 use super::referee::Scoresheet;
 use super::schedule::Fixture;
@@ -18,14 +18,14 @@ use crate::chess::{Color, Game};
 pub struct Seat<'a> {
     index: usize,
     settings: &'a MatchSettings,
-    inputs: &'a Inputs,
+    inputs: &'a MatchInputs,
     host: EngineHost<'a>,
     /// By engine. Only those of the last game are running.
     clients: Vec<Option<Client<'a>>>,
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(index: usize, settings: &'a MatchSettings, inputs: &'a Inputs, host: EngineHost<'a>) -> Self {
+    pub fn new(index: usize, settings: &'a MatchSettings, inputs: &'a MatchInputs, host: EngineHost<'a>) -> Self {
         Self { index, settings, inputs, host, clients: settings.engines.iter().map(|_| None).collect() }
     }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::adjudication::Adjudication;
 use super::book::Openings;
 use super::engine::{COUNTERS, EngineSettings, Protocol};
-use super::inputs::Inputs;
+use super::inputs::MatchInputs;
 use super::polyglot::PolyglotBook;
 use super::schedule::{Format, Rotation, Schedule, Shard, Tournament};
 use super::stats::Sprt;
@@ -66,7 +66,7 @@ impl MatchSettings {
 
     /// A digest of all that decides which games are played and how, except their number.
     /// It is stored in PGN files, so a setting may join it only in matches that use that setting.
-    pub fn fingerprint(&self, inputs: &Inputs) -> u32 {
+    pub fn fingerprint(&self, inputs: &MatchInputs) -> u32 {
         let Format { tournament, games_per_encounter, rotation, swaps_colors, is_reversed } = self.format;
         let Adjudication { draw, resign, max_moves, tables } = self.adjudication;
         let seeds = if let Tournament::Gauntlet { seeds } = tournament { seeds } else { 0 };
@@ -89,7 +89,7 @@ impl MatchSettings {
 }
 
 /// Folders are left out, so that a match can move to another machine.
-fn engine_facts(engine: &EngineSettings, inputs: &Inputs) -> Value {
+fn engine_facts(engine: &EngineSettings, inputs: &MatchInputs) -> Value {
     let program = Path::new(&engine.command).file_name().map(|name| name.to_string_lossy());
     let (time, depth, nodes) = (engine.allowance.time.to_string(), engine.allowance.depth, engine.allowance.nodes);
     let (is_xboard, book) =

@@ -9,7 +9,7 @@ use crate::chess::pgn::{GameResult, PgnGame};
 use crate::tools::printable;
 
 /// Losses, draws and wins; so the index is the number of half-points.
-pub type Standing = [u64; 3];
+pub type ResultCounts = [u64; 3];
 
 /// Text with ordinary single spaces and nothing that a terminal would obey. Names are compared in this form.
 pub fn plain(text: &str) -> String {
@@ -19,8 +19,8 @@ pub fn plain(text: &str) -> String {
 #[derive(Clone, Debug, Default)]
 pub struct Entrant {
     pub name: String,
-    pub games: Standing,
-    pub by_color: [Standing; 2],
+    pub games: ResultCounts,
+    pub by_color: [ResultCounts; 2],
     /// Pairs of games by their half-points.
     pub pairs: [u64; 5],
     has_single_games: bool,

@@ -1,6 +1,6 @@
 //! The standings as text, in the lines that scripts written for cutechess-cli and fastchess look for.
 
-use super::standings::{Entrant, Standing, Standings};
+use super::standings::{Entrant, ResultCounts, Standings};
 use super::stats::{Estimate, Hypothesis, Sample, Sprt};
 
 /// "Score of A vs B: …", when there are just two engines and they have played.
@@ -92,7 +92,7 @@ fn ranking(entrants: &[Entrant]) -> Vec<String> {
     lines
 }
 
-fn tally(games @ [losses, draws, wins]: Standing) -> String {
+fn tally(games @ [losses, draws, wins]: ResultCounts) -> String {
     format!("{wins} - {losses} - {draws}  [{:.3}] {}", Sample(&games).mean(), Sample(&games).size())
 }
 

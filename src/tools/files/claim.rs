@@ -56,13 +56,13 @@ impl Claims {
         Ok(Output { name: path.to_owned(), sink })
     }
 
-    fn open(&mut self, name: &Path, kind: FileKind, access: Access) -> io::Result<Sink> {
+    fn open(&mut self, name: &Path, kind: FileKind, access: Access) -> io::Result<Backing> {
         let refuse = |cause: String| Err(io::Error::other(cause));
         let is_stream = STREAMS.iter().any(|stream| name == Path::new(stream));
         match fs::metadata(name) {
             Ok(found) if found.is_dir() => return refuse("it is a folder".to_owned()),
             Ok(found) if is_stream || !found.is_file() => {
-                return File::options().append(true).open(name).map(Sink::Stream);
+                return File::options().append(true).open(name).map(Backing::Stream);
             }
             // The system would let an administrator through.
             Ok(found) if found.permissions().readonly() => return refuse("it is write-protected".to_owned()),
@@ -76,12 +76,12 @@ impl Claims {
         // This also finds a folder that cannot be written to, before the work is done.
         let draft = (access == Access::Replace).then(|| LockedFile::draft_of(&path)).transpose()?;
         let sink = match draft.filter(|_| !path.exists()) {
-            Some(draft) => Sink::Absent { path: path.clone(), draft },
+            Some(draft) => Backing::Absent { path: path.clone(), draft },
             None => {
                 let locked = LockedFile::open(&path, access == Access::AppendShared)?;
                 check_kind(&head(&locked.file)?, kind, access)?;
                 self.add(Handle::from_path(&path), format!("the output {}", name.display()));
-                Sink::File(locked)
+                Backing::File(locked)
             }
         };
         remove_stale_drafts(&path, kind);
@@ -115,10 +115,10 @@ fn blame(path: &Path, error: io::Error) -> io::Error {
 /// A claimed file, locked until this is dropped. If nothing was written, all is then as it was.
 pub struct Output {
     name: PathBuf,
-    sink: Sink,
+    sink: Backing,
 }
 
-enum Sink {
+enum Backing {
     /// A pipe or a device.
     Stream(File),
     File(LockedFile),
@@ -138,10 +138,12 @@ impl Output {
     fn try_replace(&mut self, contents: &[u8]) -> io::Result<()> {
         let mut fresh;
         let (path, draft) = match &mut self.sink {
-            Sink::Stream(stream) => return stream.write_all(contents),
-            Sink::Absent { path, .. } if path.exists() => return Err(io::Error::other("another program has made it")),
-            Sink::Absent { path, draft } => (path.clone(), draft),
-            Sink::File(old) => {
+            Backing::Stream(stream) => return stream.write_all(contents),
+            Backing::Absent { path, .. } if path.exists() => {
+                return Err(io::Error::other("another program has made it"));
+            }
+            Backing::Absent { path, draft } => (path.clone(), draft),
+            Backing::File(old) => {
                 fresh = LockedFile::draft_of(&old.path)?;
                 fresh.file.set_permissions(old.file.metadata()?.permissions())?;
                 (old.path.clone(), &mut fresh)
@@ -154,33 +156,33 @@ impl Output {
         // A copy of the handle keeps the lock.
         let file = draft.file.try_clone()?;
         fs::rename(&draft.path, &path)?;
-        self.sink = Sink::File(LockedFile { path, file, is_alone: true, is_unwanted: false });
+        self.sink = Backing::File(LockedFile { path, file, is_alone: true, is_unwanted: false });
         Ok(())
     }
 
     /// Adds to the end in one write.
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
         let written = match &mut self.sink {
-            Sink::Stream(stream) => stream.write_all(bytes),
-            Sink::File(LockedFile { file, .. }) => file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(bytes)),
-            Sink::Absent { .. } => self.try_replace(bytes),
+            Backing::Stream(stream) => stream.write_all(bytes),
+            Backing::File(LockedFile { file, .. }) => file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(bytes)),
+            Backing::Absent { .. } => self.try_replace(bytes),
         };
         written.map_err(|error| blame(&self.name, error))
     }
 
     /// The file, to read or to sync. `None` for a pipe, a device, or a file that is yet to be made.
     pub fn file(&self) -> Option<&File> {
-        if let Sink::File(locked) = &self.sink { Some(&locked.file) } else { None }
+        if let Backing::File(locked) = &self.sink { Some(&locked.file) } else { None }
     }
 
     /// Whether no other run can be writing, so that the end of the file may be mended.
     pub fn is_alone(&self) -> bool {
-        matches!(&self.sink, Sink::File(locked) if locked.is_alone)
+        matches!(&self.sink, Backing::File(locked) if locked.is_alone)
     }
 
     /// Cuts off a torn write of ours.
     pub fn truncate(&mut self, length: u64) -> io::Result<()> {
-        let Sink::File(LockedFile { file, path, .. }) = &self.sink else { return Ok(()) };
+        let Backing::File(LockedFile { file, path, .. }) = &self.sink else { return Ok(()) };
         // Windows does not cut a file through a handle that appends.
         let cut = file.set_len(length).or_else(|_| File::options().write(true).open(path)?.set_len(length));
         cut.map_err(|error| blame(&self.name, error))
@@ -188,7 +190,7 @@ impl Output {
 
     /// Lets in other runs that ask for [`Access::AppendShared`]. They wait a second for this.
     pub fn share(&mut self) -> io::Result<()> {
-        let Sink::File(locked) = &mut self.sink else { return Ok(()) };
+        let Backing::File(locked) = &mut self.sink else { return Ok(()) };
         locked.share().map_err(|error| blame(&self.name, error))
     }
 }

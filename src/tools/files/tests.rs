@@ -6,9 +6,9 @@ use super::*;
 const GAME: &[u8] = b"[Event \"a\"]\n\n1. d3 *\n\n";
 const BOOK: &[u8] = b"k4/5/1K3/5/4R w - -\n";
 
-struct Folder(tempfile::TempDir);
+struct TestFolder(tempfile::TempDir);
 
-impl Folder {
+impl TestFolder {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -70,7 +70,7 @@ fn files_are_known_by_their_contents() {
 
 #[test]
 fn a_file_is_replaced_or_extended_and_an_unused_claim_leaves_nothing() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let path = folder.path("a");
     for access in [Access::Replace, Access::Append, Access::AppendShared] {
         drop(claim(&path, FileKind::Pgn, access).unwrap());
@@ -86,7 +86,7 @@ fn a_file_is_replaced_or_extended_and_an_unused_claim_leaves_nothing() {
 
 #[test]
 fn another_kind_or_a_protected_file_is_left_alone() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let (games, protected) = (folder.with("games", GAME), folder.with("protected", BOOK));
     let mut permissions = protected.metadata().unwrap().permissions();
     permissions.set_readonly(true);
@@ -106,7 +106,7 @@ fn another_kind_or_a_protected_file_is_left_alone() {
 #[cfg(unix)]
 #[test]
 fn inputs_and_outputs_are_known_under_any_name_and_links_are_kept() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let book = folder.with("book", BOOK);
     fs::hard_link(&book, folder.path("hard")).unwrap();
     std::os::unix::fs::symlink("book", folder.path("soft")).unwrap();
@@ -125,7 +125,7 @@ fn inputs_and_outputs_are_known_under_any_name_and_links_are_kept() {
 #[cfg(unix)]
 #[test]
 fn a_claim_keeps_others_out_until_it_is_shared() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let path = folder.path("a");
     let mut first = claim(&path, FileKind::Pgn, Access::Replace).unwrap();
     assert_refused(claim(&path, FileKind::Pgn, Access::Replace), "another run");
@@ -141,7 +141,7 @@ fn a_claim_keeps_others_out_until_it_is_shared() {
 
 #[test]
 fn only_the_drafts_of_dead_runs_are_removed() {
-    let folder = Folder::new();
+    let folder = TestFolder::new();
     let mut live = claim(&folder.path("live"), FileKind::Pgn, Access::Replace).unwrap();
     folder.with(".pentachess-0123abcd.draft", b"[Ev");
     folder.with(".pentachess-Ab3xYz", GAME);

@@ -8,7 +8,7 @@ use crate::tools::warn;
 
 const FOLDER_VARIABLE: &str = "PENTACHESS_GAMES";
 
-pub struct Archive {
+pub struct SavedGames {
     /// `None` on a system that has no place for a user's data.
     folder: Option<PathBuf>,
     current: Option<KeptGame>,
@@ -20,7 +20,7 @@ struct KeptGame {
     contents: String,
 }
 
-impl Archive {
+impl SavedGames {
     pub fn locate() -> Self {
         let chosen = env::var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
         Self { folder: chosen.or_else(|| Some(dirs::data_dir()?.join("pentachess").join("games"))), current: None }

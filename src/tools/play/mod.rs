@@ -13,7 +13,7 @@ mod pgn_file;
 mod settings;
 mod speech;
 
-pub use archive::Archive;
+pub use archive::SavedGames;
 pub use contest::Contest;
 pub use dialogue::play;
 pub use exercise::Exercise;

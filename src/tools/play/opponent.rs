@@ -23,7 +23,7 @@ pub struct Opponent {
     said: Vec<String>,
 }
 
-pub struct Thought {
+pub struct MachineMove {
     pub choice: SearchResult,
     /// What the engine has to say that is new.
     pub remarks: Vec<String>,
@@ -40,7 +40,12 @@ impl Opponent {
     }
 
     /// Chooses a move for the side to move, which must have one, as `settings` have it play.
-    pub fn think(&mut self, contest: &Contest, settings: &PlaySettings, input: &mut PlayInput) -> io::Result<Thought> {
+    pub fn think(
+        &mut self,
+        contest: &Contest,
+        settings: &PlaySettings,
+        input: &mut PlayInput,
+    ) -> io::Result<MachineMove> {
         self.engine.set_game(contest.game.clone());
         self.play_as(settings)?;
         let limits = Limits { move_time: settings.time_limit(), ..Limits::default() };
@@ -50,7 +55,7 @@ impl Opponent {
         let choice = search.wait().ok_or_else(|| io::Error::other("the engine found no move"))?;
         remarks.retain(|remark| !self.said.contains(remark));
         self.said.extend_from_slice(&remarks);
-        Ok(Thought { choice, remarks })
+        Ok(MachineMove { choice, remarks })
     }
 
     /// Judges every move at full strength. `None` if the person presses Enter first.

@@ -12,13 +12,14 @@ use super::{Generation, Workers};
 use crate::chess::Board;
 use crate::engine::host::Pool;
 use crate::engine::tablebase::{Ending, Tablebases};
+use crate::tools::{printable, warn};
 
 pub fn generate(folder: &Path, wanted: &[Ending], pool: &Pool) -> anyhow::Result<()> {
     let plan = Generation::plan(folder, wanted);
     if plan.missing.is_empty() && plan.kept == 0 {
         return Ok(writeln!(io::stdout(), "Tables of up to four men are built in; there is nothing to generate.")?);
     }
-    warn(plan.problems.iter().map(|problem| format!("{problem}; it must be made again")));
+    plan.problems.iter().for_each(|problem| warn(format_args!("{problem}; it must be made again")));
     with_progress(&plan.missing, pool, |workers| plan.run(workers))?;
     let (made, kept) = (plan.missing.len(), plan.kept);
     Ok(writeln!(io::stdout(), "Tables in {}: {made} generated, {kept} already there.", folder.display())?)
@@ -34,7 +35,7 @@ pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: 
     problems.dedup();
     let mut out = io::stdout().lock();
     for problem in &problems {
-        writeln!(out, "{problem}")?;
+        writeln!(out, "{}", printable(problem))?;
     }
     let is_five_men = |ending: &&Ending| ending.men() == 5;
     let present = tables.endings().iter().filter(is_five_men).count();
@@ -48,7 +49,7 @@ pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: 
 }
 
 pub fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, pool: &Pool) -> anyhow::Result<()> {
-    warn(tables.take_problems());
+    tables.take_problems().iter().for_each(warn);
     if endings.is_empty() {
         endings.extend(tables.endings().into_iter().filter(|ending| ending.board() == board));
     }
@@ -79,11 +80,4 @@ fn with_progress<T>(endings: &[Ending], pool: &Pool, job: impl FnOnce(Workers) -
     let result = job(Workers { pool, on_done: &on_done });
     bar.finish_and_clear();
     result
-}
-
-pub fn warn(problems: impl IntoIterator<Item = String>) {
-    for problem in problems {
-        // A closed standard error must not stop the work.
-        let _ = writeln!(io::stderr(), "warning: {problem}");
-    }
 }

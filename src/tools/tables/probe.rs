@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
-use super::commands::warn;
 use crate::chess::{Board, Game, Position, Variant};
 use crate::engine::player::{Line, Score};
 use crate::engine::tablebase::{TableValue, Tablebases};
+use crate::tools::warn;
 
 pub fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {
     let variant = Variant::played_on(position.board()).next().unwrap_or_default();
     let lines = tables.rank_moves(&Game::from_position(variant, position));
-    warn(tables.take_problems());
+    tables.take_problems().iter().for_each(warn);
     let (value, lines) = tables.probe(&position).zip(lines).with_context(|| why_not_covered(&position))?;
 
     let mut out = io::stdout().lock();

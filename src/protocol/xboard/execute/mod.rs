@@ -2,7 +2,7 @@
 
 mod play;
 
-use super::command::Command;
+use super::command::XboardCommand;
 use super::thought::{Purpose, Thought};
 use super::time_control::Timekeeper;
 use super::{opening_files, output};
@@ -26,7 +26,7 @@ enum Mode {
     Analysis,
 }
 
-pub struct Executor {
+pub struct XboardExecutor {
     engine: Engine,
     sink: Sink,
     wake: Wake,
@@ -42,7 +42,7 @@ pub struct Executor {
     excluded: Vec<Move>,
 }
 
-impl Executor {
+impl XboardExecutor {
     pub fn new(engine: Engine, sink: Sink, wake: Wake) -> Self {
         Self {
             engine,
@@ -60,40 +60,44 @@ impl Executor {
     }
 
     /// Whether the command can run beside the search, if there is one.
-    pub fn can_execute(&self, command: &Command) -> bool {
+    pub fn can_execute(&self, command: &XboardCommand) -> bool {
         let Some(thought) = &self.thought else { return true };
         match command {
-            Command::Ignored | Command::Post(_) => true,
+            XboardCommand::Ignored | XboardCommand::Post(_) => true,
             _ if matches!(thought.purpose, Purpose::Move | Purpose::Hint | Purpose::Abandoned) => false,
-            Command::Ping(_) | Command::Time(_) | Command::MoveNow | Command::Status | Command::Book => true,
-            Command::Invalid(_) => true,
-            Command::Hint => self.suggestion().is_some(),
-            Command::Move { text, .. } => self.is_ponder_hit(thought, text),
+            XboardCommand::Ping(_)
+            | XboardCommand::Time(_)
+            | XboardCommand::MoveNow
+            | XboardCommand::Status
+            | XboardCommand::Book => true,
+            XboardCommand::Invalid(_) => true,
+            XboardCommand::Hint => self.suggestion().is_some(),
+            XboardCommand::Move { text, .. } => self.is_ponder_hit(thought, text),
             _ => false,
         }
     }
 
-    pub fn execute(&mut self, command: Command) {
+    pub fn execute(&mut self, command: XboardCommand) {
         match command {
-            Command::Protover => self.sink.say(output::features(&self.engine)),
-            Command::Probed { is_xboard } => {
+            XboardCommand::Protover => self.sink.say(output::features(&self.engine)),
+            XboardCommand::Probed { is_xboard } => {
                 self.is_xboard = is_xboard;
                 self.sink.say(opening_files::last_features(is_xboard));
             }
-            Command::Name(opponent) if self.is_xboard => {
+            XboardCommand::Name(opponent) if self.is_xboard => {
                 self.sink.say(opening_files::ping_feature(self.game(), &opponent))
             }
-            Command::New => {
+            XboardCommand::New => {
                 self.set_game(Game::new(Variant::Chess));
                 self.engine.new_game();
                 self.timekeeper.new_game();
                 self.leave_unless_analysing(Mode::Play { may_ponder: false });
             }
-            Command::Variant(variant) => {
+            XboardCommand::Variant(variant) => {
                 self.set_game(Game::new(variant));
                 output::setup(variant).into_iter().for_each(|line| self.sink.say(line));
             }
-            Command::SetBoard(fen) => match Game::from_fen(self.game().variant(), &fen) {
+            XboardCommand::SetBoard(fen) => match Game::from_fen(self.game().variant(), &fen) {
                 Ok(game) => {
                     opening_files::setup_again(&game)
                         .iter()
@@ -103,50 +107,54 @@ impl Executor {
                 }
                 Err(error) => self.sink.say(output::illegal_position(&error)),
             },
-            Command::Move { text, is_bare } => match read_move(self.game().position(), &text) {
+            XboardCommand::Move { text, is_bare } => match read_move(self.game().position(), &text) {
                 Ok(mv) => self.follow(mv),
                 Err(MoveError::Unreadable) if is_bare => self.sink.say(output::error(output::UNKNOWN_COMMAND, &text)),
                 Err(error) => self.sink.say(output::illegal_move(&text, &error)),
             },
-            Command::TakeBack { plies } if plies > self.game().moves().len() => {
+            XboardCommand::TakeBack { plies } if plies > self.game().moves().len() => {
                 self.sink.say(output::error("command not legal now", if plies == 1 { "undo" } else { "remove" }));
             }
-            Command::TakeBack { plies } => self.change_game(|game| (0..plies).for_each(|_| _ = game.undo())),
-            Command::Force => self.leave_unless_analysing(Mode::Force),
-            Command::Go => self.think(),
-            Command::PlayOther => self.mode = Mode::Play { may_ponder: true },
-            Command::TimeControl(control) => self.timekeeper.set_control(control, self.engine.game()),
-            Command::Time(time) => self.timekeeper.remaining = Some(time),
-            Command::Depth(plies) => self.timekeeper.depth = Some(plies),
-            Command::NodeRate(rate) => self.timekeeper.node_rate = rate,
-            Command::Ponder(on) => self.ponders = on,
-            Command::Post(on) => {
+            XboardCommand::TakeBack { plies } => self.change_game(|game| (0..plies).for_each(|_| _ = game.undo())),
+            XboardCommand::Force => self.leave_unless_analysing(Mode::Force),
+            XboardCommand::Go => self.think(),
+            XboardCommand::PlayOther => self.mode = Mode::Play { may_ponder: true },
+            XboardCommand::TimeControl(control) => self.timekeeper.set_control(control, self.engine.game()),
+            XboardCommand::Time(time) => self.timekeeper.remaining = Some(time),
+            XboardCommand::Depth(plies) => self.timekeeper.depth = Some(plies),
+            XboardCommand::NodeRate(rate) => self.timekeeper.node_rate = rate,
+            XboardCommand::Ponder(on) => self.ponders = on,
+            XboardCommand::Post(on) => {
                 self.posts = on;
                 self.thought.iter().for_each(|thought| thought.set_posting(on));
             }
-            Command::Analyze => self.mode = Mode::Analysis,
-            Command::Exit if self.mode == Mode::Analysis => self.mode = Mode::Force,
-            Command::Consider { text, is_included } => self.consider(&text, is_included),
-            Command::Status => {
+            XboardCommand::Analyze => self.mode = Mode::Analysis,
+            XboardCommand::Exit if self.mode == Mode::Analysis => self.mode = Mode::Force,
+            XboardCommand::Consider { text, is_included } => self.consider(&text, is_included),
+            XboardCommand::Status => {
                 let line = self.analysis().and_then(Thought::best_line);
                 line.into_iter().for_each(|line| self.sink.say(output::status(&line, self.candidates().len())));
             }
-            Command::Hint => match self.suggestion() {
+            XboardCommand::Hint => match self.suggestion() {
                 Some(mv) => self.hint(mv),
                 None => self.start(Purpose::Hint, Limits::default().nodes(HINT_NODES)),
             },
-            Command::Book => self.sink.say(output::NO_BOOK),
-            Command::Ping(number) => self.sink.say(format_args!("pong {number}")),
+            XboardCommand::Book => self.sink.say(output::NO_BOOK),
+            XboardCommand::Ping(number) => self.sink.say(format_args!("pong {number}")),
             // It comes before every game, and a new table takes long enough to make the `setup` late.
-            Command::SetOption { name, value }
+            XboardCommand::SetOption { name, value }
                 if name == "Hash" && value.parse() == Ok(self.engine.settings().hash_megabytes) => {}
-            Command::SetOption { name, value } => {
+            XboardCommand::SetOption { name, value } => {
                 let refusal = set_option(&mut self.engine, &name, &value).err().map(|error| error.to_string());
                 let problems = refusal.into_iter().chain(self.engine.settings().tables.take_problems());
                 problems.for_each(|problem| self.sink.say(output::alert(problem)));
             }
-            Command::Invalid(error) => self.sink.say(error),
-            Command::Ignored | Command::Name(_) | Command::MoveNow | Command::Exit | Command::Quit => {}
+            XboardCommand::Invalid(error) => self.sink.say(error),
+            XboardCommand::Ignored
+            | XboardCommand::Name(_)
+            | XboardCommand::MoveNow
+            | XboardCommand::Exit
+            | XboardCommand::Quit => {}
         }
     }
 

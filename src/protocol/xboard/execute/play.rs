@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Executor, HINT_NODES, Mode};
+use super::{HINT_NODES, Mode, XboardExecutor};
 use crate::chess::{Game, Move, Outcome};
 use crate::engine::player::{Limits, SearchResult};
 use crate::protocol::input::read_move;
@@ -13,7 +13,7 @@ use crate::protocol::xboard::thought::{Purpose, Thought};
 /// For a script that sets no limit at all.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(5);
 
-impl Executor {
+impl XboardExecutor {
     /// Acts on the result of a search, if one is due.
     pub fn conclude(&mut self) {
         let Some(thought) = self.thought.take_if(|thought| thought.is_due()) else { return };

@@ -19,21 +19,21 @@ pub struct Declarations {
 #[derive(Debug, Default)]
 pub struct DeclaredOption {
     pub name: String,
-    pub kind: OptionKind,
+    pub kind: DeclaredKind,
     pub range: Option<RangeInclusive<i64>>,
     /// The XBoard command that sets it, if it has one of its own.
     pub command: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum OptionKind {
+pub enum DeclaredKind {
     Button,
     Check,
     #[default]
     Other,
 }
 
-impl OptionKind {
+impl DeclaredKind {
     pub fn named(name: &str) -> Self {
         match name {
             "button" => Self::Button,
@@ -59,7 +59,7 @@ impl Declarations {
                 let after = |key| rest.windows(2).filter(move |pair| pair[0] == key).map(|pair| pair[1]);
                 let number = |key| after(key).next()?.parse().ok();
                 let range = number("min").zip(number("max")).map(|(min, max)| min..=max);
-                let (name, kind) = (name.join(" "), OptionKind::named(after("type").next().unwrap_or_default()));
+                let (name, kind) = (name.join(" "), DeclaredKind::named(after("type").next().unwrap_or_default()));
                 if name.eq_ignore_ascii_case(VARIANT_OPTION) {
                     self.variants = after("var").map(Into::into).collect();
                 }

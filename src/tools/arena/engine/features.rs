@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::connection::{Connection, PATIENCE};
-use super::declarations::{Declarations, DeclaredOption, OptionKind};
+use super::declarations::{Declarations, DeclaredKind, DeclaredOption};
 use super::{Fault, Result};
 
 /// An engine that declares nothing for so long speaks version 1 of the protocol.
@@ -73,7 +73,7 @@ impl Features {
     pub fn option_command(&self, name: &str, value: Option<&str>) -> String {
         let option = self.declared.option(name);
         let name = option.map_or(name, |option| &option.name);
-        let is_check = option.is_some_and(|option| option.kind == OptionKind::Check);
+        let is_check = option.is_some_and(|option| option.kind == DeclaredKind::Check);
         match (option.and_then(|option| option.command.as_ref()), value) {
             (Some(command), value) => format!("{command} {}", value.unwrap_or_default()),
             (_, None) => format!("option {name}"),
@@ -107,5 +107,5 @@ fn option(text: &str) -> Option<DeclaredOption> {
         ["spin" | "slider", _, min, max] => min.parse().ok().zip(max.parse().ok()).map(|(min, max)| min..=max),
         _ => None,
     };
-    Some(DeclaredOption { name: name.into(), kind: OptionKind::named(words[0]), range, command: None })
+    Some(DeclaredOption { name: name.into(), kind: DeclaredKind::named(words[0]), range, command: None })
 }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::connection::Connection;
-use super::declarations::{Declarations, OptionKind, VARIANT_OPTION};
+use super::declarations::{Declarations, DeclaredKind, VARIANT_OPTION};
 use super::dialect::{Dialect, Heard, Turn};
 use super::{EngineError, EngineSettings, Result};
 use crate::chess::{Game, Move, Position, Variant};
@@ -133,8 +133,8 @@ fn set_option(link: &mut Connection, declared: &Declarations, name: &str, value:
     let name = option.map_or(name, |option| &option.name);
     match (option.map(|option| option.kind), value) {
         // Scripts for fastchess give a button a value.
-        (Some(OptionKind::Button), Some("false")) => Ok(()),
-        (Some(OptionKind::Button), _) | (_, None) => link.send(&format!("setoption name {name}")),
+        (Some(DeclaredKind::Button), Some("false")) => Ok(()),
+        (Some(DeclaredKind::Button), _) | (_, None) => link.send(&format!("setoption name {name}")),
         (_, Some(value)) => link.send(&format!("setoption name {name} value {value}")),
     }
 }

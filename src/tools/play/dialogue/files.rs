@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Dialogue, Failure, refusal, say};
+use super::{Conversation, Failure, refusal, say};
 use crate::chess::sentence;
 use crate::tools::play::Contest;
 use crate::tools::play::pgn_file::{self, Loaded, typed_path};
@@ -10,7 +10,7 @@ use crate::tools::warn;
 
 const GAMES_LISTED: usize = 10;
 
-impl Dialogue {
+impl Conversation {
     /// Writes the game to the archive. If that fails the game goes on, after one warning.
     pub(super) fn keep(&mut self) {
         let failure = self.archive.keep(&self.contest).err();

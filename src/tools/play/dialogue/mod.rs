@@ -12,13 +12,13 @@ use super::explain::{self, Explanation};
 use super::input::{PlayInput, abridged};
 use super::opponent::Opponent;
 use super::settings::from_name;
-use super::{Archive, BoardAfter, Contest, speech};
+use super::{BoardAfter, Contest, SavedGames, speech};
 use crate::chess::{Bitboard, Square, parse_square};
 use crate::tools::printable;
 
 /// Plays until the person leaves or the input ends. A signal gives an error of the kind `Interrupted`.
-pub fn play(contest: Contest, archive: Archive) -> io::Result<()> {
-    let mut dialogue = Dialogue {
+pub fn play(contest: Contest, archive: SavedGames) -> io::Result<()> {
+    let mut dialogue = Conversation {
         input: PlayInput::open()?,
         opponent: Opponent::new(contest.game.variant()),
         contest,
@@ -32,9 +32,9 @@ pub fn play(contest: Contest, archive: Archive) -> io::Result<()> {
     dialogue.say_where_kept()
 }
 
-struct Dialogue {
+struct Conversation {
     contest: Contest,
-    archive: Archive,
+    archive: SavedGames,
     input: PlayInput,
     opponent: Opponent,
     is_flipped: bool,
@@ -65,7 +65,7 @@ fn say(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{}", printable(text))
 }
 
-impl Dialogue {
+impl Conversation {
     fn converse(&mut self) -> io::Result<()> {
         loop {
             if self.contest.is_machine_to_move() {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Dialogue, Failure, refusal, say};
+use super::{Conversation, Failure, refusal, say};
 use crate::chess::pgn::GameResult;
 use crate::chess::{Bitboard, Move, MoveError, MoveList, PieceKind, Referee, sentence};
 use crate::engine::player::SearchResult;
@@ -10,7 +10,7 @@ use crate::tools::play::explain::Explanation;
 use crate::tools::play::input::abridged;
 use crate::tools::play::{BoardAfter, PlaySettings, speech};
 
-impl Dialogue {
+impl Conversation {
     pub(super) fn play_machine_move(&mut self) -> io::Result<()> {
         let choice = self.think(self.contest.settings)?;
         self.contest.game.play_unchecked(choice.best);
