@@ -1,7 +1,53 @@
-//! Whether one given move is legal, without generating the others.
+//! The checked ways to move, and whether one given move is legal, without generating the others.
 
 use super::PieceKind::{King, Pawn};
-use super::{Bitboard, Move, PositionOn, Rules, Square, attacks};
+use super::{Bitboard, Move, MoveError, MoveList, Position, PositionOn, Rules, Square, attacks, with_rules};
+
+impl Position {
+    /// Every legal move, in no set order.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
+    /// assert_eq!(position.legal_moves().len(), 2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn legal_moves(&self) -> MoveList {
+        with_rules!(self.board(), R => self.on::<R>().legal_moves())
+    }
+
+    /// Whether a move, which may come from any position, is legal in this one.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert!(start.is_legal(mv) && !start.play(mv)?.is_legal(mv));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn is_legal(&self, mv: Move) -> bool {
+        with_rules!(self.board(), R => self.on::<R>().is_legal(mv))
+    }
+
+    /// The position after a move, if that is legal.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let start = Variant::Gardner.start_position();
+    /// let mv = start.parse_move("Nc3")?;
+    /// assert_eq!(start.play(mv)?.play(mv), Err(MoveError::Illegal));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn play(&self, mv: Move) -> Result<Self, MoveError> {
+        if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(MoveError::Illegal) }
+    }
+
+    /// The position after a legal move.
+    #[must_use]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        with_rules!(self.board(), R => *self.on::<R>().after(mv))
+    }
+}
 
 impl<R: Rules> PositionOn<R> {
     /// Whether any 16 bits, such as a move from the transposition table, are a legal move here.

@@ -73,6 +73,23 @@ impl Outcome {
 }
 
 impl Position {
+    /// Whether no series of moves can mate: a lone minor piece, or only bishops of one colour.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Position::from_fen("k4/5/5/5/3NK w")?.has_insufficient_material());
+    /// # Ok::<(), Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn has_insufficient_material(&self) -> bool {
+        if (self.of_kind(Pawn) | self.straight_sliders()).any() {
+            return false;
+        }
+        let (knights, bishops) = (self.of_kind(Knight), self.of_kind(Bishop));
+        let dark_bishops = bishops & Bitboard::DARK_SQUARES;
+        !(knights | bishops).has_many() || knights.is_empty() && (dark_bishops.is_empty() || dark_bishops == bishops)
+    }
+
     /// Whether a side has the men to mate, with any help from the other. If not, it cannot win on time.
     ///
     /// ```

@@ -1,8 +1,8 @@
 //! A valid position, and the questions it can answer.
 
-use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::PieceKind::{Bishop, King, Pawn, Queen, Rook};
 use super::castling::CastlingRights;
-use super::{Bitboard, Board, Color, Move, MoveError, MoveList, Piece, PieceKind, Square, with_rules, zobrist};
+use super::{Bitboard, Board, Color, Move, Piece, PieceKind, Square, zobrist};
 
 /// A valid position on any board. It comes only from a checked FEN or a legal move.
 ///
@@ -264,66 +264,5 @@ impl Position {
     #[inline(always)]
     pub fn captured(&self, mv: Move) -> Option<PieceKind> {
         if mv.is_en_passant() { Some(Pawn) } else { self.piece_on(mv.to()).map(Piece::kind) }
-    }
-
-    /// Whether no series of moves can mate: a lone minor piece, or only bishops of one colour.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Position::from_fen("k4/5/5/5/3NK w")?.has_insufficient_material());
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline(always)]
-    pub fn has_insufficient_material(&self) -> bool {
-        if (self.of_kind(Pawn) | self.straight_sliders()).any() {
-            return false;
-        }
-        let (knights, bishops) = (self.of_kind(Knight), self.of_kind(Bishop));
-        let dark_bishops = bishops & Bitboard::DARK_SQUARES;
-        !(knights | bishops).has_many() || knights.is_empty() && (dark_bishops.is_empty() || dark_bishops == bishops)
-    }
-
-    /// Every legal move, in no set order.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
-    /// assert_eq!(position.legal_moves().len(), 2);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn legal_moves(&self) -> MoveList {
-        with_rules!(self.board, R => self.on::<R>().legal_moves())
-    }
-
-    /// Whether a move, which may come from any position, is legal in this one.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// let mv = start.parse_move("Nc3")?;
-    /// assert!(start.is_legal(mv) && !start.play(mv)?.is_legal(mv));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn is_legal(&self, mv: Move) -> bool {
-        with_rules!(self.board, R => self.on::<R>().is_legal(mv))
-    }
-
-    /// The position after a move, if that is legal.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// let mv = start.parse_move("Nc3")?;
-    /// assert_eq!(start.play(mv)?.play(mv), Err(MoveError::Illegal));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn play(&self, mv: Move) -> Result<Self, MoveError> {
-        if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(MoveError::Illegal) }
-    }
-
-    /// The position after a legal move.
-    #[must_use]
-    pub(crate) fn after(&self, mv: Move) -> Self {
-        with_rules!(self.board, R => *self.on::<R>().after(mv))
     }
 }
