@@ -31,6 +31,10 @@ fn split(mut rest: &str, has_escapes: bool) -> (Vec<Operation<'_>>, bool) {
             let (text, after) = string(&rest[first.len_utf8()..], close, has_escapes);
             current.push(text.into());
             (rest, is_closed) = (after.unwrap_or_default(), after.is_some());
+            // An `id` is one string, so what follows it is another operation even without a semicolon.
+            if current.len() == 2 && current[0].eq_ignore_ascii_case("id") && rest.starts_with(is_space) {
+                done.push(std::mem::take(&mut current));
+            }
         } else {
             let ends_word = |c| is_space(c) || c == ';' || c == '"' && first.is_alphabetic();
             let (word, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
@@ -79,6 +83,7 @@ mod tests {
             (r#"c0 "say \"; hmvc 99; id x"; id "a; b";"#, Some("a; b"), 0),
             (r#"id "C:\"; hmvc 7;"#, Some(r"C:\"), 7),
             ("id\t\"tab\";\tHMVC\t7", Some("tab"), 7),
+            ("id \"tab\"\thmvc 7", Some("tab"), 7),
             (r#"bm Re5 id "no semicolon""#, Some("no semicolon"), 0),
             (r#"c0 5" board; ID mate in 1; hmvc 7"#, Some("mate in 1"), 7),
             (r#"c0"a; hmvc 99"; id"x"; c1 won; hmvc 98 would draw"#, Some("x"), 0),

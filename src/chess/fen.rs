@@ -225,15 +225,20 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
 }
 
 /// Whether the king has a rook on this wing of its first rank, but they do not stand as in chess. People write
-/// KQkq whatever has moved, so those letters show Chess960 only while the rank is full.
+/// KQkq whatever has moved, so those letters show Chess960 only while the rank is full, or while both kings stand
+/// between their rooks in the same way, off their usual file.
 fn is_shuffled(way: &Castling, setup: &Setup, names_file: bool) -> bool {
-    let piece_on = |file| setup.pieces[Square::new(file, way.king_from.rank()).index()];
-    let stands = |kind, file| piece_on(file) == Some(Piece::new(way.color, kind));
-    let Some(king) = (0..8).find(|&file| stands(PieceKind::King, file)) else { return false };
-    let corner = way.rook_from.file();
-    let is_usual = king == way.king_from.file() && stands(PieceKind::Rook, corner);
-    let has_rook = (king.min(corner)..=king.max(corner)).any(|file| stands(PieceKind::Rook, file));
-    has_rook && !is_usual && (names_file || (0..8).all(|file| piece_on(file).is_some()))
+    let piece_on = |color, file| setup.pieces[Square::new(file, if color == Color::White { 0 } else { 7 }).index()];
+    let files = |color, kind| (0..8).filter(move |&file| piece_on(color, file) == Some(Piece::new(color, kind)));
+    let Some(king) = files(way.color, PieceKind::King).next() else { return false };
+    let (rooks, corner) = (Vec::from_iter(files(way.color, PieceKind::Rook)), way.rook_from.file());
+    let is_at_home = king == way.king_from.file();
+    let is_usual = is_at_home && rooks.contains(&corner);
+    let has_rook = rooks.iter().any(|rook| (king.min(corner)..=king.max(corner)).contains(rook));
+    let is_full = (0..8).all(|file| piece_on(way.color, file).is_some());
+    let is_mirrored = matches!(rooks[..], [left, right] if left < king && king < right)
+        && [PieceKind::King, PieceKind::Rook].iter().all(|&kind| files(way.color, kind).eq(files(!way.color, kind)));
+    has_rook && !is_usual && (names_file || is_full || is_mirrored && !is_at_home)
 }
 
 /// A run of digits, clamped to what a counter holds.

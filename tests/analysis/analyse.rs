@@ -34,6 +34,13 @@ fn a_bad_record_is_reported_with_its_line_and_the_rest_go_on() {
 }
 
 #[test]
+fn escape_codes_from_a_file_reach_no_terminal() {
+    let output = analyse(format!("{MATE_IN_ONE} id \"\u{9b}2J\";\nk4/5/\x1b[2J/5/4R w\n"));
+    assert_eq!(column(&output, "/id"), json!(["\u{9b}2J", null]));
+    assert!(!(output.stdout + &output.stderr).contains(['\x1b', '\u{9b}']));
+}
+
+#[test]
 fn a_game_shows_what_each_move_cost() {
     let output = analyse(format!("1. Qe5 *\n\n[FEN \"{MATE_IN_ONE}\"]\n1. Ra1+ Kb5 2. Ra5+ Kxa5 1/2-1/2"));
     assert_eq!(column(&output, "/game"), json!([null, 2, 2, 2, 2, 2]));

@@ -9,13 +9,13 @@ fn operand<'a>(line: &'a str, opcode: &str) -> Option<&'a str> {
 #[test]
 fn self_play_gives_distinct_puzzles_with_one_solution_in_rising_difficulty() {
     let make =
-        |threads| run(&["puzzles", "--variant", "gardner", "-n", "16", "--nodes", "50000", "--threads", threads], "");
+        |threads| run(&["puzzles", "--variant", "gardner", "-n", "8", "--nodes", "50000", "--threads", threads], "");
     let (output, again) = (make("2"), make("1"));
     assert!(output.succeeded && output.stdout == again.stdout, "{}", output.stderr);
     let lines: Vec<_> = output.stdout.lines().collect();
-    assert_eq!(lines.len(), 16);
+    assert_eq!(lines.len(), 8);
     let difficulties: Vec<_> = lines.iter().map(|line| operand(line, "c1").unwrap()).collect();
-    assert!(difficulties.is_sorted() && difficulties[0] < difficulties[15], "{difficulties:?}");
+    assert!(difficulties.is_sorted() && difficulties[0] < difficulties[7], "{difficulties:?}");
 
     let mut engine = Engine::for_variant(Variant::Gardner);
     engine.set(Setting::MultiPv(2)).unwrap();

@@ -60,6 +60,8 @@ fn a_bad_file_is_named_left_out_and_made_again() {
         let diagnostic = format!("{} {fault}", path.display());
         let check = tables(folder.path(), &["verify", "--quick"]);
         assert!(!check.succeeded && check.out.contains(&diagnostic), "{}", check.out);
+        let closed = std::io::pipe().unwrap().1;
+        assert!(!command(folder.path(), &["verify", "--quick"]).stdout(closed).output().unwrap().status.success());
         let probe = tables(folder.path(), &["probe", THREE_KNIGHTS]);
         assert!(!probe.succeeded && probe.errors.matches(&diagnostic).count() == 1, "{}", probe.errors);
         assert_eq!(output(folder.path(), &["probe", "4k/5/5/QQ3/KQ3 b"]), "Black to move: checkmate\n");

@@ -86,6 +86,7 @@ fn chess960_castling_is_refused() {
         ("1r2k1r1/8/8/8/8/8/8/1R2K1R1", "GBgb"),
         ("r1k4r/8/8/8/8/8/8/R1K4R", "HAha"),
         ("nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN", "KQkq"),
+        ("bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR", "KQkq"),
     ] {
         assert_eq!(Position::from_fen(&format!("{ranks} w {rights} -")), Err(FenError::Chess960(rights.to_owned())));
     }

@@ -11,7 +11,7 @@ use crate::tools::files::records::{Content, Record};
 const VERSION: u32 = 1;
 
 /// The verdict on the position after `ply` moves of a record, which is number `number` in its file.
-pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdict, shows_wdl: bool) -> Value {
+pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdict, shows_wdl: bool) -> String {
     let position = &verdict.position;
     let mut json = json!({ "version": VERSION, "line": record.line });
     match &record.content {
@@ -55,12 +55,21 @@ pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdic
     if let Some(outcome) = verdict.outcome {
         json["outcome"] = json!({ "result": outcome.result(), "reason": outcome.reason() });
     }
-    json
+    text_of(&json)
 }
 
 /// Stands in for a record that could not be read.
-pub fn error_json(line: usize, cause: &str) -> Value {
-    json!({ "version": VERSION, "line": line, "error": cause })
+pub fn error_json(line: usize, cause: &str) -> String {
+    text_of(&json!({ "version": VERSION, "line": line, "error": cause }))
+}
+
+/// JSON lets the control characters above ASCII's stand raw, but a terminal may obey them.
+fn text_of(json: &Value) -> String {
+    let mut text = String::new();
+    for letter in json.to_string().chars() {
+        if letter.is_control() { text += &format!("\\u{:04x}", u32::from(letter)) } else { text.push(letter) }
+    }
+    text
 }
 
 fn line_json(position: &Position, line: &Line, shows_wdl: bool) -> Value {

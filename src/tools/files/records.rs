@@ -109,7 +109,9 @@ fn is_diagram(text: &str) -> bool {
     let text = text.trim_start();
     text.contains(" | ") && !text.contains('/')
         || text.replace(' ', "").starts_with("abcde")
-        || ["+--", "Key:", "Checkers:"].iter().any(|start| text.starts_with(start))
+        || ["+--", "Key:", "Checkers:", "Sfen:", "Chased:", "Legal uci moves:", "Tablebases "]
+            .iter()
+            .any(|start| text.starts_with(start))
 }
 
 /// Whether a line starts as a FEN does, be the position sound or not.
@@ -199,7 +201,8 @@ mod tests {
         let text = "startpos\nFen: k5/6/6/6/6/5K b - - 0 1\nposition startpos moves e2e4 e5\nstartpos moves e2e5";
         let expected = ["1 chess None", "2 losalamos None", "3 chess [e2e4, e7e5]", "line 4: 'e2e5' is illegal"];
         assert_eq!(read(text, Some(Variant::Chess)), expected);
-        let shown = "1 | . . . . R\n  +----------\n    a b c d e\nFen: k4/5/1K3/5/4R w - - 0 1\nCheckers:";
+        let shown =
+            "1 | . . . . R\n  +----------\n    a b c d e\nFen: k4/5/1K3/5/4R w - - 0 1\nSfen: k4 b - 1\nCheckers:";
         assert_eq!(read(shown, None), ["4 hpmini None"]);
     }
 

@@ -33,19 +33,18 @@ pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: 
     problems.extend(faults.iter().map(ToString::to_string));
     problems.sort();
     problems.dedup();
-    let mut out = io::stdout().lock();
-    for problem in &problems {
-        writeln!(out, "{}", printable(problem))?;
-    }
+    let listed: String = problems.iter().map(|problem| printable(problem) + "\n").collect();
     let is_five_men = |ending: &&Ending| ending.men() == 5;
     let present = tables.endings().iter().filter(is_five_men).count();
     let all = Ending::up_to(Board::Five, 5).iter().filter(is_five_men).count();
     let (sound, checked) = (endings.len() - faults.len(), endings.len());
-    writeln!(out, "{sound} of {checked} tables passed. The folder has {present} of the {all} five-man tables.")?;
+    let summary = format!("{sound} of {checked} tables passed. The folder has {present} of the {all} five-man tables.");
+    // A closed output must not hide a failure.
+    let written = writeln!(io::stdout(), "{listed}{summary}");
     if !problems.is_empty() {
         bail!("the check failed; `pentachess tables generate` replaces missing, truncated and damaged tables");
     }
-    Ok(())
+    Ok(written?)
 }
 
 pub fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, pool: &Pool) -> anyhow::Result<()> {
