@@ -8,7 +8,24 @@ use crate::engine::tablebase::Tablebases;
 
 /// Each rung's rating, as `contrib/ladder.rs` measures it, and its skill. Between rungs the skill is
 /// interpolated. Below 0 it stands for skill 0 with a growing share of random moves.
-const RUNGS: [(u32, f64); 2] = [(0, RANDOM_SKILL), (3200, 26.0)];
+const RUNGS: [(u32, f64); 16] = [
+    (0, RANDOM_SKILL),
+    (125, -4.5),
+    (245, -3.0),
+    (370, -1.5),
+    (510, 0.0),
+    (660, 2.0),
+    (820, 4.0),
+    (980, 6.0),
+    (1160, 8.0),
+    (1345, 10.0),
+    (1505, 12.0),
+    (1640, 14.0),
+    (1745, 16.0),
+    (1845, 18.0),
+    (1925, 20.0),
+    (2050, 26.0),
+];
 const RANDOM_SKILL: f64 = -6.0;
 
 pub const MAX_ELO: u32 = RUNGS[RUNGS.len() - 1].0;
