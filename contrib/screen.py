@@ -20,7 +20,8 @@ ADJUDICATION = "-draw movenumber=10 movecount=5 score=5 -resign movecount=2 scor
 
 def play(args: argparse.Namespace, first: dict[str, str], second: dict[str, str], seed: int) -> float:
     """The first side's share of the points."""
-    command = [args.engine, "match", "-variant", "gardner", "-repeat", "-games", "2", "-rounds", str(PAIRS_PER_MATCH)]
+    command = [args.engine, "match", "-variant", args.variant, "-repeat", "-games", "2"]
+    command += ["-rounds", str(PAIRS_PER_MATCH)]
     for name, settings in (("first", first), ("second", second)):
         command += ["-engine", f"name={name}", *(f"option.{key}={value}" for key, value in settings.items())]
     command += ["-each", f"cmd={args.engine}", f"tc={args.tc}", "timemargin=5000", "option.Move Overhead=0"]
@@ -43,7 +44,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("constants", nargs="+", metavar="NAME=OLD:NEW")
     parser.add_argument("--engine", default="pentachess", help="the program, built with --features tune")
-    parser.add_argument("--book", required=True, help="from `pentachess openings --variant gardner`")
+    parser.add_argument("--variant", default="gardner", help="the variant")
+    parser.add_argument("--book", required=True, help="from `pentachess openings`")
     parser.add_argument("--games", type=int, default=3000, help="how many games")
     parser.add_argument("--tc", default="0.15+0.0015", help="the clock")
     parser.add_argument("--option", action="append", default=[], metavar="NAME=VALUE", help="for both sides")

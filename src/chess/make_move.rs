@@ -41,7 +41,7 @@ impl<R: Rules> PositionOn<R> {
     }
 
     /// The position with the other side to move. The side to move must not be in check.
-    #[cfg(test)]
+    #[inline(always)]
     pub fn after_null_move(&self) -> Self {
         debug_assert!(!self.in_check());
         let mut next = *self;

@@ -14,6 +14,7 @@ pub trait Rules: Copy + Send + Sync + 'static {
 
     /// Squares to a side.
     const SIZE: u8 = Self::BOARD.size();
+    const IS_LARGE: bool = Self::SIZE > 5;
     const SQUARE_COUNT: usize = (Self::SIZE * Self::SIZE) as usize;
     const SQUARES: Bitboard = Self::BOARD.squares();
     const END_RANKS: Bitboard = Self::BOARD.end_ranks();
@@ -71,6 +72,15 @@ impl Board {
     /// ```
     pub const fn size(self) -> u8 {
         self as u8
+    }
+
+    /// Its place in [`ALL`](Self::ALL).
+    pub(crate) const fn index(self) -> usize {
+        self as usize / 2 - 2
+    }
+
+    pub(crate) fn of_size(size: u16) -> Option<Self> {
+        Self::ALL.into_iter().find(|board| u16::from(board.size()) == size)
     }
 
     pub(crate) const fn squares(self) -> Bitboard {

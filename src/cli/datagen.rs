@@ -6,13 +6,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use anyhow::ensure;
+
 use super::{network_weights, threads_or_all_cores};
-use crate::engine::eval::Network;
+use crate::chess::Variant;
+use crate::engine::eval::{Network, Networks};
 use crate::tools::arena::Shard;
 use crate::tools::files::Claims;
 use crate::tools::train::Datagen;
 
-/// Play 5x5 games against itself, to train a network on
+/// Play games against itself, to train a network on
 ///
 /// Run the same command again to carry on after a kill, or with more --games to add to the file.
 #[derive(clap::Args)]
@@ -20,6 +23,9 @@ pub struct Args {
     /// The file of games
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
+    /// gardner, losalamos or chess; hpmini gives gardner's games, which serve both
+    #[arg(long, value_name = "NAME", default_value_t = Variant::Gardner)]
+    variant: Variant,
     /// How many games to play, in all shards together
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     games: u64,
@@ -49,13 +55,24 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let claims = Claims::new(&args.network)?;
-    let network = match &args.network {
-        Some(path) => Some(Arc::new(Network::new(&network_weights(path)?))),
-        None => (!args.hand_written).then(Network::embedded),
+    let board = args.variant.board();
+    let networks = match &args.network {
+        Some(path) => {
+            let weights = network_weights(path)?;
+            ensure!(
+                weights.board == board,
+                "{} is for {}; give a --variant of that board",
+                path.display(),
+                weights.board
+            );
+            Networks::With(Arc::new(Network::new(&weights)))
+        }
+        None if args.hand_written => Networks::Handcrafted,
+        None => Networks::Embedded,
     };
     let Args { output, games, nodes, seed, shard: Shard { number: share, count: shards }, threads, .. } = args;
     let threads = threads_or_all_cores(threads);
-    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, network }
+    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, board, networks }
         .run(claims, &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -12,7 +12,7 @@ use crate::engine::eval::nnue::{BLOCK, MAX_HIDDEN};
 use crate::tools::files::Claims;
 use crate::tools::train::{Blend, Recipe, Start, Training};
 
-/// Train a 5x5 network on games from `datagen`, for the option EvalFile
+/// Train a network on games from `datagen`, for their board and the option EvalFile
 #[derive(clap::Args)]
 pub struct Args {
     /// Files of games

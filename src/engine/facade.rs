@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::classics::{Level, Skill, Style};
 use super::eval::nnue::Weights;
-use super::eval::{Evaluation, Network};
+use super::eval::{Network, Networks, Value};
 use super::handle::{Running, Search};
 use super::host::{Host, PoolError, SystemHost, memory};
 use super::player::{Control, Limits, Report, SearchResult};
@@ -124,10 +124,10 @@ impl Engine {
             }
             Setting::MultiPv(count) => self.settings.multi_pv = count as usize,
             Setting::MoveOverhead(time) => self.settings.move_overhead = time,
-            Setting::EvalFile(None) => self.set_network(Network::embedded()),
+            Setting::EvalFile(None) => self.set_networks(Networks::Embedded),
             Setting::EvalFile(Some(path)) => {
                 let refusal = |error| SettingError::new(format_args!("{} {error}", path.display()));
-                self.set_network(Arc::new(Network::new(&Weights::load(&path).map_err(refusal)?)));
+                self.set_networks(Networks::With(Arc::new(Network::new(&Weights::load(&path).map_err(refusal)?))));
             }
             Setting::UseTables(on) => {
                 if std::mem::replace(&mut self.settings.uses_tables, on) != on {
@@ -197,8 +197,8 @@ impl Engine {
     }
 
     /// The present position judged without a search.
-    pub(crate) fn evaluate(&self) -> Evaluation {
-        Evaluation::of(self.game.position(), &self.settings.network)
+    pub(crate) fn evaluate(&self) -> Value {
+        self.settings.networks.evaluate(self.game.position())
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -229,9 +229,9 @@ impl Engine {
         Ok(())
     }
 
-    fn set_network(&mut self, network: Arc<Network>) {
-        self.idle_players().searcher.set_network(Some(Arc::clone(&network)));
-        self.settings.network = network;
+    fn set_networks(&mut self, networks: Networks) {
+        self.idle_players().searcher.set_networks(networks.clone());
+        self.settings.networks = networks;
     }
 
     fn set_tables(&mut self, tables: Tablebases) {

@@ -3,11 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::classics::{Level, MAX_ELO, Skill, Style};
-use super::eval::{Network, WdlModel};
+use super::eval::{Network, Networks, WdlModel};
 use super::search::DEFAULT_HASH_MEGABYTES;
 use super::tablebase::Tablebases;
 use crate::chess::{Game, Position, SCRAMBLER, Variant};
@@ -37,7 +36,7 @@ pub enum Setting {
     MultiPv(u32),
     /// Time that each move loses on its way to the clock, at most 5 seconds.
     MoveOverhead(Duration),
-    /// A network file, or the embedded network.
+    /// A network file, which serves the board that it was trained for, or only the embedded networks.
     EvalFile(Option<PathBuf>),
     /// Whether to play with endgame tables at all.
     UseTables(bool),
@@ -125,7 +124,7 @@ pub struct Settings {
     pub elo: u32,
     pub limits_strength: bool,
     pub seed: Option<u64>,
-    pub network: Arc<Network>,
+    pub networks: Networks,
     pub tables: Tablebases,
     pub uses_tables: bool,
 }
@@ -142,7 +141,7 @@ impl Default for Settings {
             elo: DEFAULT_ELO,
             limits_strength: false,
             seed: None,
-            network: Network::embedded(),
+            networks: Networks::Embedded,
             tables: Tablebases::built_in(),
             uses_tables: true,
         }
@@ -171,6 +170,7 @@ impl Settings {
     /// How to turn a position's scores into chances.
     pub fn wdl_model(&self, position: &Position) -> WdlModel {
         let is_in_tables = self.tables_in_play().is_some_and(|tables| tables.probe(position).is_some());
-        if is_in_tables && self.style == Style::Best { WdlModel::CERTAIN } else { self.network.wdl_model() }
+        let network = self.networks.for_board(position.board()).filter(|_| !is_in_tables || self.style != Style::Best);
+        network.map_or(WdlModel::CERTAIN, Network::wdl_model)
     }
 }

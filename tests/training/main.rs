@@ -36,6 +36,14 @@ fn kill_after(folder: &Path, arguments: &str, lines: usize) {
     process.wait().unwrap();
 }
 
+/// What the engine says to a script of commands.
+fn replies(folder: &Path, variant: &str, script: &str) -> String {
+    let mut command = program(folder, &format!("--variant {variant}"));
+    let mut engine = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Write::write_all(&mut engine.stdin.take().unwrap(), script.as_bytes()).unwrap();
+    String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap()
+}
+
 fn read(folder: &Path, name: &str) -> Vec<u8> {
     fs::read(folder.join(name)).unwrap()
 }
@@ -116,6 +124,31 @@ fn training_learns_resumes_exactly_and_makes_a_network_that_plays() {
 }
 
 #[test]
+fn each_larger_board_has_games_and_networks_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    succeeds(folder, "datagen --games 4 --nodes 50 -o gardner.games");
+    for (variant, board) in [("losalamos", "6x6"), ("chess", "8x8")] {
+        succeeds(folder, &format!("datagen --variant {variant} --games 150 --nodes 1 -o {variant}.games"));
+        let train = format!("train {variant}.games --hidden 32 --epochs 20 --learning-rate 0.01");
+        let held_out = held_out_losses(&succeeds(folder, &format!("{train} -o {variant}.pcnn")));
+        assert!(held_out[19] < held_out[0], "{held_out:?}");
+
+        let choose = format!("setoption name EvalFile value {variant}.pcnn\n");
+        let evaluations = |variant: &str, setup: &str| {
+            replies(folder, variant, &format!("{setup}position startpos moves b2b3\neval\n"))
+        };
+        assert_ne!(evaluations(variant, &choose), evaluations(variant, ""));
+        assert_eq!(evaluations("gardner", &choose), evaluations("gardner", ""));
+
+        assert_refused(folder, &format!("datagen --network {variant}.pcnn -o new"), board);
+        assert_refused(folder, &format!("datagen --nodes 1 -o {variant}.games"), variant);
+        assert_refused(folder, &format!("train {variant}.games gardner.games -o new"), board);
+    }
+    assert_refused(folder, "train chess.games --from losalamos.pcnn -o new", "is for 6x6");
+}
+
+#[test]
 fn training_from_a_network_keeps_what_it_knew() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
@@ -148,11 +181,6 @@ fn files_of_format_version_1_open_whole() {
     assert_eq!(output.lines().collect::<Vec<_>>(), ["688 positions, 5 more held out; scale 106, spread 88"]);
     assert!(read(folder, "net") == read(&stored, "network-version-1.pcnn"));
 
-    let mut engine = program(folder, "--variant gardner").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let script = b"setoption name EvalFile value net\nposition fen r1bqk/pppp1/N2p1/PPP1K/R1BQ1 w\neval\n";
-    std::io::Write::write_all(&mut engine.stdin.take().unwrap(), script).unwrap();
-    assert_eq!(
-        String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap(),
-        "Evaluation: +32 cp for White, the side to move (network)\n"
-    );
+    let script = "setoption name EvalFile value net\nposition fen r1bqk/pppp1/N2p1/PPP1K/R1BQ1 w\neval\n";
+    assert_eq!(replies(folder, "gardner", script), "Evaluation: +32 cp for White, the side to move (network)\n");
 }

@@ -1,8 +1,8 @@
-//! The hand-written evaluation. Its terms come from the geometry of the board, so it serves any size.
+//! The hand-written evaluation, which plays the first games that a network learns from. It serves any board.
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
-use super::{Evaluator, Value, value};
+use super::{Value, value};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Piece, PositionOn, Rules, Square, attacks};
 
@@ -38,21 +38,8 @@ const TEMPO: Value = 10;
 /// A lead without pawns that is smaller than this seldom wins.
 const PAWNLESS_WINNING_LEAD: Value = 400;
 
-#[derive(Clone, Copy)]
-pub struct Handcrafted;
-
-impl<R: Rules> Evaluator<R> for Handcrafted {
-    fn evaluate(&self, _: usize, position: &PositionOn<R>) -> Value {
-        // Counting bits is most of the work, and only newer processors do it in one instruction.
-        crate::chess::with_best_instructions(
-            #[inline(always)]
-            || evaluate(position),
-        )
-    }
-}
-
-#[inline(always)]
-fn evaluate<R: Rules>(position: &PositionOn<R>) -> Value {
+#[inline(never)]
+pub fn evaluate<R: Rules>(position: &PositionOn<R>) -> Value {
     let us = position.side_to_move();
     let Tapered(middle_game, ending) = side(position, us) - side(position, !us);
     let full_phase = 4 * Value::from(R::SIZE) - 6;
@@ -202,7 +189,7 @@ mod tests {
     use crate::chess::{Position, Variant, with_rules};
 
     fn value_of(position: &Position) -> Value {
-        with_rules!(position.board(), R => Handcrafted.evaluate(0, &position.on::<R>()))
+        with_rules!(position.board(), R => evaluate(&position.on::<R>()))
     }
 
     #[test]

@@ -5,45 +5,73 @@ pub mod nnue;
 pub mod value;
 mod wdl;
 
-pub use handcrafted::Handcrafted;
-pub use nnue::{Network, NnueEvaluator};
+use std::sync::Arc;
+
+use nnue::Accumulators;
+pub use nnue::Network;
 pub use value::{Depth, Value};
-pub use wdl::{EVEN_CHANCE, WdlModel};
+pub use wdl::WdlModel;
 
 use crate::chess::{Board, Move, Position, PositionOn, Rules, with_rules};
 
-/// Follows a search down the tree and judges its positions. `ply` counts from the root.
-pub trait Evaluator<R: Rules> {
-    /// Runs `work`, which should hold the calls below, in the best instructions that this processor
-    /// has. That compiles it several times over, so only the network does it.
-    #[inline(always)]
-    fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
-        work()
+/// Which network judges each board.
+#[derive(Clone, Debug, Default)]
+pub enum Networks {
+    #[default]
+    Embedded,
+    /// This one on its own board, and the embedded ones on the others.
+    With(Arc<Network>),
+    /// None: the hand-written evaluation, from which training starts.
+    Handcrafted,
+}
+
+impl Networks {
+    pub fn for_board(&self, board: Board) -> Option<&Network> {
+        match self {
+            Self::With(network) if network.board() == board => Some(network),
+            Self::Handcrafted => None,
+            _ => Some(Network::embedded(board)),
+        }
     }
 
-    fn start_at(&mut self, _root: &PositionOn<R>) {}
+    /// A position judged on its own, outside a search, for the side to move.
+    pub fn evaluate(&self, position: &Position) -> Value {
+        let network = self.for_board(position.board());
+        with_rules!(position.board(), R => Evaluator::new(network, &position.on::<R>(), 0).evaluate(0, &position.on::<R>()))
+    }
+}
+
+/// Follows a search down the tree and judges its positions. `ply` counts from the root.
+pub struct Evaluator<'a>(Option<Accumulators<'a>>);
+
+impl<'a> Evaluator<'a> {
+    /// For lines of up to `plies` from `root`.
+    pub fn new<R: Rules>(network: Option<&'a Network>, root: &PositionOn<R>, plies: usize) -> Self {
+        Self(network.map(|network| Accumulators::new(network, root, plies)))
+    }
 
     /// The position at `ply + 1` is now `position` after `played`.
-    fn follow(&mut self, _ply: usize, _position: &PositionOn<R>, _played: Move) {}
+    #[inline(always)]
+    pub fn follow<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.follow(ply, position, played);
+        }
+    }
+
+    /// The position at `ply + 1` now has the same men as the one at `ply`.
+    #[inline(always)]
+    pub fn follow_null_move(&mut self, ply: usize) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.repeat(ply);
+        }
+    }
 
     /// The value of `position`, the one at `ply`, for the side to move.
-    fn evaluate(&self, ply: usize, position: &PositionOn<R>) -> Value;
-}
-
-/// A position judged on its own, outside a search.
-pub struct Evaluation {
-    /// For the side to move.
-    pub centipawns: Value,
-    /// What judged it, in words.
-    pub source: &'static str,
-}
-
-impl Evaluation {
-    pub fn of(position: &Position, network: &Network) -> Self {
-        if position.board() == Board::Five {
-            return Self { centipawns: network.evaluate(&position.on()), source: "network" };
+    #[inline(always)]
+    pub fn evaluate<R: Rules>(&self, ply: usize, position: &PositionOn<R>) -> Value {
+        match &self.0 {
+            Some(accumulators) => accumulators.evaluate(ply, position),
+            None => handcrafted::evaluate(position),
         }
-        let centipawns = with_rules!(position.board(), R => Handcrafted.evaluate(0, &position.on::<R>()));
-        Self { centipawns, source: "hand-written" }
     }
 }

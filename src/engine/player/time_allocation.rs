@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use super::limits::{Clock, Limits};
-use crate::chess::{Board, Position};
+use crate::chess::Position;
 use crate::engine::tuning;
 
-/// No clock is spread over more moves than this, nor on the larger boards over fewer unless it must be.
+/// No clock is spread over more moves than this.
 const MOST_PLANNED_MOVES: u32 = 36;
-const FEWEST_PLANNED_ON_LARGER_BOARDS: u32 = 18;
 
 /// The time for one move. `Duration::MAX` stands for no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +21,7 @@ pub struct TimeAllocation {
 impl TimeAllocation {
     pub fn new(limits: &Limits, position: &Position) -> Self {
         let unlimited = Self { target: Duration::MAX, maximum: Duration::MAX };
-        let from_clock = |clock| Self::from_clock(clock, limits.move_overhead, planned_moves(position));
+        let from_clock = |clock| Self::from_clock(clock, limits.move_overhead, position);
         let mut allocation = limits.clock.map_or(unlimited, from_clock);
         if let Some(move_time) = limits.move_time {
             allocation.maximum = allocation.maximum.min(without_overhead(move_time, limits.move_overhead));
@@ -30,11 +29,12 @@ impl TimeAllocation {
         allocation
     }
 
-    fn from_clock(clock: Clock, overhead: Duration, planned_moves: u32) -> Self {
+    fn from_clock(clock: Clock, overhead: Duration, position: &Position) -> Self {
         let usable = without_overhead(clock.remaining, overhead);
-        let moves = clock.moves_to_go.map_or(planned_moves, |moves| moves.clamp(1, MOST_PLANNED_MOVES));
+        let moves = clock.moves_to_go.map_or(planned_moves(position), |moves| moves.clamp(1, MOST_PLANNED_MOVES));
         // Spending only part of the increment keeps some in hand, however long the game.
-        let share = (usable / moves).saturating_add(per_cent(clock.increment, tuning::time_share_of_increment()));
+        let share = (usable / moves)
+            .saturating_add(per_cent(clock.increment, tuning::time_share_of_increment(position.board())));
         let target = share.saturating_sub(overhead).max(share / 4);
         let ceiling = if moves == 1 { usable / 4 * 3 } else { usable / 2 };
         Self { target: target.min(ceiling), maximum: per_cent(target, tuning::time_maximum_stretch()).min(ceiling) }
@@ -44,9 +44,9 @@ impl TimeAllocation {
 /// The moves over which a clock is spread when nobody says how many are left. A 5x5 game is mostly
 /// decided in its first few, so those get most of the time; a game that goes on may go on for long.
 fn planned_moves(position: &Position) -> u32 {
-    let added = position.fullmove_number().saturating_mul(tuning::time_planned_moves_growth() as u32) / 100;
-    let fewest = if position.board() == Board::Five { 2 } else { FEWEST_PLANNED_ON_LARGER_BOARDS };
-    (tuning::time_first_planned_moves() as u32 + added).clamp(fewest, MOST_PLANNED_MOVES)
+    let added =
+        position.fullmove_number().saturating_mul(tuning::time_planned_moves_growth(position.board()) as u32) / 100;
+    (tuning::time_first_planned_moves(position.board()) as u32 + added).clamp(2, MOST_PLANNED_MOVES)
 }
 
 fn per_cent(time: Duration, hundredths: i32) -> Duration {

@@ -195,7 +195,7 @@ mod tests {
         let game = Game::new(Variant::Gardner);
         let line = |score| {
             let pv = vec![game.position().legal_moves()[0]];
-            Line::new(1, score, pv, Progress::default()).qualified(&game, Network::embedded().wdl_model())
+            Line::new(1, score, pv, Progress::default()).qualified(&game, Network::embedded(Board::Five).wdl_model())
         };
         for (best, played, cost, judgement) in [
             (Centipawns(364), Centipawns(-249), 613, Some(Judgement::Blunder)),

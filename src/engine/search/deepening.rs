@@ -8,12 +8,12 @@ use super::time_management::TimeManager;
 use super::types::{MAX_PLY, RootMove, Searched};
 use super::worker::Worker;
 use crate::chess::{PositionOn, Rules};
-use crate::engine::eval::{Depth, Evaluator};
+use crate::engine::eval::Depth;
 use crate::engine::player::{Choice, Line, Report};
 
 const MAX_DEPTH: Depth = MAX_PLY as Depth - 8;
 
-impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+impl<R: Rules> Worker<'_, R> {
     /// The main thread's search, which reports its lines and decides when to end.
     pub fn lead(&mut self, report: &mut dyn FnMut(Report)) -> Choice {
         let request = self.shared.request;

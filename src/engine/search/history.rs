@@ -10,10 +10,12 @@ const PIECE_SQUARES: usize = Piece::COUNT * 64;
 
 /// A moving piece and its destination, as an index. The default stands for no move: no white
 /// pawn ever moves to a1.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct PieceTo(u16);
 
 impl PieceTo {
+    pub const NONE: Self = Self(0);
+
     #[inline(always)]
     pub fn of<R: Rules>(position: &PositionOn<R>, mv: Move) -> Self {
         Self((mv.to().dense::<R>() * Piece::COUNT + position.mover(mv).index()) as u16)
@@ -31,20 +33,22 @@ pub struct Surroundings {
     pub threats: Bitboard,
     /// The moves one and two plies earlier.
     pub earlier: [PieceTo; 2],
+    /// The quiet move that last reached beta at this ply. 5x5 has none.
+    pub killer: Option<Move>,
 }
 
 /// A running average within `LIMIT`, in which recent results weigh most.
 #[derive(Clone, Copy, Zeroable)]
-struct Counter(i16);
+pub struct Counter(i16);
 
 impl Counter {
     #[inline(always)]
-    fn get(self) -> i32 {
+    pub fn get(self) -> i32 {
         self.0.into()
     }
 
     #[inline(always)]
-    fn add(&mut self, bonus: i32) {
+    pub fn add(&mut self, bonus: i32) {
         self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
     }
 }

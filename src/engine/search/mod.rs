@@ -4,12 +4,14 @@
 //! searches the first move, `node` every later one, and `quiescence` the captures at the end.
 //! All of it can be understood without `smp`, which spreads that same search over threads.
 
+mod correction;
 mod deepening;
 mod endgame;
 mod history;
 mod learning;
 mod node;
 mod picker;
+mod pruning;
 mod pv;
 mod quiescence;
 mod root;

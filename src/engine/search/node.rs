@@ -1,15 +1,16 @@
 //! One node of the alpha-beta search.
 
 use super::picker::{MoveBuffer, MovePicker};
+use super::pruning::{Skip, internal_reduction};
 use super::selectivity::{Extension, tt_cutoff};
 use super::tt::TtEntry;
 use super::types::{Candidate, Failures, Node, Searched, Task};
 use super::worker::Worker;
-use crate::chess::{Game, PositionOn, Rules};
-use crate::engine::eval::{Depth, Evaluator, Value, value};
+use crate::chess::{Game, PositionOn, Rules, with_best_instructions};
+use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
 
-impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+impl<R: Rules> Worker<'_, R> {
     /// The value of `position`, or a bound beyond the window. `PV` nodes have an open window.
     #[inline(always)]
     pub fn search<const PV: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
@@ -24,7 +25,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
     /// the processor's best instructions.
     #[inline(never)]
     fn call_search_node<const PV: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
-        E::with_best_instructions(
+        with_best_instructions(
             #[inline(always)]
             || self.search_node::<PV>(position, task),
         )
@@ -44,9 +45,18 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         if !PV && let Some(value) = tt_cutoff(position, tt_entry, task.depth, task.beta) {
             return Ok(value);
         }
-        let node = self.describe(position, task, tt_entry, evaluation);
+        let mut node = self.describe(position, task, tt_entry, evaluation);
         if !PV && let Some(value) = self.reverse_futility_cutoff(&node) {
             return Ok(value);
+        }
+        if R::IS_LARGE {
+            if !PV && let Some(value) = self.cutoff_before_moves(&node)? {
+                return Ok(value);
+            }
+            if self.frames[task.ply].excluded.is_none() {
+                node.task.depth -= internal_reduction::<PV>(task, tt_entry.is_some_and(|entry| entry.best.is_some()));
+            }
+            self.frames[task.ply + 1].killer = None;
         }
         self.search_moves::<PV>(&node)
     }
@@ -91,6 +101,16 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
             },
         ) {
             let mv = candidate.mv;
+            if R::IS_LARGE && !value::is_loss(best_value) {
+                match self.skip(node, task.alpha, around.threats, candidate) {
+                    Skip::Nothing => {}
+                    Skip::ThisMove => continue,
+                    Skip::QuietMoves => {
+                        picker.drop_quiet(position);
+                        continue;
+                    }
+                }
+            }
             let extension = match self.singular_extension::<PV>(node, mv)? {
                 Extension::Plies(plies) => plies,
                 Extension::MultiCut(value) => return Ok(value),
@@ -120,6 +140,9 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         let bound = Bound::of(best_value, node.task.alpha, task.beta);
         let result = TtEntry { best: best_move, value: best_value, depth: task.depth, bound };
         self.tt.store(position.key(), task.ply, result);
+        if R::IS_LARGE {
+            self.learn_correction(node, result);
+        }
         Ok(best_value)
     }
 

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::history::{History, Surroundings};
 use super::see;
 use crate::chess::{MAX_MOVES, Move, MoveSink, PieceKind, Position, PositionOn, Rules};
+use crate::engine::tuning;
 
 /// Whether a move neither captures nor promotes.
 #[inline(always)]
@@ -78,6 +79,13 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     pub fn keep_to_sound_noisy(&mut self) {
         self.only_sound_noisy = true;
+    }
+
+    /// Forgets the quiet moves that are left, once it has come to them.
+    #[inline(always)]
+    pub fn drop_quiet(&mut self, position: &Position) {
+        debug_assert!(self.stage == Stage::Rest);
+        self.moves.retain(|ranked| !is_quiet(position, ranked.mv()));
     }
 
     #[inline(always)]
@@ -156,7 +164,8 @@ impl<'a> MovePicker<'a> {
         position.generate::<false, true>(around.threats, self.moves);
         for ranked in &mut self.moves[std::mem::take(&mut self.deferred)..] {
             let quiet = ranked.mv();
-            *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet));
+            let bonus = i32::from(R::IS_LARGE && Some(quiet) == around.killer) * tuning::killer_bonus();
+            *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet) + bonus);
         }
     }
 

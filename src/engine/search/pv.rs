@@ -3,10 +3,10 @@
 use super::types::RootMove;
 use super::worker::Worker;
 use crate::chess::{Game, Move, Rules};
-use crate::engine::eval::{Depth, Evaluator, Value, value};
+use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::{Bound, Line, Progress, Score};
 
-impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+impl<R: Rules> Worker<'_, R> {
     pub fn line(&self, rank: usize, root_move: &RootMove) -> Line {
         let (value, bound, depth) = match root_move.failed_low {
             Some(value) => (value, Bound::Upper, self.root_depth),

@@ -6,8 +6,8 @@ use super::selectivity::{refined, tt_cutoff};
 use super::tt::TtEntry;
 use super::types::{Searched, Task};
 use super::worker::Worker;
-use crate::chess::{PositionOn, Rules};
-use crate::engine::eval::{Depth, Evaluator, Value, value};
+use crate::chess::{PositionOn, Rules, with_best_instructions};
+use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
 use crate::engine::tuning;
 
@@ -17,10 +17,10 @@ const CAPTURES_TRIED: usize = 3;
 const DEPTH_OF_SINGLE_CAPTURES: Depth = -5;
 const LAST_DEPTH: Depth = -14;
 
-impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+impl<R: Rules> Worker<'_, R> {
     #[inline(never)]
     pub fn quiesce<const PV: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
-        E::with_best_instructions(
+        with_best_instructions(
             #[inline(always)]
             || self.quiescence_node::<PV>(position, task),
         )

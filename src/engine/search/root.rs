@@ -6,18 +6,18 @@ use super::picker::Ranked;
 use super::types::{Candidate, RootMove, Searched, Task};
 use super::worker::Worker;
 use crate::chess::{MAX_MOVES, Move, PositionOn, Rules};
-use crate::engine::eval::{Depth, Evaluator, value};
+use crate::engine::eval::{Depth, value};
 use crate::engine::player::Bound;
 use crate::engine::tuning;
 
-impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+impl<R: Rules> Worker<'_, R> {
     /// Brings the best of `moves` to the front. The aspiration window starts narrow, round the value that the
     /// first move had, and widens until the value falls inside.
     pub fn find_best(&mut self, position: &PositionOn<R>, moves: &mut [RootMove]) -> Searched<()> {
         let expected = moves[0].value;
         let is_predictable = self.root_depth >= tuning::aspiration_min_depth() && !value::is_decisive(expected);
         let mut width =
-            if is_predictable { tuning::aspiration_width() + expected.abs() / 16 } else { 2 * value::INFINITE };
+            if is_predictable { tuning::aspiration_width(R::BOARD) + expected.abs() / 16 } else { 2 * value::INFINITE };
         let (mut alpha, mut beta, mut depth) = (expected - width, expected + width, self.root_depth);
         self.selective_depth = 0;
         loop {

@@ -1,15 +1,13 @@
 //! The main search as a player: what it keeps between moves, and how its threads are run.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::endgame::Endgames;
 use super::smp::Rounds;
 use super::tt::{NotEnoughMemory, TranspositionTable};
-use super::types::MAX_PLY;
 use super::worker::{Shared, ThreadData, Worker};
 use crate::chess::{Board, Rules, with_rules};
-use crate::engine::eval::{Evaluator, Handcrafted, Network, NnueEvaluator};
+use crate::engine::eval::Networks;
 use crate::engine::host::{Pool, PoolError};
 use crate::engine::player::{Choice, Player, Report, Request};
 use crate::engine::tablebase::Tablebases;
@@ -25,8 +23,7 @@ pub struct Searcher {
     /// They sleep between searches: a new thread can wait for a core for longer than a fast move lasts.
     helpers: Option<Pool>,
     rounds: Rounds,
-    /// For 5x5. Without it, and on the other boards, the evaluation is the hand-written one.
-    network: Option<Arc<Network>>,
+    networks: Networks,
     tables: Option<Tablebases>,
     has_searched: bool,
 }
@@ -38,15 +35,14 @@ impl Searcher {
 
     pub fn with_hash_size(board: Board, megabytes: usize) -> Self {
         let tt = TranspositionTable::new(megabytes << 20);
-        let (network, tables) = (Some(Network::embedded()), Some(Tablebases::built_in()));
         Self {
             board,
             tt,
             threads: vec![ThreadData::new()],
             helpers: None,
             rounds: Rounds::new(),
-            network,
-            tables,
+            networks: Networks::Embedded,
+            tables: Some(Tablebases::built_in()),
             has_searched: false,
         }
     }
@@ -65,8 +61,8 @@ impl Searcher {
         Ok(())
     }
 
-    pub fn set_network(&mut self, network: Option<Arc<Network>>) {
-        self.network = network;
+    pub fn set_networks(&mut self, networks: Networks) {
+        self.networks = networks;
         self.new_game();
     }
 
@@ -74,20 +70,18 @@ impl Searcher {
         self.tables = tables;
     }
 
-    fn run<R: Rules, E: Evaluator<R>>(
-        &mut self,
-        new_evaluator: impl Fn() -> E + Sync,
-        request: &Request,
-        report: &mut dyn FnMut(Report),
-    ) -> Choice {
+    /// Not inlined, so that the web build can leave the larger boards out of its first download.
+    #[inline(never)]
+    fn run<R: Rules>(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
+        let network = self.networks.for_board(R::BOARD);
         let endgames = Endgames::new::<R>(self.tables.as_ref());
         let shared = &Shared::new(*request, self.tt.for_new_search(), endgames, &self.rounds, self.helpers.is_some());
         let (main, helpers) = self.threads.split_first_mut().expect("there is a main thread");
-        let mut lead = || Worker::new(shared, main, new_evaluator()).lead(report);
+        let mut lead = || Worker::<R>::new(shared, main, network).lead(report);
         let Some(pool) = &self.helpers else { return lead() };
         let help = &|data: &mut ThreadData| {
             if !shared.is_over(0) {
-                Worker::new(shared, data, new_evaluator()).help();
+                Worker::<R>::new(shared, data, network).help();
             }
         };
         pool.scope(|scope| {
@@ -111,10 +105,7 @@ impl Player for Searcher {
             self.board = board;
         }
         self.has_searched = true;
-        Some(match self.network.clone().filter(|_| board == Board::Five) {
-            Some(network) => self.run(|| NnueEvaluator::new(&network, MAX_PLY), request, report),
-            None => with_rules!(board, R => self.run::<R, _>(|| Handcrafted, request, report)),
-        })
+        Some(with_rules!(board, R => self.run::<R>(request, report)))
     }
 
     fn new_game(&mut self) {

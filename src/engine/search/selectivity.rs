@@ -4,7 +4,7 @@ use super::tt::TtEntry;
 use super::types::{Candidate, Node, Searched, Task};
 use super::worker::Worker;
 use crate::chess::{Game, Move, PositionOn, Rules};
-use crate::engine::eval::{Depth, Evaluator, Value, value};
+use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
 use crate::engine::tuning;
 
@@ -26,13 +26,13 @@ const LOGARITHM: [u8; 32] = [
     54, 54, 55,
 ];
 
-impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
+impl<R: Rules> Worker<'_, R> {
     /// Reverse futility pruning: a value for a node that is so far above beta that its moves need not be tried.
     #[inline(always)]
     pub fn reverse_futility_cutoff(&self, node: &Node<R>) -> Option<Value> {
         let Task { beta, depth, ply, .. } = node.task;
         let estimate = refined(node.evaluation?, node.tt_entry);
-        let margin = tuning::reverse_futility_margin() * (depth - Depth::from(node.improving));
+        let margin = tuning::reverse_futility_margin(R::BOARD) * (depth - Depth::from(node.improving));
         let may_prune = depth <= tuning::reverse_futility_max_depth()
             && self.frames[ply].excluded.is_none()
             && !value::is_decisive(beta);
@@ -52,7 +52,7 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
                 && (task.ply as Depth) < 2 * self.root_depth
         };
         let Some(entry) = node.tt_entry.filter(may_be_singular) else { return Ok(Extension::Plies(0)) };
-        let beta = entry.value - task.depth * tuning::singular_margin_in_eighths() / 8;
+        let beta = entry.value - task.depth * tuning::singular_margin_in_eighths(R::BOARD) / 8;
         self.frames[task.ply].excluded = Some(mv);
         let others = self.search::<false>(node.position, Task { alpha: beta - 1, beta, depth: task.depth / 2, ..task });
         self.frames[task.ply].excluded = None;
@@ -74,14 +74,14 @@ impl<R: Rules, E: Evaluator<R>> Worker<'_, R, E> {
         }
         let logarithm = |n: usize| i32::from(LOGARITHM[n.min(LOGARITHM.len() - 1)]);
         let lateness = logarithm(node.task.depth as usize) * logarithm(candidate.number);
-        let parts = tuning::reduction_base()
-            + lateness * tuning::reduction_scale() / 256
-            + i32::from(node.task.cut_node) * tuning::reduction_at_cut_node()
+        let parts = tuning::reduction_base(R::BOARD)
+            + lateness * tuning::reduction_scale(R::BOARD) / 256
+            + i32::from(node.task.cut_node) * tuning::reduction_at_cut_node(R::BOARD)
             + i32::from(!node.improving) * tuning::reduction_unless_improving()
             - i32::from(PV) * tuning::reduction_of_principal()
-            - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy()
+            - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy(R::BOARD)
             - i32::from(checks) * tuning::reduction_of_check()
-            - candidate.history / tuning::reduction_history_divisor();
+            - candidate.history / tuning::reduction_history_divisor(R::BOARD);
         parts / PARTS_PER_PLY
     }
 }

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::correction::Corrections;
 use super::endgame::Endgames;
 use super::history::{History, PieceTo, Surroundings};
 use super::smp::{Rounds, SmpThread};
@@ -10,12 +11,14 @@ use super::tiered_tt::{NEAR_TT_BYTES, TieredTt};
 use super::tt::{TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
 use crate::chess::{Board, Game, Move, PositionOn, Rules};
-use crate::engine::eval::{Depth, Evaluator, Value, value};
+use crate::engine::eval::{Depth, Evaluator, Network, Value, value};
 use crate::engine::player::{Aborted, Progress, Request};
 use crate::engine::tuning;
 
 /// The nodes between two looks at the clock: about a tenth of a millisecond.
 const POLL_INTERVAL: u64 = 1024;
+/// Fewer nodes fill no thousandth of even the smallest table, and sampling it would slow so short a search.
+const LEAST_NODES_FOR_HASHFULL: u64 = 2000;
 
 /// What the threads of one search have in common.
 pub struct Shared<'a> {
@@ -51,16 +54,22 @@ impl<'a> Shared<'a> {
 /// What one thread keeps between searches.
 pub struct ThreadData {
     history: Box<History>,
+    corrections: Box<Corrections>,
     near_tt: TranspositionTable,
 }
 
 impl ThreadData {
     pub fn new() -> Self {
-        Self { history: History::new(), near_tt: TranspositionTable::new(NEAR_TT_BYTES) }
+        Self {
+            history: History::new(),
+            corrections: bytemuck::zeroed_box(),
+            near_tt: TranspositionTable::new(NEAR_TT_BYTES),
+        }
     }
 
     pub fn clear(&mut self, board: Board) {
         self.history.clear(board);
+        bytemuck::write_zeroes(&mut *self.corrections);
         self.near_tt.clear();
     }
 }
@@ -74,15 +83,17 @@ pub struct Frame {
     pub evaluation: Option<Value>,
     /// The move left out while the others are tested against it.
     pub excluded: Option<Move>,
+    pub killer: Option<Move>,
 }
 
-pub struct Worker<'a, R, E> {
+pub struct Worker<'a, R> {
     pub shared: &'a Shared<'a>,
     pub smp: SmpThread<'a>,
     pub tt: TieredTt<'a>,
     pub endgames: Endgames<'a>,
     pub history: &'a mut History,
-    evaluator: E,
+    pub corrections: &'a mut Corrections,
+    evaluator: Evaluator<'a>,
     pub frames: [Frame; MAX_PLY + 1],
     /// The best line found from each ply.
     pub pvs: Vec<Pv>,
@@ -100,10 +111,9 @@ pub struct Worker<'a, R, E> {
     rules: PhantomData<R>,
 }
 
-impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
-    pub fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, mut evaluator: E) -> Self {
+impl<'a, R: Rules> Worker<'a, R> {
+    pub fn new(shared: &'a Shared<'a>, data: &'a mut ThreadData, network: Option<&'a Network>) -> Self {
         let game = shared.request.game;
-        evaluator.start_at(&game.position().on());
         let mut keys = game.continuation().repeatable_keys().to_vec();
         let root_index = keys.len();
         keys.resize(root_index + MAX_PLY + 1, game.position().key());
@@ -113,7 +123,8 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
             tt: TieredTt::new(data.near_tt.for_new_search(), shared.tt),
             endgames: shared.endgames,
             history: &mut data.history,
-            evaluator,
+            corrections: &mut data.corrections,
+            evaluator: Evaluator::new(network, &game.position().on::<R>(), MAX_PLY),
             frames: [Frame::default(); MAX_PLY + 1],
             pvs: (0..=MAX_PLY).map(|_| Pv::new()).collect(),
             keys,
@@ -143,21 +154,36 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
         position.make_on_copy(mv, next);
         self.tt.prefetch(next.key(), next_depth);
         self.evaluator.follow(ply, position, mv);
+        self.step_down(ply, next, PieceTo::of(position, mv));
+    }
+
+    /// Steps down by passing the turn.
+    #[inline(always)]
+    pub fn play_null_move(&mut self, position: &PositionOn<R>, ply: usize) -> PositionOn<R> {
+        let next = position.after_null_move();
+        self.evaluator.follow_null_move(ply);
+        self.step_down(ply, &next, PieceTo::NONE);
+        next
+    }
+
+    #[inline(always)]
+    fn step_down(&mut self, ply: usize, next: &PositionOn<R>, played: PieceTo) {
         self.nodes += 1;
         self.keys[self.root_index + ply + 1] = next.key();
-        self.frames[ply + 1].earlier = [PieceTo::of(position, mv), self.frames[ply].earlier[0]];
+        self.frames[ply + 1].earlier = [played, self.frames[ply].earlier[0]];
     }
 
     #[inline(always)]
     pub fn surroundings(&self, position: &PositionOn<R>, ply: usize) -> Surroundings {
-        Surroundings { threats: position.threats(), earlier: self.frames[ply].earlier }
+        let Frame { earlier, killer, .. } = self.frames[ply];
+        Surroundings { threats: position.threats(), earlier, killer }
     }
 
-    /// The evaluation, fading as the fifty-move rule draws near.
+    /// The evaluation, corrected on the larger boards, and fading as the fifty-move rule draws near.
     #[inline(always)]
     pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
         let idle_plies = position.halfmove_clock().min(Game::FIFTY_MOVE_PLIES) as Value;
-        let raw = self.evaluator.evaluate(ply, position);
+        let raw = self.evaluator.evaluate(ply, position) + if R::IS_LARGE { self.corrections.of(position) } else { 0 };
         (raw - raw * idle_plies / tuning::fifty_move_fade()).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
 
@@ -242,10 +268,11 @@ impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
     }
 
     pub fn progress(&mut self) -> Progress {
+        let nodes = self.publish_counts();
         Progress {
-            nodes: self.publish_counts(),
+            nodes,
             time: self.shared.request.control.elapsed(),
-            hashfull: self.tt.shared.hashfull(),
+            hashfull: if nodes < LEAST_NODES_FOR_HASHFULL { 0 } else { self.tt.shared.hashfull() },
             table_hits: self.shared.table_hits.load(Relaxed),
         }
     }

@@ -49,9 +49,8 @@ fn checkers(position: &Position) -> Vec<String> {
 }
 
 pub fn evaluation(engine: &Engine) -> String {
-    let evaluation = engine.evaluate();
     let side = engine.game().position().side_to_move();
-    format!("Evaluation: {:+} cp for {side}, the side to move ({})", evaluation.centipawns, evaluation.source)
+    format!("Evaluation: {:+} cp for {side}, the side to move (network)", engine.evaluate())
 }
 
 pub fn status(game: &Game, position_rejected: bool) -> String {

@@ -1,6 +1,7 @@
 //! What the scores in a set of games turned out to be worth.
 
-use crate::engine::eval::{EVEN_CHANCE, WdlModel};
+use crate::chess::Board;
+use crate::engine::eval::WdlModel;
 
 /// Higher scores nearly always win, and say nothing about the shape of the curve.
 const MAX_FITTED_SCORE: i16 = 1000;
@@ -8,6 +9,7 @@ const MAX_FITTED_SCORE: i16 = 1000;
 /// Logistic curves fitted to the games, in the units of their scores.
 #[derive(Clone, Copy, Debug)]
 pub struct Calibration {
+    board: Board,
     /// The score that won half of its games.
     even_chance: f64,
     /// The rise in score that multiplies the odds of a win by e.
@@ -18,7 +20,7 @@ pub struct Calibration {
 
 impl Calibration {
     /// From pairs of a score and the half points that its side went on to get.
-    pub fn fit(scores_and_results: impl Iterator<Item = (i16, u8)>) -> Self {
+    pub fn fit(board: Board, scores_and_results: impl Iterator<Item = (i16, u8)>) -> Self {
         // How often each score ended in each result, seen from both sides.
         let mut counts = vec![[0.0; 3]; 2 * MAX_FITTED_SCORE as usize + 1];
         for (score, result) in scores_and_results.filter(|(score, _)| score.unsigned_abs() <= MAX_FITTED_SCORE as u16) {
@@ -37,20 +39,22 @@ impl Calibration {
         let unit = minimum(|unit| {
             total(&|score, [lost, drawn, won]| surprise(score / unit, won + drawn / 2.0, lost + drawn / 2.0))
         });
-        Self { even_chance: best_even_chance(spread), spread, unit }
+        Self { board, even_chance: best_even_chance(spread), spread, unit }
     }
 
-    /// The centipawns for one unit of output that make [`EVEN_CHANCE`] an even chance.
+    /// The centipawns for one unit of output.
     pub fn scale(self) -> u16 {
         self.in_centipawns(self.unit)
     }
 
     pub fn wdl_model(self) -> WdlModel {
-        WdlModel { spread: self.in_centipawns(self.spread) }
+        WdlModel { even_chance: self.in_centipawns(self.even_chance), spread: self.in_centipawns(self.spread) }
     }
 
+    /// On 5x5, 100 is made an even chance. The larger boards keep the scale of their games, in which a pawn is about 100.
     fn in_centipawns(self, score: f64) -> u16 {
-        (score * f64::from(EVEN_CHANCE) / self.even_chance).round().max(1.0) as u16
+        let even_chance = if self.board == Board::Five { WdlModel::USUAL_EVEN_CHANCE.into() } else { self.even_chance };
+        (score * even_chance / self.even_chance).round().max(1.0) as u16
     }
 }
 
@@ -76,7 +80,7 @@ mod tests {
             let chance = |score: i16| 1.0 / (1.0 + ((200.0 - f64::from(score)) / 80.0).exp());
             (score, u8::from(luck < chance(score)) + u8::from(luck < 1.0 - chance(-score)))
         };
-        let fitted = Calibration::fit((0..100_000).map(sample));
+        let fitted = Calibration::fit(Board::Five, (0..100_000).map(sample));
         assert!((fitted.even_chance - 200.0).abs() < 4.0 && fitted.wdl_model().spread.abs_diff(40) <= 1, "{fitted:?}");
     }
 }

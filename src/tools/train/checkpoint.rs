@@ -13,7 +13,7 @@ const VERSION: u32 = 2;
 /// The magic, and four numbers of 32 bits: version, fingerprint, epochs done and epochs planned.
 const HEADER_BYTES: usize = 24;
 /// More than a checkpoint of the largest network.
-const MAX_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 10 << 20;
 
 pub struct Checkpoint {
     /// Stands for the games and the recipe, which a resumed run must share.

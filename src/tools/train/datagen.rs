@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::game_file::{GameReader, Header, StoredGame};
+use super::game_file::{GameReader, Header, StoredGame, variant_on};
 use super::self_play::SelfPlayer;
-use crate::engine::eval::Network;
+use crate::chess::Board;
+use crate::engine::eval::{Network, Networks};
 use crate::engine::host::Pool;
 use crate::tools::files::{Access, Claims, FileKind, Output};
 use crate::tools::warn;
@@ -28,8 +28,8 @@ pub struct Datagen {
     pub shard: u32,
     pub shards: u32,
     pub threads: usize,
-    /// None for the hand-written evaluation.
-    pub network: Option<Arc<Network>>,
+    pub board: Board,
+    pub networks: Networks,
 }
 
 /// What a file holds.
@@ -65,10 +65,10 @@ impl Datagen {
         bar.reset_eta();
 
         let mut players: Vec<_> =
-            (0..self.threads).map(|_| SelfPlayer::new(self.network.clone(), self.nodes)).collect();
+            (0..self.threads).map(|_| SelfPlayer::new(self.board, self.networks.clone(), self.nodes)).collect();
         let play = |player: &mut SelfPlayer, number| player.play(self.seed, number);
         pool.stream(&mut players, numbers, play, |game| -> Result<()> {
-            output.append(&game.to_bytes())?;
+            output.append(&game.to_bytes(self.board))?;
             tally.add(&game);
             bar.inc(1);
             if !io::stderr().is_terminal() && tally.games().is_multiple_of(total.div_ceil(PROGRESS_LINES)) {
@@ -87,9 +87,9 @@ impl Datagen {
 
     /// Makes the file ready to append to, and gives the numbers and the tally of its games.
     fn prepare(&self, output: &mut Output) -> Result<(HashSet<u64>, FileTally)> {
-        let Self { seed, nodes, shard, shards, .. } = *self;
-        let network = self.network.as_ref().map_or(0, |network| network.checksum());
-        let header = Header { seed, nodes, shard, shards, network };
+        let Self { board, seed, nodes, shard, shards, .. } = *self;
+        let network = self.networks.for_board(board).map_or(0, Network::checksum);
+        let header = Header { board, seed, nodes, shard, shards, network };
         let mut file = output.file().context("it is not an ordinary file")?.try_clone()?;
         if file.metadata()?.len() == 0 {
             output.append(&header.to_bytes())?;
@@ -100,7 +100,8 @@ impl Datagen {
         let found = reader.header;
         ensure!(
             found == header,
-            "its games were made with --seed {} --nodes {} --shard {}/{} and {} evaluation; use those or another file",
+            "its games were made with --variant {} --seed {} --nodes {} --shard {}/{} and {} evaluation; use those or another file",
+            variant_on(found.board),
             found.seed,
             found.nodes,
             u64::from(found.shard) + 1,

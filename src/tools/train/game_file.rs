@@ -6,27 +6,39 @@ use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::chess::{FiveByFive, Move, MoveText, PieceKind, Rules, Square, Variant};
+use crate::chess::{Board, Move, MoveText, PieceKind, Square, Variant};
 
 const MAGIC: &[u8; 8] = b"PENTADAT";
-const VERSION: u16 = 1;
-const HEADER_BYTES: usize = 38;
+/// Version 1 is for 5x5 alone, and that board is still written in it. Version 2 adds the board's size.
+const VERSION: u16 = 2;
+const HEADER_BYTES: [usize; 2] = [38, 40];
 /// A game's number, its length and its result, and a checksum of those.
 const GAME_HEAD_BYTES: usize = 15;
 const PLY_BYTES: usize = 4;
 const CHECKSUM_BYTES: usize = 4;
 /// Stands in place of the score of a move that was picked at random.
 const NO_SCORE: i16 = i16::MIN;
-const SIZE: u16 = FiveByFive::SIZE as u16;
 
-/// Every game starts here. The network sees `hpmini` as the same game.
-pub const VARIANT: Variant = Variant::Gardner;
+/// Where a board's games start. The network sees `hpmini` as the same game as `gardner`.
+pub fn variant_on(board: Board) -> Variant {
+    match board {
+        Board::Five => Variant::Gardner,
+        Board::Six => Variant::LosAlamos,
+        Board::Eight => Variant::Chess,
+    }
+}
+
+/// The bits that the number of a square takes.
+fn square_bits(board: Board) -> u32 {
+    (board.size().pow(2) - 1).ilog2() + 1
+}
 
 /// All that decides which games a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
+    pub board: Board,
     pub seed: u64,
     pub nodes: u32,
     /// The file has the games whose number leaves this remainder when divided by `shards`.
@@ -38,20 +50,30 @@ pub struct Header {
 
 impl Header {
     pub fn to_bytes(self) -> Vec<u8> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &self.seed.to_le_bytes()].concat();
+        let version = if self.board == Board::Five { 1 } else { VERSION };
+        let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &self.seed.to_le_bytes()].concat();
         bytes.extend([self.nodes, self.shard, self.shards, self.network].into_iter().flat_map(u32::to_le_bytes));
+        if version > 1 {
+            bytes.extend(u16::from(self.board.size()).to_le_bytes());
+        }
         sealed(bytes)
     }
 
-    fn read(input: &mut impl Read) -> Result<Self> {
-        let mut bytes = [0; HEADER_BYTES];
+    /// Gives its length too.
+    fn read(input: &mut impl Read) -> Result<(Self, usize)> {
+        let mut bytes = vec![0; HEADER_BYTES[0]];
         let is_whole = read_whole(input, &mut bytes)?;
         ensure!(is_whole && bytes.starts_with(MAGIC), "it is not a file of games from `pentachess datagen`");
         let version = u16::from_le_bytes(field(&bytes, 8));
-        ensure!(version == VERSION, "it has format version {version}, and this release reads version {VERSION}");
-        ensure!(is_sealed(&bytes), "its header is damaged");
+        let is_known = (1..=VERSION).contains(&version);
+        ensure!(is_known, "it has format version {version}, and this release reads up to version {VERSION}");
+        bytes.resize(HEADER_BYTES[usize::from(version) - 1], 0);
+        let is_sound = read_whole(input, &mut bytes[HEADER_BYTES[0]..])? && is_sealed(&bytes);
+        let board =
+            if version == 1 { Some(Board::Five) } else { Board::of_size(u16::from_le_bytes(field(&bytes, 34))) };
+        let board = board.filter(|_| is_sound).context("its header is damaged")?;
         let [nodes, shard, shards, network] = [18, 22, 26, 30].map(|at| u32::from_le_bytes(field(&bytes, at)));
-        Ok(Self { seed: u64::from_le_bytes(field(&bytes, 10)), nodes, shard, shards, network })
+        Ok((Self { board, seed: u64::from_le_bytes(field(&bytes, 10)), nodes, shard, shards, network }, bytes.len()))
     }
 }
 
@@ -67,18 +89,24 @@ impl Ply {
         Self { played: MoveText { from: mv.from(), to: mv.to(), promotion: mv.promotion() }, score }
     }
 
-    fn to_bytes(&self) -> impl Iterator<Item = u8> {
-        let place = |square: Square| square.dense::<FiveByFive>() as u16;
+    fn to_bytes(&self, board: Board) -> impl Iterator<Item = u8> {
+        let (place, bits) =
+            (|square: Square| u16::from(board.size() * square.rank() + square.file()), square_bits(board));
         let promotion = self.played.promotion.map_or(0, |kind| kind.index() as u16);
-        let code = place(self.played.from) | place(self.played.to) << 5 | promotion << 10;
+        let code = place(self.played.from) | place(self.played.to) << bits | promotion << (2 * bits);
         code.to_le_bytes().into_iter().chain(self.score.unwrap_or(NO_SCORE).to_le_bytes())
     }
 
-    fn from_bytes(bytes: &[u8; PLY_BYTES]) -> Self {
+    fn from_bytes(bytes: &[u8; PLY_BYTES], board: Board) -> Self {
+        let (size, bits) = (u16::from(board.size()), square_bits(board));
         let (code, score) = (u16::from_le_bytes(field(bytes, 0)), i16::from_le_bytes(field(bytes, 2)));
-        let square = |place: u16| Square::new((place % SIZE) as u8, (place / SIZE) as u8);
-        let promotion = PieceKind::ALL.get(usize::from(code >> 10)).copied().filter(|&kind| kind != PieceKind::Pawn);
-        let played = MoveText { from: square(code & 31), to: square(code >> 5 & 31), promotion };
+        let square = |code: u16| {
+            let place = code % (1 << bits);
+            Square::new((place % size) as u8, (place / size % 8) as u8)
+        };
+        let promotion =
+            PieceKind::ALL.get(usize::from(code >> (2 * bits))).copied().filter(|&kind| kind != PieceKind::Pawn);
+        let played = MoveText { from: square(code), to: square(code >> bits), promotion };
         Self { played, score: (score != NO_SCORE).then_some(score) }
     }
 }
@@ -92,9 +120,9 @@ pub struct StoredGame {
 }
 
 impl StoredGame {
-    pub fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self, board: Board) -> Vec<u8> {
         let head = [&self.number.to_le_bytes()[..], &(self.plies.len() as u16).to_le_bytes(), &[self.result]].concat();
-        [sealed(head), sealed(self.plies.iter().flat_map(Ply::to_bytes).collect())].concat()
+        [sealed(head), sealed(self.plies.iter().flat_map(|ply| ply.to_bytes(board)).collect())].concat()
     }
 
     /// The half points that went to the side that moves after `plies` from the start.
@@ -118,7 +146,8 @@ pub struct GameReader {
 impl GameReader {
     pub fn new(file: File) -> Result<Self> {
         let mut input = BufReader::new(file);
-        Ok(Self { header: Header::read(&mut input)?, input, whole_bytes: HEADER_BYTES as u64 })
+        let (header, length) = Header::read(&mut input)?;
+        Ok(Self { header, input, whole_bytes: length as u64 })
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -147,7 +176,7 @@ impl GameReader {
             bail!("it is damaged at byte {}; the games before that are sound", self.whole_bytes);
         }
         self.whole_bytes += (head.len() + body.len()) as u64;
-        let plies = body.as_chunks().0[..length].iter().map(Ply::from_bytes).collect();
+        let plies = body.as_chunks().0[..length].iter().map(|ply| Ply::from_bytes(ply, self.header.board)).collect();
         Ok(Some(StoredGame { number: u64::from_le_bytes(field(&head, 0)), result, plies }))
     }
 }

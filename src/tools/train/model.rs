@@ -2,6 +2,7 @@
 
 use super::calibration::Calibration;
 use super::samples::Inputs;
+use crate::chess::Board;
 use crate::engine::eval::nnue::inputs::{self, BUCKETS};
 use crate::engine::eval::nnue::{BLOCK, HIDDEN_ONE, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Weights};
 
@@ -11,13 +12,10 @@ type FloatBlock = [f32; BLOCK];
 pub const WEIGHT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
 const BIAS_ONE: f32 = HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
 
-const BIAS_ROW: usize = inputs::COUNT;
-const FIRST_OUTPUT_ROW: usize = BIAS_ROW + 1;
-const ROWS: usize = FIRST_OUTPUT_ROW + 2 * BUCKETS;
-
 /// The weights, or their gradient: rows in the order of the network file, then the output biases.
 #[derive(Clone, PartialEq)]
 pub struct Model {
+    pub board: Board,
     /// Blocks in a row.
     width: usize,
     pub numbers: Vec<f32>,
@@ -33,17 +31,22 @@ impl Default for Activations {
 }
 
 impl Model {
-    pub fn zeroed(hidden: usize) -> Self {
-        Self { width: hidden / BLOCK, numbers: vec![0.0; ROWS * hidden + BUCKETS] }
+    pub fn zeroed(board: Board, hidden: usize) -> Self {
+        Self {
+            board,
+            width: hidden / BLOCK,
+            numbers: vec![0.0; (inputs::count(board) + 1 + 2 * BUCKETS) * hidden + BUCKETS],
+        }
     }
 
-    pub fn random(hidden: usize, seed: u64) -> Self {
+    pub fn random(board: Board, hidden: usize, seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        let mut model = Self::zeroed(hidden);
-        let (input, output) = model.numbers[..ROWS * hidden].split_at_mut(FIRST_OUTPUT_ROW * hidden);
+        let mut model = Self::zeroed(board, hidden);
+        let (bias_row, end) = (model.bias_row(), model.output_bias(0));
+        let (input, output) = model.numbers[..end].split_at_mut((bias_row + 1) * hidden);
         input.fill_with(|| 0.3 * (random.f32() - 0.5));
         // A positive bias starts every neuron where it has a gradient.
-        input[BIAS_ROW * hidden..].fill(0.2);
+        input[bias_row * hidden..].fill(0.2);
         // The buckets start alike, so that they agree at first on what each neuron is for.
         let first_bucket: Vec<f32> =
             (0..2 * hidden).map(|_| (random.f32() - 0.5) * 4.0 / (hidden as f32).sqrt()).collect();
@@ -57,11 +60,27 @@ impl Model {
         let rows =
             weights.input.iter().map(fraction(HIDDEN_ONE)).chain(weights.output.iter().map(fraction(OUTPUT_ONE)));
         let biases = weights.output_bias.map(|bias| bias as f32 / BIAS_ONE);
-        Self { width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
+        Self { board: weights.board, width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
     }
 
     pub fn hidden(&self) -> usize {
         self.width * BLOCK
+    }
+
+    #[inline(always)]
+    fn bias_row(&self) -> usize {
+        inputs::count(self.board)
+    }
+
+    #[inline(always)]
+    fn output_row(&self, bucket: usize, side: usize) -> usize {
+        self.bias_row() + 1 + 2 * bucket + side
+    }
+
+    /// Its place among the numbers.
+    #[inline(always)]
+    fn output_bias(&self, bucket: usize) -> usize {
+        self.numbers.len() - BUCKETS + bucket
     }
 
     #[inline(always)]
@@ -78,38 +97,38 @@ impl Model {
     /// The output, whose logistic is the points that the side to move can expect.
     #[inline(always)]
     pub fn forward(&self, inputs: &Inputs, activations: &mut Activations) -> f32 {
-        let bucket = inputs::bucket(inputs.men);
+        let bucket = inputs::bucket(self.board, inputs.men);
         let mut totals = [0.0; BLOCK];
         for side in 0..2 {
             for index in 0..self.width {
-                let mut sums = self.block(BIAS_ROW, index);
+                let mut sums = self.block(self.bias_row(), index);
                 for &input in inputs.of_side(side) {
                     sums = lanes(sums, self.block(input.into(), index), |sum, weight| sum + weight);
                 }
                 let clipped = lanes(sums, sums, |sum, _| sum.clamp(0.0, 1.0));
-                let weights = self.block(FIRST_OUTPUT_ROW + 2 * bucket + side, index);
+                let weights = self.block(self.output_row(bucket, side), index);
                 let weighed = lanes(clipped, weights, |clipped, weight| clipped * clipped * weight);
                 totals = lanes(totals, weighed, |total, weighed| total + weighed);
                 activations.0[side][index] = clipped;
             }
         }
-        totals.iter().sum::<f32>() + self.numbers[ROWS * self.hidden() + bucket]
+        totals.iter().sum::<f32>() + self.numbers[self.output_bias(bucket)]
     }
 
     /// Adds to `gradient` that of a loss whose slope against the last output was `slope`.
     #[inline(always)]
     pub fn backward(&self, inputs: &Inputs, activations: &Activations, slope: f32, gradient: &mut Self) {
-        let bucket = inputs::bucket(inputs.men);
-        gradient.numbers[ROWS * self.hidden() + bucket] += slope;
+        let bucket = inputs::bucket(self.board, inputs.men);
+        gradient.numbers[self.output_bias(bucket)] += slope;
         for side in 0..2 {
-            let output_row = FIRST_OUTPUT_ROW + 2 * bucket + side;
+            let output_row = self.output_row(bucket, side);
             for index in 0..self.width {
                 let clipped = activations.0[side][index];
                 gradient.add_to_block(output_row, index, lanes(clipped, clipped, |a, b| slope * a * b));
                 let of_sums = lanes(clipped, self.block(output_row, index), |clipped, weight| {
                     2.0 * slope * weight * if clipped < 1.0 { clipped } else { 0.0 }
                 });
-                gradient.add_to_block(BIAS_ROW, index, of_sums);
+                gradient.add_to_block(self.bias_row(), index, of_sums);
                 for &input in inputs.of_side(side) {
                     gradient.add_to_block(input.into(), index, of_sums);
                 }
@@ -119,10 +138,11 @@ impl Model {
 
     pub fn quantised(&self, calibration: Calibration) -> Weights {
         let hidden = self.hidden();
-        let (input, rest) = self.numbers.split_at(FIRST_OUTPUT_ROW * hidden);
+        let (input, rest) = self.numbers.split_at(self.output_row(0, 0) * hidden);
         let (output, biases) = rest.split_at(2 * BUCKETS * hidden);
         let rounded = |numbers: &[f32], one: i16| numbers.iter().map(|x| (x * f32::from(one)).round() as i16).collect();
         Weights {
+            board: self.board,
             hidden,
             input: rounded(input, HIDDEN_ONE),
             output: rounded(output, OUTPUT_ONE),
@@ -147,31 +167,34 @@ mod tests {
     use super::*;
     use crate::chess::Variant;
     use crate::chess::testing::random_positions;
-    use crate::engine::eval::Network;
+    use crate::engine::eval::{Network, Networks};
     use crate::tools::train::samples::TrainingSample;
 
     fn any_calibration() -> Calibration {
-        Calibration::fit([(0, 1), (100, 1), (100, 2), (200, 2)].into_iter())
+        Calibration::fit(Board::Five, [(0, 1), (100, 1), (100, 2), (200, 2)].into_iter())
     }
 
     #[test]
     fn a_network_survives_the_way_to_floats_and_back() {
-        let weights = Model::random(64, 1).quantised(any_calibration());
+        let weights = Model::random(Board::Five, 64, 1).quantised(any_calibration());
         let weights = Weights { output_bias: [-9000, -1, 0, 1, 77, 40_000], ..weights };
         assert!(Model::of(&weights).quantised(any_calibration()) == weights);
     }
 
     #[test]
     fn the_quantised_network_follows_the_float_one() {
-        let model = Model::random(64, 1);
-        let network = Network::new(&Weights { scale: 1000, ..model.quantised(any_calibration()) });
-        let (mut error, mut size) = (0.0, 0.0);
-        for position in random_positions(Variant::HpMini, 1000, 9) {
-            let float =
-                1000.0 * model.forward(&TrainingSample::new(&position, 0.5).inputs(false), &mut Activations::default());
-            error += (network.evaluate(&position.on()) as f32 - float).abs();
-            size += float.abs();
+        for variant in Variant::ALL {
+            let model = Model::random(variant.board(), 64, 1);
+            let weights = Weights { scale: 1000, ..model.quantised(any_calibration()) };
+            let networks = Networks::With(Network::new(&weights).into());
+            let (mut error, mut size) = (0.0, 0.0);
+            for position in random_positions(variant, 500, 9) {
+                let inputs = TrainingSample::new(&position, 0.5).inputs(model.board, false);
+                let float = 1000.0 * model.forward(&inputs, &mut Activations::default());
+                error += (networks.evaluate(&position) as f32 - float).abs();
+                size += float.abs();
+            }
+            assert!(error < 0.05 * size, "{variant}: {error} of {size}");
         }
-        assert!(error < 0.05 * size, "{error} of {size}");
     }
 }

@@ -17,7 +17,7 @@ pub fn loss(model: &Model, samples: &[TrainingSample], mut gradient: Option<&mut
         || {
             let (mut loss, mut activations) = (0.0, Activations::default());
             for (index, sample) in samples.iter().enumerate() {
-                let inputs = sample.inputs(index % 2 == 1);
+                let inputs = sample.inputs(model.board, index % 2 == 1);
                 let expected = logistic(model.forward(&inputs, &mut activations));
                 let error = expected - sample.target();
                 loss += f64::from(error * error);
@@ -76,8 +76,8 @@ impl Optimizer {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Variant;
     use crate::chess::testing::random_positions;
+    use crate::chess::{Board, Variant};
 
     fn samples() -> Vec<TrainingSample> {
         let positions = random_positions(Variant::Gardner, 60, 8);
@@ -87,7 +87,8 @@ mod tests {
     #[test]
     fn the_gradient_matches_finite_differences() {
         const NUDGE: f32 = 0.002;
-        let (samples, mut model, mut gradient) = (samples(), Model::random(32, 3), Model::zeroed(32));
+        let (samples, mut model, mut gradient) =
+            (samples(), Model::random(Board::Five, 32, 3), Model::zeroed(Board::Five, 32));
         // Larger weights push some neurons past each end of the clipping.
         model.numbers.iter_mut().for_each(|weight| *weight *= 2.0);
         loss(&model, &samples, Some(&mut gradient));
@@ -108,8 +109,8 @@ mod tests {
 
     #[test]
     fn threads_share_out_the_same_gradient() {
-        let (samples, model) = (samples(), Model::random(32, 3));
-        let (mut whole, mut parts) = (Model::zeroed(32), vec![Model::zeroed(32); 4]);
+        let (samples, model) = (samples(), Model::random(Board::Five, 32, 3));
+        let (mut whole, mut parts) = (Model::zeroed(Board::Five, 32), vec![Model::zeroed(Board::Five, 32); 4]);
         let whole_loss = loss(&model, &samples, Some(&mut whole));
         assert!((shared_loss(&Pool::start(2).unwrap(), &model, &samples, &mut parts) - whole_loss).abs() < 1e-9);
         for (index, slope) in whole.numbers.iter().enumerate() {

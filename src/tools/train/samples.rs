@@ -1,16 +1,15 @@
 //! A position to learn from, packed small.
 
-use crate::chess::{Color, FiveByFive, Piece, Position, Rules, Square};
+use crate::chess::{Bitboard, Board, Color, Piece, Position, Square};
 use crate::engine::eval::nnue::inputs::View;
 
 /// No game from the start position has more.
-pub const MAX_MEN: usize = 20;
+pub const MAX_MEN: usize = 32;
 
 /// A position with its target, small enough for tens of millions to fit in memory.
 #[derive(Clone, Copy)]
 pub struct TrainingSample {
-    /// One bit for each square of the board that holds a piece.
-    occupied: u32,
+    occupied: Bitboard,
     /// Their pieces in order, two to a byte.
     pieces: [u8; MAX_MEN / 2],
     /// White's and Black's.
@@ -35,14 +34,13 @@ impl Inputs {
 
 impl TrainingSample {
     pub fn new(position: &Position, target: f32) -> Self {
-        let (mut occupied, mut pieces) = (0, [0; MAX_MEN / 2]);
-        for (man, (square, piece)) in position.placement().enumerate() {
-            occupied |= 1 << square.dense::<FiveByFive>();
+        let mut pieces = [0; MAX_MEN / 2];
+        for (man, (_, piece)) in position.placement().enumerate() {
             pieces[man / 2] |= (piece.index() as u8) << (man % 2 * 4);
         }
         let kings = Color::ALL.map(|side| position.king(side));
         let target = (target * f32::from(u16::MAX)).round() as u16;
-        Self { occupied, pieces, kings, side_to_move: position.side_to_move(), target }
+        Self { occupied: position.occupied(), pieces, kings, side_to_move: position.side_to_move(), target }
     }
 
     #[inline(always)]
@@ -52,22 +50,18 @@ impl TrainingSample {
 
     /// With `mirrored`, those of the mirror image, which differ if a king is on the middle file.
     #[inline(always)]
-    pub fn inputs(&self, mirrored: bool) -> Inputs {
-        const SIZE: u8 = FiveByFive::SIZE;
+    pub fn inputs(&self, board: Board, mirrored: bool) -> Inputs {
         let view = |side: Color| {
             let king = self.kings[side.index()];
-            let view = View::with_king_on(side, king);
-            View { mirrored: view.mirrored || mirrored && king.file() == SIZE / 2, ..view }
+            let view = View::new(board, side, king);
+            View { mirrored: view.mirrored || mirrored && 2 * king.file() + 1 == board.size(), ..view }
         };
         let views = [view(self.side_to_move), view(!self.side_to_move)];
-        let mut inputs = Inputs { by_side: [[0; MAX_MEN]; 2], men: self.occupied.count_ones() as usize };
-        let mut places = self.occupied;
-        for man in 0..inputs.men {
-            let place = places.trailing_zeros() as u8;
-            places &= places - 1;
+        let mut inputs = Inputs { by_side: [[0; MAX_MEN]; 2], men: self.occupied.len() as usize };
+        for (man, square) in self.occupied.into_iter().enumerate() {
             let piece = Piece::ALL[usize::from(self.pieces[man / 2] >> (man % 2 * 4) & 15)];
             for (inputs, view) in inputs.by_side.iter_mut().zip(views) {
-                inputs[man] = view.input(Some(piece), Square::new(place % SIZE, place / SIZE)) as u16;
+                inputs[man] = view.input(Some(piece), square) as u16;
             }
         }
         inputs

@@ -1,44 +1,51 @@
 //! One game of the engine against itself. Its seed and number decide every move.
 
-use std::sync::Arc;
-
-use super::game_file::{Ply, StoredGame, VARIANT};
-use crate::chess::{Color, Game};
-use crate::engine::eval::Network;
+use super::game_file::{Ply, StoredGame, variant_on};
+use crate::chess::{Board, Color, Game, Variant};
+use crate::engine::eval::Networks;
 use crate::engine::player::{Choice, Control, Limits, Player, Report, Request, Score};
 use crate::engine::search::Searcher;
 use crate::engine::tablebase::{TableValue, Tablebases};
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 5..=14;
-/// Most openings that are more lopsided than this are replaced: their games would teach little.
-const PLAYABLE_SCORE: i16 = 130;
 const LOPSIDED_KEPT_ONE_IN: u32 = 20;
-/// A game is called a draw after so many plies with no capture or pawn move...
-const MAX_IDLE_PLIES: u32 = 30;
-/// ...or once so many scores in a row are this close to level.
+/// A game is called a draw once so many scores in a row are this close to level.
 const LEVEL_PLIES: usize = 10;
 const LEVEL_SCORE: i16 = 3;
-/// Most games are called won once both sides agree on such a score. The rest teach how to finish.
-const WINNING_SCORE: i16 = 350;
 const PLAYED_OUT_ONE_IN: u32 = 6;
 /// The score that is stored for any mate.
 pub const MATE_SCORE: i16 = 30_000;
 /// An iteration is finished past the node limit, unless it takes this many times as long.
 const NODE_OVERRUN: u64 = 8;
 
+/// When a game has no more to teach.
+struct Patience {
+    /// Most openings that are more lopsided than this are replaced.
+    playable_score: i16,
+    /// Most games are called won once both sides agree on such a score. The rest teach how to finish.
+    winning_score: i16,
+    /// A game is called a draw after so many plies with no capture or pawn move.
+    idle_plies: u32,
+}
+
+const ON_5X5: Patience = Patience { playable_score: 130, winning_score: 350, idle_plies: 30 };
+const ON_LARGER_BOARDS: Patience = Patience { playable_score: 350, winning_score: 750, idle_plies: 40 };
+
 pub struct SelfPlayer {
+    variant: Variant,
+    patience: Patience,
     searcher: Searcher,
     tables: Tablebases,
     nodes: u64,
 }
 
 impl SelfPlayer {
-    pub fn new(network: Option<Arc<Network>>, nodes: u32) -> Self {
-        let mut searcher = Searcher::new(VARIANT.board());
-        // A small table stays in the cache. If even that cannot be had, the default one serves.
-        let _ = searcher.set_hash_size(1);
-        searcher.set_network(network);
-        Self { searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
+    pub fn new(board: Board, networks: Networks, nodes: u32) -> Self {
+        // A small table stays in the cache.
+        let mut searcher = Searcher::with_hash_size(board, 1);
+        searcher.set_networks(networks);
+        let patience = if board == Board::Five { ON_5X5 } else { ON_LARGER_BOARDS };
+        Self { variant: variant_on(board), patience, searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
     }
 
     pub fn play(&mut self, seed: u64, number: u64) -> StoredGame {
@@ -48,7 +55,8 @@ impl SelfPlayer {
         let mut plies: Vec<Ply> = game.moves().iter().map(|&played| Ply::new(played, None)).collect();
         let may_resign = random.u32(..PLAYED_OUT_ONE_IN) > 0;
         loop {
-            let resigned = || agreed_winner(&game, &plies).filter(|_| may_resign).map(Some);
+            let resigned =
+                || agreed_winner(&game, &plies, self.patience.winning_score).filter(|_| may_resign).map(Some);
             if let Some(winner) = self.verdict(&game, &plies).or_else(resigned) {
                 let result = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
                 return StoredGame { number, result, plies };
@@ -63,10 +71,10 @@ impl SelfPlayer {
         loop {
             let plies = random.usize(RANDOM_PLIES);
             let has_no_move = |game: &Game| game.position().legal_moves().is_empty();
-            let game = Game::random(VARIANT, plies, has_no_move, |count| random.u64(..u64::from(count)) as u32);
+            let game = Game::random(self.variant, plies, has_no_move, |count| random.u64(..u64::from(count)) as u32);
             let is_kept_anyway = random.u32(..LOPSIDED_KEPT_ONE_IN) == 0;
             if game.outcome().is_none()
-                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= PLAYABLE_SCORE)
+                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= self.patience.playable_score)
             {
                 return game;
             }
@@ -85,7 +93,7 @@ impl SelfPlayer {
         };
         let level_plies =
             plies.iter().rev().take_while(|ply| ply.score.is_some_and(|score| score.abs() <= LEVEL_SCORE));
-        let is_stuck = position.halfmove_clock() >= MAX_IDLE_PLIES || level_plies.count() >= LEVEL_PLIES;
+        let is_stuck = position.halfmove_clock() >= self.patience.idle_plies || level_plies.count() >= LEVEL_PLIES;
         game.outcome().map(|outcome| outcome.winner()).or_else(exact).or(is_stuck.then_some(None))
     }
 
@@ -105,10 +113,10 @@ impl SelfPlayer {
 }
 
 /// The side that the last score of each side shows to be winning.
-fn agreed_winner(game: &Game, plies: &[Ply]) -> Option<Color> {
+fn agreed_winner(game: &Game, plies: &[Ply], winning_score: i16) -> Option<Color> {
     let [ours, theirs] = plies.last_chunk()?;
     let (us, ours, theirs) = (game.position().side_to_move(), ours.score?, theirs.score?);
-    (ours.min(-theirs) >= WINNING_SCORE).then_some(us).or((theirs.min(-ours) >= WINNING_SCORE).then_some(!us))
+    (ours.min(-theirs) >= winning_score).then_some(us).or((theirs.min(-ours) >= winning_score).then_some(!us))
 }
 
 fn stored_score(score: Score) -> i16 {

@@ -14,6 +14,7 @@ use super::model::Model;
 use super::optimizer::{self, Optimizer};
 use super::samples::TrainingSample;
 use super::targets::Blend;
+use crate::chess::Board;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;
 use crate::tools::files::{Access, Claims, FileKind};
@@ -39,11 +40,13 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    fn first_model(&self) -> Model {
-        match &self.start {
-            Start::Random { hidden } => Model::random(*hidden, self.seed),
+    fn first_model(&self, board: Board) -> Result<Model> {
+        let model = match &self.start {
+            Start::Random { hidden } => Model::random(board, *hidden, self.seed),
             Start::From(weights) => Model::of(weights),
-        }
+        };
+        ensure!(model.board == board, "the games are on {board}, and the network to start from is for {}", model.board);
+        Ok(model)
     }
 
     fn fingerprint(&self, of_games: u32) -> u32 {
@@ -76,10 +79,10 @@ impl Training {
         let (pool, checkpoint_path) = (Pool::start(self.threads)?, output.with_added_extension("checkpoint"));
         let mut network = claims.claim(output, FileKind::Network, Access::Replace)?;
         let mut checkpoint = claims.claim(&checkpoint_path, FileKind::Checkpoint, Access::Replace)?;
-        let Dataset { training, held_out, calibration, fingerprint } = Dataset::load(&self.games, recipe.blend)?;
+        let Dataset { board, training, held_out, calibration, fingerprint } = Dataset::load(&self.games, recipe.blend)?;
         ensure!(!training.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
         let fingerprint = recipe.fingerprint(fingerprint);
-        let mut optimizer = Optimizer::new(recipe.first_model());
+        let mut optimizer = Optimizer::new(recipe.first_model(board)?);
         let mut epochs_done = 0;
         if self.resume {
             epochs_done = Checkpoint::load(&checkpoint_path)
@@ -136,7 +139,7 @@ impl Training {
         let mut shuffled: Vec<&TrainingSample> = samples.iter().collect();
         fastrand::Rng::with_seed(self.recipe.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
         let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
-        let mut gradients = vec![Model::zeroed(optimizer.model.hidden()); self.threads];
+        let mut gradients = vec![Model::zeroed(optimizer.model.board, optimizer.model.hidden()); self.threads];
         let mut loss = 0.0;
         for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
             let progress = step as f32 / (steps_per_epoch * u64::from(self.recipe.epochs)) as f32;

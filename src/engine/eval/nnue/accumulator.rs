@@ -1,42 +1,33 @@
-//! The network as an evaluator: a pair of accumulators for each ply, each made from the one before.
+//! The network in a search: a pair of accumulators for each ply, each made from the one before.
 
 use bytemuck::Zeroable;
 
 use super::inputs::{self, View};
 use super::kernels::{self, Backend};
-use super::{Block, EMBEDDED_WIDTH, HIDDEN_ONE, Network, OUTPUT_ONE};
-use crate::chess::{Color, FiveByFive, Move, Piece, PieceKind, Position, PositionOn};
-use crate::engine::eval::{Evaluator, Value, value};
+use super::{Block, EMBEDDED_WIDTHS, HIDDEN_ONE, Network, OUTPUT_ONE};
+use crate::chess::{Color, Move, Piece, PieceKind, Position, PositionOn, Rules};
+use crate::engine::eval::{Value, value};
 
-pub struct NnueEvaluator<'a> {
+pub struct Accumulators<'a> {
     network: &'a Network,
     backend: Backend,
     /// For each ply, White's accumulator and then Black's.
     sums: Vec<Block>,
 }
 
-impl<'a> NnueEvaluator<'a> {
-    /// An evaluator for lines of up to `plies`.
-    pub fn new(network: &'a Network, plies: usize) -> Self {
-        Self { network, backend: Backend::best(), sums: vec![Block::zeroed(); (plies + 1) * 2 * network.width] }
-    }
-}
-
 impl Network {
-    /// The value of one position for the side to move, with no line to follow.
-    pub fn evaluate(&self, position: &PositionOn<FiveByFive>) -> Value {
-        let mut evaluator = NnueEvaluator::new(self, 0);
-        evaluator.start_at(position);
-        evaluator.evaluate(0, position)
-    }
-
     #[inline(never)]
     fn refresh(&self, sums: &mut [Block], position: &Position, side: Color) {
-        let view = View::of(position, side);
-        sums.copy_from_slice(row(&self.input, Self::BIAS_ROW, self.width));
-        for (square, piece) in position.placement() {
-            kernels::add(sums, row(&self.input, view.input(Some(piece), square), self.width));
-        }
+        let view = View::new(self.board, side, position.king(side));
+        sums.copy_from_slice(row(&self.input, inputs::count(self.board), self.width));
+        Backend::best().run(
+            #[inline(always)]
+            || {
+                for (square, piece) in position.placement() {
+                    kernels::add(sums, row(&self.input, view.input(Some(piece), square), self.width));
+                }
+            },
+        );
     }
 }
 
@@ -45,14 +36,66 @@ fn row(rows: &[Block], index: usize, width: usize) -> &[Block] {
     &rows[index * width..(index + 1) * width]
 }
 
-impl NnueEvaluator<'_> {
+// `follow` and `evaluate` have a copy for the embedded network's width, whose loops the compiler unrolls.
+impl<'a> Accumulators<'a> {
+    /// For lines of up to `plies` from `root`, which is on the network's board.
+    pub fn new(network: &'a Network, root: &Position, plies: usize) -> Self {
+        assert_eq!(network.board, root.board());
+        let mut sums = vec![Block::zeroed(); (plies + 1) * 2 * network.width];
+        for (sums, side) in sums.chunks_exact_mut(network.width).zip(Color::ALL) {
+            network.refresh(sums, root, side);
+        }
+        Self { network, backend: Backend::best(), sums }
+    }
+
     #[inline(always)]
-    fn update(&mut self, width: usize, ply: usize, position: &PositionOn<FiveByFive>, played: Move) {
+    pub fn follow<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {
+        let usual = EMBEDDED_WIDTHS[R::BOARD.index()];
+        match self.network.width {
+            width if width == usual => self.update(usual, ply, position, played),
+            _ => self.update_at_any_width(ply, position, played),
+        }
+    }
+
+    #[inline(always)]
+    pub fn evaluate<R: Rules>(&self, ply: usize, position: &PositionOn<R>) -> Value {
+        let usual = EMBEDDED_WIDTHS[R::BOARD.index()];
+        match self.network.width {
+            width if width == usual => self.output(usual, ply, position),
+            _ => self.output_at_any_width(ply, position),
+        }
+    }
+
+    #[inline(never)]
+    fn update_at_any_width<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {
+        self.backend.run(
+            #[inline(always)]
+            || self.update(self.network.width, ply, position, played),
+        );
+    }
+
+    #[inline(never)]
+    fn output_at_any_width<R: Rules>(&self, ply: usize, position: &PositionOn<R>) -> Value {
+        self.backend.run(
+            #[inline(always)]
+            || self.output(self.network.width, ply, position),
+        )
+    }
+
+    /// Gives the next ply the sums of this one.
+    #[inline(always)]
+    pub fn repeat(&mut self, ply: usize) {
+        let pair = 2 * self.network.width;
+        self.sums.copy_within(ply * pair..(ply + 1) * pair, (ply + 1) * pair);
+    }
+
+    #[inline(always)]
+    fn update<R: Rules>(&mut self, width: usize, ply: usize, position: &PositionOn<R>, played: Move) {
         let (before, after) = self.sums[2 * ply * width..2 * (ply + 2) * width].split_at_mut(2 * width);
         let (from, to, mover) = (played.from(), played.to(), position.mover(played));
         let arriving = if played.is_plain() { mover } else { promoted(mover, played) };
         for side in Color::ALL {
-            let view = View::of(position, side);
+            let view = View::new(R::BOARD, side, position.king(side));
             let inputs =
                 [view.input(Some(arriving), to), view.input(Some(mover), from), view.input(position.piece_on(to), to)];
             let weights = &self.network.input;
@@ -64,15 +107,21 @@ impl NnueEvaluator<'_> {
             );
         }
         let us = mover.color();
-        if (mover.kind() == PieceKind::King) & (View::with_king_on(us, from) != View::with_king_on(us, to)) {
-            self.network.refresh(&mut after[us.index() * width..][..width], &position.after(played), us);
+        let mut refresh = |side: Color| {
+            self.network.refresh(&mut after[side.index() * width..][..width], &Position::after(position, played), side)
+        };
+        // Castling and en passant touch a further square, and are too rare to deserve an update of their own.
+        if R::CASTLING && played.is_castling() || R::DOUBLE_STEP && played.is_en_passant() {
+            Color::ALL.into_iter().for_each(refresh);
+        } else if (mover.kind() == PieceKind::King) & (View::new(R::BOARD, us, from) != View::new(R::BOARD, us, to)) {
+            refresh(us);
         }
     }
 
     #[inline(always)]
-    fn output(&self, width: usize, ply: usize, position: &Position) -> Value {
+    fn output<R: Rules>(&self, width: usize, ply: usize, position: &PositionOn<R>) -> Value {
         let (network, us) = (self.network, position.side_to_move());
-        let bucket = inputs::bucket(position.occupied().len() as usize);
+        let bucket = inputs::bucket(R::BOARD, position.occupied().len() as usize);
         let sums = [row(&self.sums, 2 * ply + us.index(), width), row(&self.sums, 2 * ply + (!us).index(), width)];
         let (ours, theirs) = row(&network.output, bucket, 2 * width).split_at(width);
         let weighed = self.backend.weigh(sums, [ours, theirs]);
@@ -86,78 +135,55 @@ fn promoted(pawn: Piece, played: Move) -> Piece {
     played.promotion().map_or(pawn, |kind| Piece::new(pawn.color(), kind))
 }
 
-// Each method has a copy for the embedded network's width, whose loops the compiler unrolls.
-impl Evaluator<FiveByFive> for NnueEvaluator<'_> {
-    #[inline(always)]
-    fn with_best_instructions<T>(work: impl FnOnce() -> T) -> T {
-        Backend::best().run(work)
-    }
-
-    fn start_at(&mut self, root: &PositionOn<FiveByFive>) {
-        for (sums, side) in self.sums.chunks_exact_mut(self.network.width).zip(Color::ALL) {
-            self.network.refresh(sums, root, side);
-        }
-    }
-
-    #[inline(always)]
-    fn follow(&mut self, ply: usize, position: &PositionOn<FiveByFive>, played: Move) {
-        match self.network.width {
-            EMBEDDED_WIDTH => self.update(EMBEDDED_WIDTH, ply, position, played),
-            width => self.update(width, ply, position, played),
-        }
-    }
-
-    #[inline(always)]
-    fn evaluate(&self, ply: usize, position: &PositionOn<FiveByFive>) -> Value {
-        match self.network.width {
-            EMBEDDED_WIDTH => self.output(EMBEDDED_WIDTH, ply, position),
-            width => self.output(width, ply, position),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Variant;
     use crate::chess::testing::{mirrored, random_positions, with_colors_swapped};
+    use crate::chess::{Variant, with_rules};
+    use crate::engine::eval::Networks;
+
+    /// Returns the moves that it followed.
+    fn follow_random_line<R: Rules>(root: &Position, random: &mut fastrand::Rng) -> Vec<Move> {
+        const PLIES: usize = 40;
+        let (mut position, mut line) = (root.on::<R>(), Vec::new());
+        let on = |backend| Accumulators { backend, ..Accumulators::new(Network::embedded(R::BOARD), root, PLIES) };
+        let mut stacks: Vec<_> = Backend::all().map(on).collect();
+        for ply in 0..PLIES {
+            let moves = position.legal_moves();
+            let Some(mv) = moves.iter().copied().find(|mv| !mv.is_plain()).or(random.choice(moves)) else { break };
+            let next = position.after(mv);
+            for stack in &mut stacks {
+                let value = stack.backend.run(
+                    #[inline(always)]
+                    || {
+                        stack.follow(ply, &position, mv);
+                        stack.evaluate(ply + 1, &next)
+                    },
+                );
+                assert_eq!(value, Networks::Embedded.evaluate(&next), "{}", next.fen());
+            }
+            position = next;
+            line.push(mv);
+        }
+        line
+    }
 
     #[test]
     fn every_back_end_agrees_with_a_full_refresh_along_random_lines() {
-        const PLIES: usize = 40;
-        let network = Network::embedded();
         let mut random = fastrand::Rng::with_seed(4);
-        for root in random_positions(Variant::HpMini, 200, 4) {
-            let mut position = root.on::<FiveByFive>();
-            let mut evaluators = [Backend::best(), Backend::portable()]
-                .map(|backend| NnueEvaluator { backend, ..NnueEvaluator::new(&network, PLIES) });
-            evaluators.iter_mut().for_each(|evaluator| evaluator.start_at(&position));
-            for ply in 0..PLIES {
-                let Some(mv) = random.choice(position.legal_moves()) else { break };
-                let next = position.after(mv);
-                for evaluator in &mut evaluators {
-                    let value = evaluator.backend.run(
-                        #[inline(always)]
-                        || {
-                            evaluator.follow(ply, &position, mv);
-                            evaluator.evaluate(ply + 1, &next)
-                        },
-                    );
-                    assert_eq!(value, network.evaluate(&next), "{}", next.fen());
-                }
-                position = next;
-            }
-        }
+        let roots = Variant::ALL.into_iter().flat_map(|variant| random_positions(variant, 200, 4));
+        let follow = |root: Position| with_rules!(root.board(), R => follow_random_line::<R>(&root, &mut random));
+        let moves: Vec<Move> = roots.flat_map(follow).collect();
+        assert!(moves.iter().any(|mv| mv.is_castling()) && moves.iter().any(|mv| mv.is_en_passant()));
     }
 
     #[test]
     fn neither_colour_nor_wing_is_favoured() {
-        let network = Network::embedded();
-        let value = |position: &Position| network.evaluate(&position.on());
-        for position in random_positions(Variant::Gardner, 500, 6) {
+        let value = |position: &Position| Networks::Embedded.evaluate(position);
+        for position in Variant::ALL.into_iter().flat_map(|variant| random_positions(variant, 500, 6)) {
             assert_eq!(value(&position), value(&with_colors_swapped(&position)));
             // A king on the middle file has no side to be turned to.
-            if Color::ALL.into_iter().all(|side| position.king(side).file() != 2) {
+            if Color::ALL.into_iter().all(|side| 2 * position.king(side).file() + 1 != position.board().size()) {
                 assert_eq!(value(&position), value(&mirrored(&position)));
             }
         }

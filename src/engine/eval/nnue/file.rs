@@ -5,12 +5,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{BLOCK, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Weights, inputs};
+use crate::chess::Board;
 use crate::engine::eval::WdlModel;
 
 const MAGIC: &[u8; 8] = b"PENTANET";
-const VERSION: u16 = 1;
-/// The magic, and four numbers of 16 bits: version, hidden size, scale and spread.
-const HEADER_BYTES: usize = 16;
+/// Version 1 is for 5x5 alone. That board is still written in it, so a network keeps its checksum.
+const VERSION: u16 = 2;
+/// The magic, and numbers of 16 bits: version, hidden size, scale and spread; from version 2, board and even chance.
+const HEADER_BYTES: [usize; 2] = [16, 20];
 const CHECKSUM_BYTES: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
@@ -19,19 +21,19 @@ pub enum NetworkError {
     Unreadable(#[from] io::Error),
     #[error("is not a pentachess network; `pentachess train` makes one")]
     Foreign,
-    #[error("has format version {0}, and this release reads version {VERSION}")]
+    #[error("has format version {0}, and this release reads up to version {VERSION}")]
     Version(u16),
     #[error("is damaged: {0}")]
     Damaged(&'static str),
 }
 
-const fn file_bytes(hidden: usize) -> usize {
-    HEADER_BYTES + 2 * hidden * (inputs::COUNT + 1 + 2 * inputs::BUCKETS) + 4 * inputs::BUCKETS + CHECKSUM_BYTES
+const fn bytes_after_header(board: Board, hidden: usize) -> usize {
+    2 * hidden * (inputs::count(board) + 1 + 2 * inputs::BUCKETS) + 4 * inputs::BUCKETS + CHECKSUM_BYTES
 }
 
-/// The size of the hidden layer in a sound file.
-pub const fn hidden_size(file: &[u8]) -> usize {
-    u16::from_le_bytes([file[MAGIC.len() + 2], file[MAGIC.len() + 3]]) as usize
+/// The blocks in a row of a sound file.
+pub const fn width(file: &[u8]) -> usize {
+    u16::from_le_bytes([file[MAGIC.len() + 2], file[MAGIC.len() + 3]]) as usize / BLOCK
 }
 
 impl Weights {
@@ -41,7 +43,8 @@ impl Weights {
             return Err(NetworkError::Foreign);
         }
         let mut bytes = Vec::new();
-        File::open(path)?.take(file_bytes(MAX_HIDDEN) as u64 + 1).read_to_end(&mut bytes)?;
+        let most = HEADER_BYTES[1] + bytes_after_header(Board::Eight, MAX_HIDDEN);
+        File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
@@ -55,9 +58,11 @@ impl Weights {
 
     fn content(&self) -> Vec<u8> {
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(
-            [VERSION, self.hidden as u16, self.scale, self.wdl_model.spread].into_iter().flat_map(u16::to_le_bytes),
-        );
+        let (version, WdlModel { even_chance, spread }) =
+            (if self.board == Board::Five { 1 } else { 2 }, self.wdl_model);
+        let header = [version, self.hidden as u16, self.scale, spread, self.board.size().into(), even_chance];
+        bytes.extend(header.into_iter().flat_map(u16::to_le_bytes));
+        bytes.truncate(HEADER_BYTES[usize::from(version) - 1]);
         bytes.extend(self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(self.output_bias.into_iter().flat_map(i32::to_le_bytes));
         bytes
@@ -65,32 +70,37 @@ impl Weights {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
         let after_magic = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
-        let &[version, hidden, scale, spread, ..] = after_magic.as_chunks().0 else {
+        let &[version, hidden, scale, spread, size, even_chance, ..] = after_magic.as_chunks().0 else {
             return Err(NetworkError::Damaged("it ends in its header"));
         };
         let [version, hidden, scale, spread] = [version, hidden, scale, spread].map(u16::from_le_bytes);
         let hidden = usize::from(hidden);
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
-        }
-        if bytes.len() != file_bytes(hidden) {
+        let (board, even_chance) = match version {
+            1 => (Some(Board::Five), WdlModel::USUAL_EVEN_CHANCE),
+            2 => (Board::of_size(u16::from_le_bytes(size)), u16::from_le_bytes(even_chance)),
+            _ => return Err(NetworkError::Version(version)),
+        };
+        let board = board.ok_or(NetworkError::Damaged("its board is of no known size"))?;
+        let header_bytes = HEADER_BYTES[usize::from(version) - 1];
+        if bytes.len() != header_bytes + bytes_after_header(board, hidden) {
             return Err(NetworkError::Damaged("its length does not match its header"));
         }
         let (content, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
         if crc32fast::hash(content).to_le_bytes() != checksum {
             return Err(NetworkError::Damaged("its checksum is wrong"));
         }
-        let (input, rest) = content[HEADER_BYTES..].split_at(2 * hidden * (inputs::COUNT + 1));
+        let (input, rest) = content[header_bytes..].split_at(2 * hidden * (inputs::count(board) + 1));
         let (output, biases) = rest.split_at(2 * hidden * 2 * inputs::BUCKETS);
         let numbers = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
         let output_bias = std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket]));
         let weights = Self {
+            board,
             hidden,
             input: numbers(input),
             output: numbers(output),
             output_bias,
             scale,
-            wdl_model: WdlModel { spread },
+            wdl_model: WdlModel { even_chance, spread },
         };
         if weights.is_in_range() { Ok(weights) } else { Err(NetworkError::Damaged("a number is out of range")) }
     }
@@ -100,6 +110,7 @@ impl Weights {
             && self.hidden.is_multiple_of(BLOCK)
             && self.scale > 0
             && self.wdl_model.spread > 0
+            && self.wdl_model.even_chance > 0
             && self.output.iter().all(|weight| (-MAX_OUTPUT_WEIGHT..=MAX_OUTPUT_WEIGHT).contains(weight))
     }
 }
@@ -107,22 +118,25 @@ impl Weights {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    use crate::engine::eval::nnue::EMBEDDED_FILE as EMBEDDED;
+    use crate::engine::eval::nnue::EMBEDDED_FILES;
 
     #[test]
-    fn the_embedded_file_is_small_and_survives_a_round_trip() {
-        assert!(EMBEDDED.len() < 1 << 20);
-        assert_eq!(Weights::from_bytes(EMBEDDED).unwrap().to_bytes(), EMBEDDED);
+    fn each_embedded_file_is_small_is_for_its_board_and_survives_a_round_trip() {
+        for (file, board) in EMBEDDED_FILES.into_iter().zip(Board::ALL) {
+            let weights = Weights::from_bytes(file).unwrap();
+            assert!(file.len() < 1 << 20 && weights.board == board && weights.to_bytes() == file, "{board}");
+        }
     }
 
     #[test]
     fn any_cut_or_changed_byte_is_noticed() {
         let mut random = fastrand::Rng::with_seed(1);
-        for at in (0..40).chain((0..200).map(|_| random.usize(..EMBEDDED.len()))) {
-            let mut changed = EMBEDDED.to_vec();
-            changed[at] ^= 0x10;
-            assert!(Weights::from_bytes(&changed).is_err() && Weights::from_bytes(&EMBEDDED[..at]).is_err(), "{at}");
+        for file in EMBEDDED_FILES {
+            for at in (0..40).chain((0..100).map(|_| random.usize(..file.len()))) {
+                let mut changed = file.to_vec();
+                changed[at] ^= 0x10;
+                assert!(Weights::from_bytes(&changed).is_err() && Weights::from_bytes(&file[..at]).is_err(), "{at}");
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use pulp::Arch;
 
 use super::{BLOCK, Block, HIDDEN_ONE};
 
-/// Chosen at run time: AVX2 on x86-64, NEON on ARM, or else portable code.
+/// Chosen at run time: AVX-512 or AVX2 on x86-64, NEON on ARM, or else portable code.
 #[derive(Clone, Copy, Debug)]
 pub struct Backend(Arch);
 
@@ -16,8 +16,11 @@ impl Backend {
     }
 
     #[cfg(test)]
-    pub fn portable() -> Self {
-        Self(Arch::Scalar)
+    pub fn all() -> impl Iterator<Item = Self> {
+        let architectures = [Arch::new(), Arch::Scalar].into_iter();
+        #[cfg(target_arch = "x86_64")]
+        let architectures = architectures.chain(pulp::x86::V3::try_new().map(Arch::V3));
+        architectures.map(Self)
     }
 
     /// Compiles `work` once for each back end, and runs it on this one.
@@ -33,6 +36,8 @@ impl Backend {
             // The compiler does not find the paired multiply-add by itself.
             #[cfg(target_arch = "x86_64")]
             Arch::V3(avx2) => weigh_with_avx2(avx2, sums, weights),
+            #[cfg(target_arch = "x86_64")]
+            Arch::V4(avx512) => weigh_with_avx512(avx512, sums, weights),
             #[cfg(target_arch = "aarch64")]
             Arch::Neon(neon) => weigh_with_neon(neon, sums, weights),
             _ => weigh(sums[0], weights[0]).wrapping_add(weigh(sums[1], weights[1])),
@@ -95,6 +100,23 @@ fn weigh_with_avx2(simd: pulp::x86::V3, sums: [&[Block]; 2], weights: [&[Block];
     }
     let lanes: [i32; 8] = bytemuck::cast(avx2._mm256_add_epi32(totals[0], totals[1]));
     lanes.into_iter().fold(0, i32::wrapping_add)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn weigh_with_avx512(simd: pulp::x86::V4, sums: [&[Block]; 2], weights: [&[Block]; 2]) -> i32 {
+    let (whole, words) = (simd.avx512f, simd.avx512bw);
+    let (zero, one) = (whole._mm512_setzero_si512(), whole._mm512_set1_epi16(HIDDEN_ONE));
+    let mut totals = [zero; 2];
+    for index in 0..sums[0].len() {
+        for side in 0..2 {
+            let (sums, weights) = (bytemuck::cast(sums[side][index]), bytemuck::cast(weights[side][index]));
+            let activation = words._mm512_min_epi16(words._mm512_max_epi16(sums, zero), one);
+            let products = words._mm512_madd_epi16(words._mm512_mullo_epi16(activation, weights), activation);
+            totals[side] = whole._mm512_add_epi32(totals[side], products);
+        }
+    }
+    whole._mm512_reduce_add_epi32(whole._mm512_add_epi32(totals[0], totals[1]))
 }
 
 #[cfg(target_arch = "aarch64")]

@@ -1,6 +1,6 @@
-//! The NNUE, an efficiently updatable neural network that judges 5x5 positions.
+//! The NNUE, an efficiently updatable neural network that judges the positions of one board.
 //!
-//! Each side sees the board as up to 25 of 300 [`inputs`]. Their weights are summed into that side's
+//! Each side sees the board as one of the [`inputs`] for each man. Their weights are summed into that side's
 //! accumulator, which a move changes by only two or three rows. The two accumulators, clipped and
 //! squared, are weighed into one number. `docs/network.md` describes the file.
 
@@ -11,12 +11,13 @@ pub mod inputs;
 #[cfg_attr(target_feature = "simd128", path = "kernels_simd128.rs")]
 mod kernels;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::OnceLock;
 
-pub use accumulator::NnueEvaluator;
+pub use accumulator::Accumulators;
 use bytemuck::{Pod, Zeroable};
 
 use super::WdlModel;
+use crate::chess::Board;
 
 /// The hidden layer's size is a multiple of this.
 pub const BLOCK: usize = 32;
@@ -27,8 +28,9 @@ pub const OUTPUT_ONE: i16 = 128;
 /// An output weight times an activation must fit in 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 
-const EMBEDDED_FILE: &[u8] = include_bytes!("5x5.pcnn");
-const EMBEDDED_WIDTH: usize = file::hidden_size(EMBEDDED_FILE) / BLOCK;
+const EMBEDDED_FILES: [&[u8]; 3] = [include_bytes!("5x5.pcnn"), include_bytes!("6x6.pcnn"), include_bytes!("8x8.pcnn")];
+const EMBEDDED_WIDTHS: [usize; 3] =
+    [file::width(EMBEDDED_FILES[0]), file::width(EMBEDDED_FILES[1]), file::width(EMBEDDED_FILES[2])];
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -38,6 +40,7 @@ struct Block([i16; BLOCK]);
 /// A network's numbers as plain lists, which is how the trainer makes them and the file holds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
+    pub board: Board,
     /// The size of one accumulator.
     pub hidden: usize,
     /// A row of `hidden` for each input, and a last row of biases.
@@ -54,6 +57,7 @@ pub struct Weights {
 /// A network laid out for evaluation.
 #[derive(Debug)]
 pub struct Network {
+    board: Board,
     /// Blocks in a row.
     width: usize,
     /// The rows of [`Weights::input`], then one of zeros for a move that takes nothing.
@@ -66,15 +70,14 @@ pub struct Network {
 }
 
 impl Network {
-    const BIAS_ROW: usize = inputs::COUNT;
-
     pub fn new(weights: &Weights) -> Self {
         let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect::<Vec<_>>();
         let width = weights.hidden / BLOCK;
         let mut input = blocks(&weights.input);
-        input.resize((inputs::NONE + 1) * width, Block::zeroed());
-        let Weights { output_bias, scale, wdl_model, .. } = *weights;
+        input.resize((inputs::none(weights.board) + 1) * width, Block::zeroed());
+        let Weights { board, output_bias, scale, wdl_model, .. } = *weights;
         Self {
+            board,
             width,
             input,
             output: blocks(&weights.output),
@@ -85,10 +88,14 @@ impl Network {
         }
     }
 
-    /// The network that is part of the program.
-    pub fn embedded() -> Arc<Self> {
-        static EMBEDDED: LazyLock<Arc<Network>> = LazyLock::new(|| Arc::new(Network::from_embedded(EMBEDDED_FILE)));
-        Arc::clone(&EMBEDDED)
+    /// The board's network that is part of the program.
+    pub fn embedded(board: Board) -> &'static Self {
+        static EMBEDDED: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
+        EMBEDDED[board.index()].get_or_init(|| Self::from_embedded(EMBEDDED_FILES[board.index()]))
+    }
+
+    pub fn board(&self) -> Board {
+        self.board
     }
 
     /// Tells one network from another.

@@ -10,13 +10,13 @@ use super::claims::Claim;
 use super::deferral::Deferral;
 use super::rounds::Round;
 use crate::chess::Rules;
-use crate::engine::eval::{Depth, Evaluator, Value};
+use crate::engine::eval::{Depth, Value};
 use crate::engine::player::Bound;
 use crate::engine::search::types::{Candidate, Node, RootMove, Searched, Task};
 use crate::engine::search::worker::Worker;
 use crate::engine::tuning;
 
-impl<'a, R: Rules, E: Evaluator<R>> Worker<'a, R, E> {
+impl<'a, R: Rules> Worker<'a, R> {
     /// Tells the helpers what the main thread is about to search, unless it is too shallow to split.
     pub fn start_round(&mut self, task: Task, moves: &[RootMove]) {
         if self.shared.has_helpers {

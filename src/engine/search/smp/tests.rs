@@ -5,17 +5,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use crate::chess::{FiveByFive, Game, Variant};
-use crate::engine::eval::{Handcrafted, value};
-use crate::engine::eval::{Network, NnueEvaluator, Value};
+use crate::engine::eval::value;
+use crate::engine::eval::{Network, Value};
 use crate::engine::host::Host;
 use crate::engine::player::{Control, Limits, Request};
 use crate::engine::search::endgame::Endgames;
 use crate::engine::search::smp::Rounds;
 use crate::engine::search::tt::TranspositionTable;
-use crate::engine::search::types::{MAX_PLY, RootMove, Searched, Task};
+use crate::engine::search::types::{RootMove, Searched, Task};
 use crate::engine::search::worker::{Shared, ThreadData, Worker};
 
-type TestWorker<'a> = Worker<'a, FiveByFive, Handcrafted>;
+type TestWorker<'a> = Worker<'a, FiveByFive>;
 
 const TASK: Task = Task { alpha: -value::INFINITE, beta: value::INFINITE, depth: 8, ply: 0, cut_node: false };
 
@@ -26,7 +26,7 @@ fn with_two_workers(test: impl for<'a> FnOnce(&mut TestWorker<'a>, &mut TestWork
     let (mut tt, rounds, mut memories) =
         (TranspositionTable::new(1 << 16), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
     let shared = Shared::new(request, tt.for_new_search(), Endgames::new::<FiveByFive>(None), &rounds, true);
-    let [mut first, mut second] = memories.each_mut().map(|data| Worker::new(&shared, data, Handcrafted));
+    let [mut first, mut second] = memories.each_mut().map(|data| Worker::new(&shared, data, None));
     let number = rounds.announce(None);
     for worker in [&mut first, &mut second] {
         worker.root_depth = TASK.depth;
@@ -94,14 +94,16 @@ impl Host for Yielding {
 
 /// The nodes of the main thread and of its helper, if it has one, in a search to depth 10.
 fn nodes_by_thread(game: &Game, has_helper: bool) -> [u64; 2] {
-    let (limits, control, network) =
-        (Limits::default().depth(10), Control::new(Arc::new(Yielding), false), Network::embedded());
+    let (limits, control, network) = (
+        Limits::default().depth(10),
+        Control::new(Arc::new(Yielding), false),
+        Network::embedded(Variant::Gardner.board()),
+    );
     let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut data) =
         (TranspositionTable::new(1 << 20), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
     let shared = Shared::new(request, tt.for_new_search(), Endgames::new::<FiveByFive>(None), &rounds, has_helper);
-    let [mut main, mut helper] =
-        data.each_mut().map(|data| Worker::new(&shared, data, NnueEvaluator::new(&network, MAX_PLY)));
+    let [mut main, mut helper] = data.each_mut().map(|data| TestWorker::new(&shared, data, Some(network)));
     thread::scope(|scope| {
         if has_helper {
             scope.spawn(|| helper.help());
