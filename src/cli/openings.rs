@@ -47,6 +47,9 @@ pub struct OpeningsArgs {
     /// Nodes of the search that judges a position
     #[arg(long, value_name = "N", default_value_t = 4000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    /// Keep only positions from which ten times --nodes beats --nodes over a pair of games
+    #[arg(long)]
+    sharp: bool,
     /// Threads to use; they do not change the book [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -59,13 +62,13 @@ pub struct OpeningsArgs {
 }
 
 pub fn run(args: OpeningsArgs) -> anyhow::Result<ExitCode> {
-    let OpeningsArgs { variant, count, seed, plies, imbalance, nodes, threads, format, output } = args;
+    let OpeningsArgs { variant, count, seed, plies, imbalance, nodes, sharp, threads, format, output } = args;
     let (kind, write): (_, fn(Game) -> String) = match format {
         BookFormat::Epd => (FileKind::Epd, |opening| opening.position().epd() + "\n"),
         BookFormat::Pgn => (FileKind::Pgn, |opening| PgnGame::new(opening).to_string()),
     };
     let destination = Destination::claim(output, kind, None)?;
-    let recipe = BookRecipe { variant, count: count as usize, seed, plies, imbalance, nodes };
+    let recipe = BookRecipe { variant, count: count as usize, seed, plies, imbalance, nodes, sharp };
     let pool = Pool::start(super::threads_or_all_cores(threads.and_then(NonZeroU16::new)))?;
     let bar = progress_bar("openings", Some(recipe.count))?;
     let book = make_book(&recipe, &pool, |found| bar.set_position(found as u64));

@@ -33,6 +33,14 @@ fn every_variant_gets_playable_unbalanced_positions() {
 }
 
 #[test]
+fn a_sharp_book_is_a_small_part_of_the_plain_one() {
+    let (plain, sharp) = (book("--count 200"), book("--count 8 --sharp --threads 1"));
+    let places: Vec<_> = sharp.lines().map(|line| plain.lines().position(|other| other == line).unwrap()).collect();
+    assert!(places.len() == 8 && places.is_sorted() && places[7] > 12, "{places:?}");
+    assert_eq!(book("--count 8 --sharp --threads 2"), sharp);
+}
+
+#[test]
 fn a_recipe_that_runs_dry_keeps_what_it_found_and_says_so() {
     let output = run(&["openings", "--plies", "1", "--imbalance", "0-10000", "--count", "50"], "");
     assert_eq!(output.stdout.lines().count(), 7);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 use std::ops::RangeInclusive;
 
-use crate::chess::{Game, Position, Variant};
+use crate::chess::{Color, Game, Position, Variant};
 use crate::engine::host::Pool;
 use crate::engine::player::{Limits, Score};
 use crate::engine::{Engine, Setting};
@@ -17,6 +17,11 @@ const PATIENCE: usize = 40;
 const GLANCE_DIVISOR: u64 = 16;
 /// How far outside the wanted scores a glance may land, in centipawns.
 const GLANCE_MARGIN: u32 = 30;
+/// In the games that show a position to be sharp, the long search has this many times the nodes of the short one.
+const LONG_SEARCH_FACTOR: u64 = 10;
+/// Such a game is over when the long search sees this lead, or after so many plies with no capture or pawn move.
+const WINNING_SCORE: u16 = 500;
+const IDLE_PLIES: u32 = 20;
 
 /// All that decides a book.
 pub struct BookRecipe {
@@ -29,6 +34,8 @@ pub struct BookRecipe {
     pub imbalance: RangeInclusive<u32>,
     /// The size of the search that judges a position.
     pub nodes: u64,
+    /// Whether to keep only positions from which a longer search beats that one over a pair of games.
+    pub sharp: bool,
 }
 
 /// Finds `recipe.count` distinct positions, or fewer if the recipe yields no more, and tells `progress` how many
@@ -84,12 +91,33 @@ impl<'a> Judge<'a> {
     }
 
     fn accepts(&mut self, position: &Position) -> bool {
-        let BookRecipe { variant, imbalance, nodes, .. } = self.recipe;
+        let BookRecipe { variant, imbalance, nodes, sharp, .. } = self.recipe;
+        let game = Game::from_position(*variant, *position);
         // A verdict must not depend on which positions this judge saw before.
         self.engine.new_game();
-        self.engine.set_game(Game::from_position(*variant, *position));
+        self.engine.set_game(game.clone());
         let near = imbalance.start().saturating_sub(GLANCE_MARGIN)..=imbalance.end().saturating_add(GLANCE_MARGIN);
-        self.finds_within(&near, nodes / GLANCE_DIVISOR) && self.finds_within(imbalance, *nodes)
+        self.finds_within(&near, nodes / GLANCE_DIVISOR)
+            && self.finds_within(imbalance, *nodes)
+            && (!sharp || Color::ALL.map(|side| self.long_search_result(game.clone(), side)).iter().sum::<i32>() > 0)
+    }
+
+    /// 1, 0 or -1, as the long search wins, draws or loses with `side`.
+    fn long_search_result(&mut self, mut game: Game, side: Color) -> i32 {
+        while game.outcome().is_none() && game.position().halfmove_clock() < IDLE_PLIES {
+            let is_long = game.position().side_to_move() == side;
+            let nodes = self.recipe.nodes.saturating_mul(if is_long { LONG_SEARCH_FACTOR } else { 1 });
+            // Neither side may read what the other has found.
+            self.engine.new_game();
+            self.engine.set_game(game.clone());
+            let result = self.engine.search(&Limits::default().nodes(nodes), |_| {}).expect("the game goes on");
+            let verdict = result.score.clamped(WINNING_SCORE) / i32::from(WINNING_SCORE);
+            if is_long && verdict != 0 {
+                return verdict;
+            }
+            game.play_unchecked(result.best);
+        }
+        game.outcome().and_then(|outcome| outcome.winner()).map_or(0, |winner| if winner == side { 1 } else { -1 })
     }
 
     fn finds_within(&mut self, imbalance: &RangeInclusive<u32>, nodes: u64) -> bool {
