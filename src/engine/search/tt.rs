@@ -122,7 +122,12 @@ impl TtView<'_> {
     /// The key's high bits choose the bucket, and its low bits are kept in the entry.
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        let count = self.buckets.len() as u64;
+        // The same number, where a product of 128 bits would be a call.
+        if usize::BITS == 32 {
+            return &self.buckets[(((key >> 32) * count + ((u64::from(key as u32) * count) >> 32)) >> 32) as usize];
+        }
+        &self.buckets[((u128::from(key) * u128::from(count)) >> 64) as usize]
     }
 
     #[inline(always)]

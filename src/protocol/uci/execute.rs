@@ -32,7 +32,8 @@ impl UciExecutor {
         Self { engine, sink, wake, shows_wdl: false, position_rejected: false }
     }
 
-    /// Returns the task that the command started, if any.
+    /// Returns the task that the command started, if any. Not inlined, as the web build names it.
+    #[inline(never)]
     pub fn execute(&mut self, command: UciCommand) -> Option<UciTask> {
         let selects_variant = command.selects_variant();
         match command {
