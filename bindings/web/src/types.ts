@@ -125,6 +125,8 @@ export interface Line {
   score: Score;
   bound: "exact" | "lower" | "upper";
   wdl: Wdl;
+  /** The points that the side to move can expect, from 0 to 1. */
+  chances: number;
   /** The principal variation, in coordinates. */
   pv: string[];
   /** The same moves in SAN. */

@@ -1,0 +1,89 @@
+//! The engine's host where there is one thread: a search is queued, and JavaScript runs and suspends it.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use pentachess::{Engine, Host, Tablebases, Variant};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "../src/host.ts")]
+extern "C" {
+    fn now() -> f64;
+    /// May suspend the job.
+    fn pause();
+    /// May suspend the job.
+    #[wasm_bindgen(js_name = awaitTables)]
+    fn await_tables() -> bool;
+    #[wasm_bindgen(js_name = takeTables)]
+    fn take_tables() -> Vec<u8>;
+    /// Hands over a line of UCI, or a task's report in JSON.
+    pub fn emit(text: &str);
+    #[wasm_bindgen(js_name = notePanic)]
+    fn note_panic(message: &str);
+}
+
+thread_local! {
+    static JOBS: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+}
+
+#[derive(Default)]
+pub struct WebHost {
+    is_interrupted: AtomicBool,
+}
+
+impl WebHost {
+    pub fn new_engine(self: &Arc<Self>) -> Engine {
+        Engine::with_host(Variant::default(), self.clone())
+    }
+
+    pub fn set_interrupted(&self, is_interrupted: bool) {
+        self.is_interrupted.store(is_interrupted, Relaxed);
+    }
+}
+
+impl Host for WebHost {
+    fn now(&self) -> Duration {
+        Duration::from_micros((now() * 1000.0) as u64)
+    }
+
+    fn spawn(&self, job: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+        queue(job);
+        Ok(())
+    }
+
+    fn pause(&self) {
+        pause();
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Relaxed)
+    }
+}
+
+pub fn queue(job: Box<dyn FnOnce()>) {
+    JOBS.with_borrow_mut(|jobs| jobs.push_back(job));
+}
+
+/// WebAssembly has no entropy of its own, so without `seed` a weak level would play the same game every time.
+#[wasm_bindgen(js_name = setUp)]
+pub fn set_up(seed: f64) {
+    std::panic::set_hook(Box::new(|panic| note_panic(&panic.to_string())));
+    fastrand::seed(seed.to_bits());
+    Tablebases::supply_built_in(|| await_tables().then(take_tables));
+}
+
+/// Runs the oldest job, and returns whether there was one.
+#[wasm_bindgen(js_name = runJob)]
+pub fn run_job() -> bool {
+    JOBS.with_borrow_mut(VecDeque::pop_front).map(|job| job()).is_some()
+}
+
+/// The address of so many words that stay JavaScript's for good.
+#[wasm_bindgen]
+pub fn reserve(words: usize) -> *mut u32 {
+    vec![0; words].leak().as_mut_ptr()
+}

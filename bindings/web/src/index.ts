@@ -1,0 +1,5 @@
+export { Board, readPgn, variants, writePgn } from "./board.js";
+export { createUciWorker, Engine, maxElo } from "./engine.js";
+export { init } from "./init.js";
+export type { Task } from "./task.js";
+export type * from "./types.js";

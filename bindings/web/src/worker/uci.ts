@@ -1,0 +1,25 @@
+// The Worker as a GUI sees it: lines of UCI in and out.
+
+import { UciSession } from "../../build/core_bg.js";
+import type { Port } from "../platform.js";
+import { Jobs, type Parts } from "./jobs.js";
+
+export function serveUci(parts: Parts, port: Port<unknown, string>) {
+  const session = UciSession.open();
+  const jobs = new Jobs(parts, {
+    emit: port.post,
+    afterJob(tableProblem) {
+      if (tableProblem) port.post(`info string ERROR: ${tableProblem}`);
+      session.poll();
+    },
+  });
+  return async (lines: string): Promise<void> => {
+    for (const line of lines.split("\n")) {
+      // This only decides whether to wait for the tables. The session reads the command.
+      if (/\b(go|stop|quit)\b/i.test(line)) jobs.setHurry(/\b(stop|quit|[wb]time|movetime)\b/i.test(line));
+      session.send(line.replace(/\r$/, ""));
+    }
+    await jobs.run();
+    if (session.isOver()) port.close();
+  };
+}
