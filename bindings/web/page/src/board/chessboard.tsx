@@ -1,0 +1,88 @@
+import type { Color } from "pentachess";
+import { useRef } from "preact/hooks";
+import { capitalized } from "../chess/words";
+import { useKeys } from "../ui/keys";
+import { announce } from "../ui/notices";
+import { type Arrow, arrowOf } from "./arrows";
+import { Geometry } from "./geometry";
+import type { Mover } from "./mover";
+import { Promotion } from "./promotion";
+import { Surface } from "./surface";
+
+interface Props {
+  mover: Mover;
+  bottom: Color;
+  arrows?: Arrow[];
+  /** A sign on the piece that moved last, and the name of its colour. */
+  badge?: [string, string];
+}
+
+/** A board on which moves are made, with the legal ones, the last one and check marked. */
+export function Chessboard({ mover, bottom, arrows = [], badge }: Props) {
+  const { board, selected, premove, barrier } = mover;
+  const geometry = new Geometry(board.size, bottom);
+  const wasSelected = useRef(false);
+  const targetsOf = (square?: string) => [
+    ...new Set(board.legalMoves.filter((move) => move.from === square).map((move) => move.to)),
+  ];
+  useKeys({ Escape: () => mover.select() });
+
+  function onPress(square: string): boolean {
+    const piece = board.pieces[square];
+    wasSelected.current = square === selected;
+    if (piece && piece.color === mover.side) {
+      mover.select(square);
+      announce(
+        `${capitalized(piece.kind)} on ${square}. ${barrier ?? `Moves: ${targetsOf(square).join(", ") || "none"}.`}`,
+      );
+      return true;
+    }
+    if (selected) mover.moveBetween(selected, square);
+    else if (premove) mover.select();
+    else if (piece) mover.refuse(barrier ?? `It is ${capitalized(board.turn)}'s move.`);
+    return false;
+  }
+
+  const last = board.history.at(-1);
+  const king = board.kings[board.turn];
+  const answers = board.legalMoves.filter((move) => (move.promotion ?? "queen") === "queen");
+  const explanation = mover.isExplaining
+    ? [
+        ...board.checkers.map((square) => arrowOf(square + king, "bad")),
+        ...answers.map((move) => arrowOf(move.uci, "answer")),
+      ]
+    : undefined;
+  const corner = last && geometry.corner(last.to);
+  return (
+    <Surface
+      geometry={geometry}
+      placement={board.pieces}
+      marks={{
+        last: [last?.from, last?.to],
+        selected: [selected],
+        premove,
+        target: targetsOf(selected),
+        check: board.checkers.length > 0 ? [king] : [],
+      }}
+      arrows={explanation ?? arrows}
+      onPress={onPress}
+      onTap={() => wasSelected.current && mover.select()}
+      onDrop={(from, to) => (to ? mover.moveBetween(from, to) : mover.select())}
+    >
+      {badge && corner && (
+        <span class={`badge ${badge[1]}`} style={{ "--x": corner.x, "--y": corner.y }} aria-hidden="true">
+          {badge[0]}
+        </span>
+      )}
+      {mover.promotions && (
+        <Promotion
+          moves={mover.promotions}
+          color={board.turn}
+          geometry={geometry}
+          onChoose={mover.play}
+          onCancel={() => mover.select()}
+        />
+      )}
+    </Surface>
+  );
+}

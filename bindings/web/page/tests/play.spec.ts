@@ -1,0 +1,156 @@
+import { SHORT_GAME, type User, expect, test } from "./user";
+
+async function startWithClock(user: User, fen: string) {
+  await user.page.clock.install();
+  await user.open(`#play?fen=${fen}`);
+  await user.choose("A friend");
+  await user.page.getByLabel("Clock").selectOption("3+2");
+  await user.press("Start game");
+  await user.page.clock.pauseAt(Date.now() + 3_600_000);
+}
+
+test("a first visit can move at once, and gets an answer, a hint and a take-back", async ({ user, page }) => {
+  await user.open();
+  await expect(user.button("Take back")).toBeDisabled();
+  await user.tap("b2", "b3");
+  await expect(user.mainLine).toHaveCount(2);
+  await user.press("Take back");
+  await expect(user.mainLine).toHaveCount(0);
+  await user.press("Hint");
+  await expect(user.status).toContainText("Hint: try");
+  const hint = (await page.locator("[data-arrow]").getAttribute("data-arrow")) ?? "";
+  await user.type(hint);
+  await expect(user.mainLine).toHaveCount(2);
+  await expect(page.locator("[data-arrow]")).toHaveCount(0);
+});
+
+test("the engine opens in every variant, at both ends of the ladder", async ({ user, page }) => {
+  await user.open();
+  for (const [board, level, size] of [
+    ["Gardner 5×5", "1", 5],
+    ["Los Alamos 6×6", "9", 6],
+    ["Chess 8×8", "3", 8],
+  ] as const) {
+    await user.newGame(board, level, "Black");
+    await expect(user.status).toContainText(`Your move${board}`);
+    await expect(user.mainLine).toHaveCount(1);
+    await expect(page.getByRole("gridcell")).toHaveCount(size * size);
+    await expect(page.getByRole("gridcell").first()).toHaveAccessibleName(/^.1, white/);
+  }
+});
+
+test("Move now ends a long thought, and a take-back drops one", async ({ user }) => {
+  await user.open();
+  await user.newGame("10", "10 min");
+  await user.type("b3");
+  await expect(user.status).toContainText("pentachess is thinking");
+  await user.type("a3");
+  await expect(user.advice).toHaveText("It is pentachess's move.");
+  await user.press("Take back");
+  await expect(user.mainLine).toHaveCount(0);
+  await user.type("d3");
+  await user.press("Move now");
+  await expect(user.mainLine).toHaveText(["d3", /./]);
+});
+
+test("a move made during the engine's turn waits for it, unless it is cancelled or illegal", async ({ user, page }) => {
+  await user.playFrom("rnqknr/pppppp/6/6/PPPPPP/RNQK1R b", "10", "10 min", "White");
+  await user.tap("f1", "f3", "e3");
+  await expect(page.locator(".square.premove")).toHaveCount(0);
+  await user.drag("f1", "e1");
+  await expect(user.square("e1")).toHaveAccessibleName("e1, empty, your next move");
+  await user.press("Move now");
+  await expect(user.mainLine).toHaveText([/./, "Re1"]);
+  await user.tap("e1", "d3");
+  await user.press("Move now");
+  await expect(user.advice).toContainText("rook");
+  await expect(user.mainLine).toHaveCount(3);
+});
+
+test("MCHESS replays its printed game @desktop", async ({ user }) => {
+  await user.open();
+  await user.newGame("Classics", "MCHESS");
+  for (let ply = 0; ply < SHORT_GAME.length; ply += 2) {
+    await user.type(SHORT_GAME[ply] ?? "");
+    await expect(user.mainLine).toHaveCount(ply + 2);
+  }
+  await expect(user.mainLine).toHaveText(["a3", "bxa3", "c3", "axb2+", "Ka2", "bxc1=Q", "cxd4", "Qcxb1#"]);
+  await expect(user.status).toContainText("MCHESS winsCheckmate.");
+  await user.press("Review game");
+  await expect(user.page.getByRole("rowheader")).toHaveText(["You", "MCHESS"]);
+});
+
+test("the SC3, the HP-67 and the queen's mate play too @phone", async ({ user, page }) => {
+  await user.open();
+  await user.newGame("Classics", "SC3", "2", "Black");
+  await expect(page.locator(".player").first()).toHaveText("SC3level 2");
+  await expect(user.mainLine).toHaveCount(1);
+  await user.newGame("HP-67");
+  await expect(user.mainLine).toHaveText(["e4"]);
+  await user.type("Ke7");
+  await expect(user.mainLine).toHaveText(["e4", "Ke7", "Qg4"]);
+  await user.newGame("Queen and king");
+  await expect(user.mainLine).toHaveCount(1);
+  await expect(page.locator(".piece:not(.gone)")).toHaveCount(3);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the user can win, resign, and take either back", async ({ user }) => {
+  await user.playFrom("k4/5/1K3/5/4R w", "1");
+  await user.type("Re5");
+  await expect(user.status).toContainText("You win!Checkmate.");
+  await user.press("Take back", "Resign", "Play on");
+  await expect(user.status).toContainText("Your move");
+  await user.press("Resign", "Yes, resign");
+  await expect(user.status).toContainText("Snail winsResignation.");
+  await user.tap("e1");
+  await expect(user.advice).toHaveText("The game is over.");
+  await user.press("Take back");
+  await expect(user.status).toContainText("Your move");
+});
+
+test("a repetition ends the game, and earlier moves can be looked at @phone", async ({ user, page }) => {
+  await user.playFriend(..."Nc3 Ne3 Nd1 Nd5 Nc3 Ne3 Nd1".split(" "));
+  await user.press("First move", "Next move");
+  await user.expectPiece("c3", "white knight");
+  await user.type("Ne3");
+  await expect(user.advice).toContainText("This is an earlier position");
+  await user.press("Last move", "Flip board");
+  await expect(page.getByRole("gridcell").first()).toHaveAttribute("data-square", "e1");
+  await user.type("Nd5");
+  await expect(user.status).toContainText("DrawThreefold repetition.");
+});
+
+test("clocks count, add the increment, survive a reload and fall", async ({ user, page }) => {
+  await startWithClock(user, "kqbnr/ppppp/5/PPPPP/KQBNR w");
+  const [white, black] = [page.getByLabel("White's clock"), page.getByLabel("Black's clock")];
+  await expect(white).toHaveText("3:00");
+  await user.type("b3");
+  await page.clock.fastForward(30_000);
+  await expect(black).toHaveText("2:30");
+  await expect(white).toHaveText("3:02");
+  await page.reload();
+  await expect(black).toHaveText("2:30");
+  await page.clock.fastForward(151_000);
+  await expect(user.status).toContainText("White winsTime ran out.");
+  await expect(black).toHaveText("0:00.0");
+  await user.press("Take back");
+  await expect(black).toHaveText("3:00");
+});
+
+test("a flag that falls against a lone king is a draw @desktop", async ({ user, page }) => {
+  await startWithClock(user, "k4/5/5/5/K3R b");
+  await user.type("Kb5");
+  await page.clock.fastForward(181_000);
+  await expect(user.status).toContainText("DrawTime ran out, but the other side cannot mate.");
+});
+
+test("the engine plays against a clock @phone", async ({ user, page }) => {
+  await user.open();
+  await user.press("New game");
+  await page.getByLabel("Clock").selectOption("30+0");
+  await user.press("Start game");
+  await user.type("b3");
+  await expect(user.mainLine).toHaveCount(2);
+  await expect(page.getByLabel("Black's clock")).toHaveText(/^2\d:\d\d$/);
+});

@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { Board, type Variant, init, variants } from "pentachess";
+import { expect, test } from "./user";
+
+function shipped(variant: Variant) {
+  const records = readFileSync(new URL(`../puzzles/${variant}.epd`, import.meta.url), "utf8")
+    .trim()
+    .split("\n");
+  return records.map((record, i) => ({
+    number: i + 1,
+    board: new Board(variant, record.split(" ", 4).join(" ")),
+    line: /pv ([^;]+)/.exec(record)?.[1]?.split(" ") ?? [],
+    difficulty: Number(/difficulty (\d)/.exec(record)?.[1]),
+    isMate: record.includes(" dm "),
+  }));
+}
+
+function firstOfLength(variant: Variant, plies: number) {
+  const puzzle = shipped(variant).find(({ line }) => line.length === plies);
+  if (!puzzle) throw new Error(`no puzzle has ${plies} plies`);
+  return puzzle;
+}
+
+test.beforeAll(init);
+
+test("every shipped puzzle can be played out, and they rise in difficulty @desktop", () => {
+  expect(variants().flatMap(({ name }) => shipped(name)).length).toBeGreaterThanOrEqual(300);
+  for (const { name } of variants()) {
+    const difficulties = shipped(name).map(({ difficulty }) => difficulty);
+    expect(difficulties).toEqual(difficulties.toSorted((a, b) => a - b));
+    expect(difficulties.at(-1)).toBeGreaterThan(difficulties[0] ?? Infinity);
+    for (const { board, line, isMate } of shipped(name)) {
+      const end = new Board(name, board.fen, line);
+      expect([end.history.map(({ san }) => san), line.length % 2]).toEqual([line, 1]);
+      if (isMate) expect(end.outcome?.winner).toBe(board.turn);
+    }
+  }
+});
+
+test("a wrong move is taken back, the right ones are answered, and the solving is kept", async ({ user, page }) => {
+  const { number, board, line } = firstOfLength("gardner", 3);
+  const [first = "", reply = "", last = ""] = line;
+  const wrong = board.legalMoves.find(({ san }) => san !== first)?.san ?? "";
+  const origin = board.play(first).history[0]?.from ?? "";
+  await user.open(`#puzzles?variant=gardner&number=${number}`);
+  await expect(page.getByRole("grid")).toHaveAccessibleName(`Board, from ${board.turn}'s side`);
+  await user.type(wrong);
+  await expect(user.status).toContainText(`Not ${wrong}. Try again!`);
+  await user.press("Hint");
+  await expect(user.arrow(origin)).toHaveCount(1);
+  await user.type(first);
+  await expect(user.status).toContainText(`Right! Keep going`);
+  await expect(user.button("Hint")).toBeEnabled();
+  await expect(user.status).toContainText(reply);
+  await user.type(last);
+  await expect(user.status).toContainText("Solved!");
+  await user.press("Next puzzle");
+  await page.reload();
+  await expect(page.locator(".pager")).toContainText(`Puzzle ${number + 1} ·`);
+  await expect(user.button(`Puzzle ${number}, solved`)).toHaveCount(1);
+});
+
+test("a puzzle that is given away is not solved, and two tabs add up what is @desktop", async ({ user, page }) => {
+  const [own, others] = [firstOfLength("hpmini", 1), firstOfLength("chess", 1)];
+  await user.open(`#puzzles?number=${own.number}`);
+  const other = await user.newTab(`#puzzles?variant=chess&number=${others.number}`);
+  await other.type(...others.line);
+  await user.press("Show move");
+  await expect(user.status).toContainText("That is the answer");
+  await expect(page.locator(".course")).toContainText("0 of");
+  await user.press("Again");
+  await user.type(...own.line);
+  await expect(page.locator(".course")).toContainText("1 of");
+  await user.press("Analyse");
+  await expect(user.mainLine).toHaveText(own.line);
+  await user.visit("Puzzles");
+  await page.reload();
+  await page.getByRole("combobox", { name: "Board" }).selectOption("chess");
+  await expect(user.button(`Puzzle ${others.number}, solved`)).toHaveCount(1);
+});

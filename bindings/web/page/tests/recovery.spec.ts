@@ -1,0 +1,103 @@
+import type { Page } from "@playwright/test";
+import { expect, test } from "./user";
+
+const WORKER = /assets\/pentachess-[^/]*\.js$/;
+
+async function crashEngine(page: Page) {
+  await page
+    .workers()
+    .at(-1)
+    ?.evaluate(() => {
+      setTimeout(() => {
+        throw new Error("broken on purpose");
+      });
+    });
+}
+
+test("a module that cannot be loaded is reported, and tried again with the link intact @phone", async ({
+  user,
+  page,
+  site,
+}) => {
+  site.unreachable = /\.wasm$/;
+  await page.goto(`${site.url}#analyse?moves=b3`);
+  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  site.unreachable = undefined;
+  await user.press("Try again");
+  await expect(user.mainLine).toHaveText(["b3"]);
+  await expect(user.status).toContainText("depth");
+});
+
+test("without its Worker the board still works, and the engine joins later @desktop", async ({ user, page, site }) => {
+  site.unreachable = WORKER;
+  await user.open();
+  await user.type("b3");
+  await expect(page.getByRole("alert")).toContainText("The engine could not be started");
+  await expect(user.status).toContainText("Waiting for the engine");
+  site.unreachable = undefined;
+  await user.press("Try again");
+  await expect(user.mainLine).toHaveCount(2);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("an engine that dies in thought is replaced, and one that keeps dying waits for the user @phone", async ({
+  user,
+  page,
+}) => {
+  await page.clock.setFixedTime(0);
+  await user.open();
+  await user.newGame("10", "10 min");
+  await user.type("b3");
+  await expect(user.status).toContainText("is thinking");
+  await crashEngine(page);
+  await expect(page.getByRole("alert")).toContainText("The engine stopped, and has been started again");
+  await user.press("Dismiss", "Move now");
+  await expect(user.mainLine).toHaveCount(2);
+
+  await crashEngine(page);
+  await expect(page.getByRole("alert")).toContainText("The engine has stopped again");
+  await user.press("Take back");
+  await user.type("d3");
+  await user.press("Try again", "Move now");
+  await expect(user.mainLine).toHaveText(["d3", /./]);
+});
+
+test("an engine that falls silent is replaced @desktop", async ({ user, page }) => {
+  await page.clock.install();
+  await user.open("#analyse?fen=k4/5/1K3/5/4R w&moves=Re4");
+  await expect(user.status).toContainText("exact");
+  await page.workers()[0]?.evaluate(() => void setTimeout(close));
+  await expect.poll(() => page.workers().length).toBe(0);
+  await user.press("First move");
+  await page.clock.runFor(22_000);
+  await expect(page.getByRole("alert")).toContainText("It no longer answers.");
+  await expect(user.status).toContainText("#1");
+});
+
+test("without the tables, the search still answers @desktop", async ({ user, site }) => {
+  site.unreachable = /\.tables$/;
+  await user.open("#analyse?fen=k4/5/1K3/5/4R w");
+  await expect(user.advice).toContainText("No exact values here");
+  await expect(user.status).toContainText("#1");
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: "allow" });
+
+  test("once loaded, every screen works offline @phone", async ({ user, page, site }) => {
+    await user.open();
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    site.unreachable = /./;
+    await page.reload();
+    await user.type("b3");
+    await expect(user.mainLine).toHaveCount(2);
+    await user.visit("Puzzles");
+    await expect(page.locator(".pager")).toContainText("Puzzle 1");
+    await user.visit("Review");
+    await expect(page.getByRole("cell").last()).toHaveText(/%/);
+    const tab = await user.newTab("?from=teacher#analyse?fen=5/1b3/5/3R1/K1k2 w");
+    await expect(tab.status).toContainText("#31White to move · exact");
+    const larger = await user.newTab("#analyse?variant=chess");
+    await expect(larger.status).toContainText("depth");
+  });
+});

@@ -1,0 +1,51 @@
+import { REVIEW_OF_A_BLUNDER, SHORT_GAME, expect, test } from "./user";
+
+test("a review marks each mistake with the better line, on a graph and in a summary", async ({ user, page }) => {
+  await user.open(REVIEW_OF_A_BLUNDER);
+  await expect(user.status).toContainText("The review is ready");
+  await expect(page.getByRole("table").getByRole("row").nth(1).getByRole("cell")).toHaveText(["0", "0", "1", "12.5%"]);
+  await expect(page.getByRole("table").getByRole("row").nth(2).getByRole("cell")).toHaveText(["0", "0", "0", "0.0%"]);
+  await expect(page.locator(".graph .dot")).toHaveClass("dot blunder");
+
+  await user.press("Next mistake");
+  await expect(user.currentMove).toHaveText("Kc3??");
+  await expect(user.status).toContainText(
+    /4\. Kc3 is a blunderWhite's chances fell from 100% to 50%\. Better was 4\.\sR/,
+  );
+  await expect(page.locator("[data-arrow]")).toHaveClass("good");
+  await page.reload();
+  await expect(user.currentMove).toHaveText("Kc3??");
+  await page.locator(".variation .move").first().click();
+  await expect(user.status).toContainText("Another line");
+
+  await page.getByRole("slider").click({ position: { x: 2, y: 20 } });
+  await expect(user.status).toContainText("White 100%, Black 0%");
+  await user.press("Share, import");
+  await expect(user.field("PGN")).toHaveValue(/Kc3 \$4[^]*\(\s*4\. R/);
+});
+
+test("the game in progress is reviewed by default, again after a reload, and a move opens the analysis", async ({
+  user,
+  page,
+}) => {
+  await user.playFriend(...SHORT_GAME.slice(0, 2));
+  await user.visit("Review");
+  await page.reload();
+  await expect(page.getByRole("table").getByRole("row").nth(1).getByRole("cell").last()).toHaveText(/%/);
+  await expect(user.mainLine).toHaveCount(2);
+  await user.tap("d1", "e3");
+  await expect(page).toHaveURL(/#analyse$/);
+  await expect(user.currentMove).toHaveText("1.Ne3");
+  await user.visit("Play");
+  await user.type("bxa3");
+  await user.visit("Review");
+  await expect(user.mainLine).toHaveCount(3);
+});
+
+test("with no game, Review asks for one and takes a PGN", async ({ user, page }) => {
+  await user.open("#review");
+  await user.press("Import a PGN");
+  await user.load("PGN", '[White "Ann"]\n[FEN "k4/5/1K3/5/4R w"]\n\n1. Re5# 1-0');
+  await expect(user.status).toContainText("No mistakes found");
+  await expect(page.getByRole("rowheader")).toHaveText(["Ann", "Black"]);
+});
