@@ -70,13 +70,23 @@ mod tests {
             (&[871, 26175, 55983, 26678, 821], sprt(0.0, 2.0), -4.98),
             (&[36027, 68692, 36433], normalized(0.0, 2.0), 0.92),
             (&[10650, 20431, 10871], normalized(-1.75, 0.25), 2.30),
-            (&[0, 0, 4250], normalized(0.0, 10.0), 120.56),
             (&[365, 16618, 36229, 16974, 390], normalized(0.0, 2.0), 2.25),
             (&[127, 4883, 10712, 5150, 104], normalized(-1.75, 0.25), 3.01),
-            (&[0, 0, 0, 0, 5550], normalized(0.0, 5.0), 111.82),
         ] {
             let ratio = test.log_likelihood_ratio(Sample(counts));
-            assert!((ratio - published).abs() < 0.01 + 0.0001 * published, "{ratio} for {published}");
+            assert!((ratio - published).abs() < 0.01, "{ratio} for {published}");
+        }
+    }
+
+    /// The likeliest way to get only wins with a normalised lead of t has just wins and losses, and makes a win
+    /// 1 + t / sqrt(1 + t²) times as likely as with no lead.
+    #[test]
+    fn a_clean_sweep_has_the_ratio_of_the_closed_form() {
+        for (counts, games) in [(&[0, 0, 5000][..], 1.0), (&[0, 0, 0, 0, 5000], 2.0)] {
+            let t = 5.0 * std::f64::consts::LN_10 / 800.0 * f64::sqrt(games);
+            let (ratio, exact) =
+                (normalized(0.0, 5.0).log_likelihood_ratio(Sample(counts)), 5000.0 * (t / t.hypot(1.0)).ln_1p());
+            assert!((ratio - exact).abs() < 0.01, "{ratio} for {exact}");
         }
     }
 
