@@ -1,6 +1,6 @@
 //! The squares that pieces attack. Every result lies within the board `R`.
 
-use super::{Bitboard, Board, Color, Piece, PieceKind, Rules, Square, magic};
+use super::{Bitboard, Board, Color, Piece, PieceKind, Rules, Square, kindergarten, magic};
 
 /// Files to the right and ranks up.
 pub(super) type Step = (i8, i8);
@@ -79,21 +79,16 @@ pub fn between(a: Square, b: Square) -> Bitboard {
     Bitboard(span & span.wrapping_sub(1))
 }
 
-/// Attacks along one line: everything from the nearest blocker below to the nearest above.
 #[inline(always)]
 fn slide(line: usize, square: Square, occupied: Bitboard) -> u64 {
-    let line = LINES[line][square.index()];
-    let lower_squares = square.bit().0 - 1;
-    let below = occupied.0 & line & lower_squares;
-    let above = occupied.0 & line & !lower_squares;
-    line & (above ^ above.wrapping_sub(1 << (below | 1).ilog2()))
+    kindergarten::across(LINES[line][square.index()], square, occupied)
 }
 
 #[inline(always)]
 pub fn rook<R: Rules>(square: Square, occupied: Bitboard) -> Bitboard {
     match R::BOARD {
         Board::Five => magic::ROOK.attacks(square, occupied),
-        _ => Bitboard(slide(0, square, occupied) | slide(1, square, occupied)) & R::SQUARES,
+        _ => Bitboard(slide(0, square, occupied) | kindergarten::along_file(square, occupied)) & R::SQUARES,
     }
 }
 

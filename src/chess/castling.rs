@@ -1,6 +1,6 @@
 //! Castling, which only the 8x8 board has.
 
-use super::{Color, Square};
+use super::{Bitboard, Color, Square};
 
 /// One of the four ways to castle.
 pub struct Castling {
@@ -21,6 +21,8 @@ impl Castling {
         Self::new(Color::Black, 'k', true),
         Self::new(Color::Black, 'q', false),
     ];
+    /// Where the kings and rooks start. No move that leaves these alone changes a right.
+    pub const HOME_SQUARES: Bitboard = Bitboard(0x91 | 0x91 << 56);
 
     const fn new(color: Color, letter: char, short: bool) -> Self {
         let rank = 7 * color.index() as u8;

@@ -31,7 +31,7 @@ impl<R: Rules> PositionOn<R> {
         next.position.fullmove_number = self.fullmove_number.saturating_add((us == Color::Black).into());
         next.pass_the_turn();
 
-        if R::CASTLING && self.has_castling_rights() {
+        if R::CASTLING && self.has_castling_rights() && ((from.bit() | to.bit()) & Castling::HOME_SQUARES).any() {
             next.update_castling(mv);
         }
         if R::DOUBLE_STEP && mover.kind() == Pawn {

@@ -13,6 +13,7 @@ mod dispatch;
 mod epd;
 mod fen;
 mod game;
+mod kindergarten;
 mod legality;
 mod magic;
 mod make_move;

@@ -67,13 +67,13 @@ impl<R: Rules> Worker<'_, R> {
     #[inline(always)]
     pub fn skip(&self, node: &Node<R>, alpha: Value, threats: Bitboard, candidate: Candidate) -> Skip {
         let depth = node.task.depth;
-        let loses_more_than = |allowed: Value| !see::gains_at_least(node.position, threats, candidate.mv, -allowed);
         let skip_if = |is_bad| if is_bad { Skip::ThisMove } else { Skip::Nothing };
         if !has_piece(node.position) || value::is_decisive(alpha) {
             return Skip::Nothing;
         }
         if !candidate.is_quiet {
-            return skip_if(loses_more_than(tuning::see_margin_of_noisy() * depth));
+            let least_gain = -tuning::see_margin_of_noisy() * depth;
+            return skip_if(!see::gains_at_least(node.position, threats, candidate.mv, least_gain));
         }
         let reduced = (depth - self.late_move_reduction::<false>(node, candidate, false)).max(0);
         let patience = if node.improving { tuning::late_moves_if_improving() } else { tuning::late_moves() };
@@ -82,9 +82,10 @@ impl<R: Rules> Worker<'_, R> {
         if is_late || node.evaluation.is_some_and(|evaluation| hope(evaluation) <= alpha && reduced < 8) {
             return Skip::QuietMoves;
         }
+        let least_gain = -tuning::see_margin_of_quiet() * reduced * reduced;
         skip_if(
             candidate.history < -tuning::history_pruning_margin() * depth
-                || loses_more_than(tuning::see_margin_of_quiet() * reduced * reduced),
+                || !see::gains_at_least(node.position, threats, candidate.mv, least_gain),
         )
     }
 }
