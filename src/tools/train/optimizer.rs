@@ -3,11 +3,14 @@
 use super::model::{Activations, Model, WEIGHT_LIMIT};
 use super::samples::TrainingSample;
 use super::targets::logistic;
+use crate::chess::Board;
 use crate::engine::host::Pool;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
+const WEIGHT_DECAY_ON_5X5: f32 = 0.01;
+/// With more inputs and longer games, a network would sooner learn its games by heart.
+const WEIGHT_DECAY_ON_LARGER_BOARDS: f32 = 0.1;
 
 /// The summed squared error in expected points. Its gradient is added to `gradient`, if given.
 /// Every other sample is seen in the mirror.
@@ -59,6 +62,7 @@ impl Optimizer {
         // The averages start at zero, which biases the first steps.
         let warmed = |decay: f32| 1.0 - decay.powf(step as f32);
         let rate = learning_rate * warmed(VARIANCE_DECAY).sqrt() / warmed(MOMENTUM_DECAY);
+        let decay = if self.model.board == Board::Five { WEIGHT_DECAY_ON_5X5 } else { WEIGHT_DECAY_ON_LARGER_BOARDS };
         let averages = self.momentum.iter_mut().zip(&mut self.variance);
         for ((weight, slope), (momentum, variance)) in
             self.model.numbers.iter_mut().zip(&mut total.numbers).zip(averages)
@@ -67,7 +71,7 @@ impl Optimizer {
             let slope = std::mem::take(slope) + 1e-15;
             *momentum += (1.0 - MOMENTUM_DECAY) * (slope - *momentum);
             *variance += (1.0 - VARIANCE_DECAY) * (slope * slope - *variance);
-            let decayed = *weight * (1.0 - learning_rate * WEIGHT_DECAY);
+            let decayed = *weight * (1.0 - learning_rate * decay);
             *weight = (decayed - rate * *momentum / (variance.sqrt() + 1e-5)).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
         }
     }
@@ -76,8 +80,8 @@ impl Optimizer {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Variant;
     use crate::chess::testing::random_positions;
-    use crate::chess::{Board, Variant};
 
     fn samples() -> Vec<TrainingSample> {
         let positions = random_positions(Variant::Gardner, 60, 8);
