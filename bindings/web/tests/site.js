@@ -24,7 +24,7 @@ export async function serve(folder, headers = {}) {
   /** Answers in place of a file; undefined is a 404. @type {Map<string, Promise<Uint8Array | undefined>>} */
   const answers = new Map();
   const server = createServer(async (request, response) => {
-    const name = basename(request.url ?? "");
+    const name = basename(request.url?.split("?")[0] ?? "");
     if (name === "path") return response.writeHead(200, { ...headers, "content-type": "text/html" }).end();
     if (name !== "favicon.ico") requests.push(name);
     const body = await (answers.get(name) ?? readFile(join(folder, name)).catch(() => undefined));

@@ -75,6 +75,25 @@ test("commands that come at once, or in one message, are answered in order", asy
   ]);
 });
 
+test("the Worker's address can choose the variant", async ({ page, site }) => {
+  await page.goto(site.url);
+  const answer = (variant: string) =>
+    page.evaluate((address) => {
+      const engine = new Worker(address);
+      const said: string[] = [];
+      engine.postMessage("position startpos moves e2e4\ngo depth 1 searchmoves e7e5");
+      return new Promise((resolve, reject) => {
+        engine.addEventListener(
+          "message",
+          ({ data }) => said.push(data) && data.startsWith("bestmove") && resolve(said.join()),
+        );
+        engine.addEventListener("error", reject);
+      });
+    }, `pentachess.js?variant=${variant}`);
+  expect(await answer("chess")).toContain("bestmove e7e5");
+  expect(await answer("shogi")).toMatch(/^info string ERROR: .*shogi/);
+});
+
 test("the longest lines fit on the stack", async ({ inBrowser, native }) => {
   const commands = [GARDNER, "position fen k4/p1p1p/P1P1P/5/K4 w", option("Tablebases", "false"), "go depth 100"];
   const [ours, theirs] = await Promise.all([inBrowser.ask(...commands), native.ask(...commands)]);

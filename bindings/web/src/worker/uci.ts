@@ -1,7 +1,7 @@
 // The Worker as a GUI sees it: lines of UCI in and out.
 
 import { UciSession } from "../../build/core_bg.js";
-import type { Port } from "../platform.js";
+import { type Port, workerAddress } from "../platform.js";
 import { Jobs, type Parts } from "./jobs.js";
 
 export function serveUci(parts: Parts, port: Port<unknown, string>) {
@@ -13,6 +13,9 @@ export function serveUci(parts: Parts, port: Port<unknown, string>) {
       session.poll();
     },
   });
+  // For a GUI that has never heard of variants, and in which only the file's name can be changed.
+  const variant = new URL(workerAddress()).searchParams.get("variant");
+  if (variant) session.send(`setoption name UCI_Variant value ${variant}`);
   return async (lines: string): Promise<void> => {
     for (const line of lines.split("\n")) {
       // This only decides whether to wait for the tables. The session reads the command.
