@@ -8,6 +8,7 @@ import random
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -129,11 +130,22 @@ def measure_labels(rounds: int) -> None:
     def label(threads: int) -> float:
         return float(pentachess.label(fens, "gardner", nodes=1000, threads=threads).nodes.sum())
 
-    own, one, two = speeds(rounds, one_core()(search), one_core()(partial(label, 1)), partial(label, 2))
+    def label_apart(core: int) -> float:
+        os.sched_setaffinity(0, {core})
+        return float(pentachess.label(fens[: len(fens) // 2], "gardner", nodes=1000, threads=1).nodes.sum())
+
+    def two_apart() -> float:
+        """Two calls that share nothing, each on a core, show what the machine's second core is worth."""
+        with ThreadPoolExecutor(2) as pool:
+            return sum(pool.map(label_apart, sorted(os.sched_getaffinity(0))[:2]))
+
+    jobs = one_core()(search), one_core()(partial(label, 1)), partial(label, 2), two_apart
+    own, one, two, apart = speeds(rounds, *jobs)
     show("label at 1,000 nodes, million nodes a second", one / 1e6)
     show("  the engine", own / 1e6)
     show("  percent of the engine", 100 * one / own)
     show("  two threads over one", two / one)
+    show("  two separate calls over one", apart / one)
 
 
 @one_core()
