@@ -2,14 +2,12 @@
 
 use std::fmt;
 
-use crate::chess::{Board, Game, Move, Outcome, Position};
+use crate::chess::{Game, Move, Outcome, Position};
 use crate::engine::Engine;
 use crate::engine::player::{Bound, Limits, Line, Report, Score};
 
 /// For a move's cost in centipawns, a lead of this many is as good as a mate.
 const DECISIVE: u16 = 2000;
-/// On the larger boards, the centipawns that multiply the odds by ten.
-const CENTIPAWNS_PER_DECADE: f32 = 400.0;
 
 /// What the engine makes of one position of a game.
 ///
@@ -143,10 +141,10 @@ impl Engine {
                 let depth = if matches!(best.score, Score::Mate(_)) { limits.depth } else { Some(best.depth) };
                 search(&Limits { depth, search_moves: vec![mv], ..limits.clone() }).into_iter().next()
             })?;
-            Some(compare(position.board(), best, &line))
+            Some(compare(best, &line))
         });
         let (score, chances) = match (lines.first(), outcome) {
-            (Some(best), _) if played.is_some() || outcome.is_none() => (best.score, best.chances(position.board())),
+            (Some(best), _) if played.is_some() || outcome.is_none() => (best.score, best.chances()),
             (_, Some(Outcome::Checkmate { .. })) => (Score::Mate(0), 0.0),
             (best, _) => (best.map_or(Score::Centipawns(0), |best| best.score), 0.5),
         };
@@ -154,31 +152,25 @@ impl Engine {
     }
 }
 
-fn compare(board: Board, best: &Line, played: &Line) -> PlayedMove {
+fn compare(best: &Line, played: &Line) -> PlayedMove {
     // Rounded, so that the judgement agrees with the number that is shown.
-    let chances_lost = ((best.chances(board) - played.chances(board)).max(0.0) * 1000.0).round() / 1000.0;
+    let chances_lost = ((best.chances() - played.chances()).max(0.0) * 1000.0).round() / 1000.0;
     let cost = (best.score.clamped(DECISIVE) - played.score.clamped(DECISIVE)).max(0);
     let Line { score, bound, .. } = *played;
     PlayedMove { mv: played.pv[0], score, bound, chances_lost, judgement: Judgement::of(chances_lost), cost }
 }
 
 impl Line {
-    /// The winning chances of the side to move: the points that it can expect, from 0 to 1. The WDL model is
-    /// fitted on 5x5, where a pawn decides the game, so the larger boards get a gentler curve.
+    /// The winning chances of the side to move: the points that it can expect, from 0 to 1, by the WDL model.
     ///
     /// ```
     /// # use pentachess::*;
     /// let game = Game::from_fen(Variant::Gardner, "k4/5/1K3/5/4R w")?;
-    /// assert_eq!(Tablebases::built_in().rank_moves(&game).unwrap()[0].chances(Board::Five), 1.0);
+    /// assert_eq!(Tablebases::built_in().rank_moves(&game).unwrap()[0].chances(), 1.0);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn chances(&self, board: Board) -> f32 {
-        match self.score {
-            Score::Centipawns(centipawns) if board != Board::Five => {
-                1.0 / (1.0 + 10_f32.powf(-centipawns as f32 / CENTIPAWNS_PER_DECADE))
-            }
-            _ => f32::from(2 * self.wdl.wins + self.wdl.draws) / 2000.0,
-        }
+    pub fn chances(&self) -> f32 {
+        f32::from(2 * self.wdl.wins + self.wdl.draws) / 2000.0
     }
 }
 
@@ -186,16 +178,16 @@ impl Line {
 mod tests {
     use super::Score::{Centipawns, Mate};
     use super::*;
-    use crate::chess::Variant;
+    use crate::chess::{Board, Variant};
     use crate::engine::eval::Network;
     use crate::engine::player::Progress;
 
     #[test]
     fn a_move_is_judged_by_the_chances_that_it_loses_whatever_it_costs() {
         let game = Game::new(Variant::Gardner);
-        let line = |score| {
+        let line = |score, board| {
             let pv = vec![game.position().legal_moves()[0]];
-            Line::new(1, score, pv, Progress::default()).qualified(&game, Network::embedded(Board::Five).wdl_model())
+            Line::new(1, score, pv, Progress::default()).qualified(&game, Network::embedded(board).wdl_model())
         };
         for (best, played, cost, judgement) in [
             (Centipawns(364), Centipawns(-249), 613, Some(Judgement::Blunder)),
@@ -207,7 +199,7 @@ mod tests {
             (Centipawns(-2500), Mate(-2), 0, None),
         ] {
             for board in Board::ALL {
-                let found = compare(board, &line(best), &line(played));
+                let found = compare(&line(best, board), &line(played, board));
                 assert_eq!((found.cost, found.judgement), (cost, judgement), "{best:?} {played:?} {board}");
             }
         }

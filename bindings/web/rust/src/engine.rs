@@ -93,7 +93,7 @@ fn describe_line(root: &Position, line: &Line) -> Answer {
         "selectiveDepth": line.selective_depth,
         "score": { "unit": unit, "value": value },
         "bound": bound,
-        "chances": line.chances(root.board()),
+        "chances": line.chances(),
         "wdl": { "wins": line.wdl.wins, "draws": line.wdl.draws, "losses": line.wdl.losses },
         "pv": line.pv.iter().map(ToString::to_string).collect::<Value>(),
         "san": san,
