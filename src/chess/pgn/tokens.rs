@@ -67,7 +67,7 @@ pub fn next_token(text: &str) -> Option<(Token, &str)> {
         '*' => (Token::Result(GameResult::Unknown), rest),
         '$' => {
             let (digits, rest) = split_digits(rest);
-            (Token::Glyphs(digits.parse().into_iter().collect()), rest)
+            (Token::Glyphs(digits.parse::<u8>().into_iter().collect()), rest)
         }
         _ => {
             let (word, rest) = text.split_at(word_length(text));
