@@ -9,7 +9,6 @@ import chess.engine
 import chess.pgn
 import pytest
 
-
 GUIS = Path(__file__).parents[2] / "docs" / "guis.md"
 
 
