@@ -7,14 +7,18 @@ trap 'rm -rf "$scratch"' EXIT
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/pentachess-ci
 export PATH="$PATH:/usr/games"
 
-apt_install() {
-    local as_root=()
+apt_install() (
+    as_root=()
     [ "$(id -u)" = 0 ] || as_root=(sudo)
+    # Parts run side by side, and apt runs only alone.
+    mkdir -p "$cache"
+    exec 9>"$cache/apt.lock"
+    flock 9
     if ! dpkg -s "$@" >/dev/null 2>&1; then
-        "${as_root[@]}" apt-get update -qq
-        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+        "${as_root[@]}" apt-get update -qq 9>&-
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" 9>&-
     fi
-}
+)
 
 # use_python NAME REQUIREMENTS...: puts an environment with these packages first on the PATH.
 use_python() {
