@@ -22,12 +22,16 @@ pub enum Access {
 }
 
 /// The files that a run reads and writes, by identity, each with its role in words.
-pub struct Claims(Vec<(Handle, String)>);
+pub struct Claims {
+    held: Vec<(Handle, String)>,
+    /// Not kept open, as that could stop Windows from replacing them.
+    outputs: Vec<(PathBuf, String)>,
+}
 
 impl Claims {
     /// Inputs that are not files are passed over. Fails if standard output goes into an input.
     pub fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<Self> {
-        let mut claims = Self(Vec::new());
+        let mut claims = Self { held: Vec::new(), outputs: Vec::new() };
         claims.add(Handle::stdin(), "standard input".to_owned());
         for input in inputs.into_iter().filter(|input| input.as_ref().is_file()) {
             claims.add(Handle::from_path(&input), format!("the input {}", input.as_ref().display()));
@@ -42,12 +46,14 @@ impl Claims {
 
     fn add(&mut self, handle: io::Result<Handle>, role: String) {
         let handle = handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|found| found.is_file()));
-        self.0.extend(handle.map(|handle| (handle, role)));
+        self.held.extend(handle.map(|handle| (handle, role)));
     }
 
     fn role_of(&self, handle: io::Result<Handle>) -> Option<&str> {
         let handle = handle.ok()?;
-        self.0.iter().find(|(known, _)| *known == handle).map(|(_, role)| role.as_str())
+        let held = self.held.iter().find(|(known, _)| *known == handle).map(|(_, role)| role.as_str());
+        let output = self.outputs.iter().find(|(path, _)| Handle::from_path(path).is_ok_and(|known| known == handle));
+        held.or(output.map(|(_, role)| role.as_str()))
     }
 
     /// Locks a file for data of this kind, or says why it must be left alone. Errors name the file.
@@ -80,7 +86,7 @@ impl Claims {
             None => {
                 let locked = LockedFile::open(&path, access == Access::AppendShared)?;
                 check_kind(&head(&locked.file)?, kind, access)?;
-                self.add(Handle::from_path(&path), format!("the output {}", name.display()));
+                self.outputs.push((path.clone(), format!("the output {}", name.display())));
                 Backing::File(locked)
             }
         };
@@ -146,6 +152,10 @@ impl Output {
             Backing::File(old) => {
                 fresh = LockedFile::draft_of(&old.path)?;
                 fresh.file.set_permissions(old.file.metadata()?.permissions())?;
+                // Windows replaces an open file only on NTFS. The draft keeps other runs away meanwhile.
+                if cfg!(windows) {
+                    (old.file, old.is_unwanted) = (fresh.file.try_clone()?, false);
+                }
                 (old.path.clone(), &mut fresh)
             }
         };
