@@ -1,5 +1,7 @@
 //! The one place where the clock and threads enter the engine.
 
+#[cfg(target_os = "linux")]
+pub mod huge_pages;
 pub mod memory;
 mod pool;
 

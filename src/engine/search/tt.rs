@@ -107,7 +107,11 @@ impl TranspositionTable {
 }
 
 fn reserve(bytes: usize) -> Option<Box<[Bucket]>> {
-    bytemuck::try_zeroed_slice_box(bytes / size_of::<Bucket>()).ok()
+    let buckets = bytemuck::try_zeroed_slice_box(bytes / size_of::<Bucket>()).ok()?;
+    // Every probe lands on a random page, and huge pages spare most of the address lookups.
+    #[cfg(target_os = "linux")]
+    crate::engine::host::huge_pages::advise(&buckets);
+    Some(buckets)
 }
 
 /// The table as the threads of one search share it.
