@@ -34,8 +34,12 @@ use_python() {
 use_cross_rust() {
     local targets=(wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin) packages
     packages=("${targets[@]/#/rust-std-}")
-    [ -d "$cache/rust/lib/rustlib/${targets[-1]}" ] ||
-        micromamba create --quiet --yes --prefix "$cache/rust" --channel conda-forge rust=1.96 "${packages[@]/%/=1.96}"
+    mkdir -p "$cache"
+    (
+        flock 9
+        [ -d "$cache/rust/lib/rustlib/${targets[-1]}" ] ||
+            micromamba create --quiet --yes --prefix "$cache/rust" --channel conda-forge rust=1.96 "${packages[@]/%/=1.96}"
+    ) 9>"$cache/rust.lock"
     export PATH="$cache/rust/bin:$PATH"
 }
 
