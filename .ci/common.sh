@@ -7,13 +7,17 @@ trap 'rm -rf "$scratch"' EXIT
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/pentachess-ci
 export PATH="$PATH:/usr/games"
 
+# Parts run side by side, and an installer runs only alone. The lock, on descriptor 9, lasts until the subshell ends.
+take_lock() {
+    mkdir -p "$cache"
+    exec 9>"$cache/$1.lock"
+    flock 9
+}
+
 apt_install() (
     as_root=()
     [ "$(id -u)" = 0 ] || as_root=(sudo)
-    # Parts run side by side, and apt runs only alone.
-    mkdir -p "$cache"
-    exec 9>"$cache/apt.lock"
-    flock 9
+    take_lock apt
     if ! dpkg -s "$@" >/dev/null 2>&1; then
         "${as_root[@]}" apt-get update -qq 9>&-
         "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" 9>&-
@@ -34,12 +38,11 @@ use_python() {
 use_cross_rust() {
     local targets=(wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin) packages
     packages=("${targets[@]/#/rust-std-}")
-    mkdir -p "$cache"
     (
-        flock 9
+        take_lock rust
         [ -d "$cache/rust/lib/rustlib/${targets[-1]}" ] ||
             micromamba create --quiet --yes --prefix "$cache/rust" --channel conda-forge rust=1.96 "${packages[@]/%/=1.96}"
-    ) 9>"$cache/rust.lock"
+    )
     export PATH="$cache/rust/bin:$PATH"
 }
 
