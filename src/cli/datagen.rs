@@ -11,7 +11,7 @@ use anyhow::ensure;
 use super::{network_weights, threads_or_all_cores};
 use crate::chess::Variant;
 use crate::engine::eval::{Network, Networks};
-use crate::tools::arena::Shard;
+use crate::tools::Shard;
 use crate::tools::files::Claims;
 use crate::tools::train::Datagen;
 
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Play only share I of N, counted from 1
-    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     /// [default: all cores]
     #[arg(long, value_name = "N")]
@@ -47,10 +47,6 @@ pub struct Args {
     /// Play with the hand-written evaluation, to start from nothing
     #[arg(long, conflicts_with = "network")]
     hand_written: bool,
-}
-
-fn parse_shard(text: &str) -> Result<Shard, &'static str> {
-    text.parse().map_err(|()| "a shard is I/N, with I from 1 to N")
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -9,6 +9,7 @@ use anyhow::Context;
 use crate::chess::{Board, Position, Variant};
 use crate::engine::host::Pool;
 use crate::engine::tablebase::{Ending, Tablebases};
+use crate::tools::Shard;
 use crate::tools::files::{Access, Claims, FileKind};
 use crate::tools::tables::{Thoroughness, generate, generate_built_in, probe, stats, verify};
 
@@ -30,13 +31,16 @@ enum TablesAction {
     /// Build the 5x5 tables that the folder lacks; after an interruption, run it again
     Generate {
         /// Build every ending of up to so many men; those of up to four are built in
-        #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(3..=5))]
+        #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(3..=6))]
         men: u32,
         /// Build only these endings, such as KRBKR, and those they turn into
         #[arg(conflicts_with = "men")]
         endings: Vec<Ending>,
+        /// Build only share I of N, beside other runs that use the same folder
+        #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
+        shard: Shard,
         /// Instead, write the data that the program embeds to this file
-        #[arg(long, value_name = "FILE", conflicts_with_all = ["men", "endings"])]
+        #[arg(long, value_name = "FILE", conflicts_with_all = ["men", "endings", "shard"])]
         built_in: Option<PathBuf>,
     },
     /// Check every file's checksums, and every entry against the positions after its moves
@@ -72,9 +76,9 @@ pub fn run(args: TablesArgs) -> anyhow::Result<ExitCode> {
             let mut output = Claims::new(None::<&str>)?.claim(&path, FileKind::BuiltInTables, Access::Replace)?;
             output.replace(&generate_built_in()?)?;
         }
-        TablesAction::Generate { men, endings, built_in: None } => {
+        TablesAction::Generate { men, endings, shard, built_in: None } => {
             let wanted = if endings.is_empty() { Ending::up_to(Board::Five, men) } else { endings };
-            generate(&folder.context("this system has no data folder; name one with --path")?, &wanted, pool)?;
+            generate(&folder.context("this system has no data folder; name one with --path")?, &wanted, shard, pool)?;
         }
         TablesAction::Verify { quick, endings } => {
             verify(&open(), endings, if quick { Thoroughness::Checksums } else { Thoroughness::Successors }, pool)?;

@@ -135,6 +135,10 @@ impl Engine {
                 }
             }
             Setting::Tables(tables) => self.set_tables(tables),
+            Setting::TableCache(megabytes) => {
+                self.settings.table_cache_megabytes = Some(megabytes);
+                self.set_tables(self.settings.tables.clone());
+            }
             Setting::Style(style) => self.settings.style = style,
             Setting::Level(level) => self.settings.level = Level::new(level as u8),
             Setting::Skill(skill) => self.settings.skill = Skill::new(skill as u8).unwrap_or_default(),
@@ -235,6 +239,7 @@ impl Engine {
     }
 
     fn set_tables(&mut self, tables: Tablebases) {
+        let tables = self.settings.table_cache_megabytes.into_iter().fold(tables, Tablebases::with_cache_size);
         self.idle_players().set_tables(tables.clone());
         self.settings.tables = tables;
     }

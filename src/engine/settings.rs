@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::classics::{Level, MAX_ELO, Skill, Style};
 use super::eval::{Network, Networks, WdlModel};
 use super::search::DEFAULT_HASH_MEGABYTES;
-use super::tablebase::Tablebases;
+use super::tablebase::{CACHE_MEGABYTES, Tablebases};
 use crate::chess::{Game, Position, SCRAMBLER, Variant};
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
@@ -42,6 +42,8 @@ pub enum Setting {
     UseTables(bool),
     /// The endgame tables, which any number of engines can share.
     Tables(Tablebases),
+    /// MiB of unpacked table blocks, from 1 to 16,384. Once it is set, this engine shares no cache with others.
+    TableCache(u32),
     /// Who plays: the main engine or a historical program.
     Style(Style),
     /// The SC3's time control, from 1 to 8, or 0 for none.
@@ -77,6 +79,7 @@ impl Setting {
     pub(super) fn check_range(&self) -> Result<(), SettingError> {
         let (number, range) = match *self {
             Self::Hash(number) => (number.into(), Self::HASH),
+            Self::TableCache(number) => (number.into(), CACHE_MEGABYTES),
             Self::Threads(number) => (number.into(), Self::THREADS),
             Self::MultiPv(number) => (number.into(), Self::MULTI_PV),
             Self::MoveOverhead(time) => (time.as_millis(), Self::MOVE_OVERHEAD),
@@ -126,6 +129,7 @@ pub struct Settings {
     pub seed: Option<u64>,
     pub networks: Networks,
     pub tables: Tablebases,
+    pub table_cache_megabytes: Option<u32>,
     pub uses_tables: bool,
 }
 
@@ -143,6 +147,7 @@ impl Default for Settings {
             seed: None,
             networks: Networks::Embedded,
             tables: Tablebases::built_in(),
+            table_cache_megabytes: None,
             uses_tables: true,
         }
     }

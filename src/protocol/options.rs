@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::chess::Variant;
 use crate::engine::classics::{Skill, Style};
 use crate::engine::search::DEFAULT_HASH_MEGABYTES;
-use crate::engine::tablebase::Tablebases;
+use crate::engine::tablebase::{CACHE_MEGABYTES, DEFAULT_CACHE_MEGABYTES, Tablebases};
 use crate::engine::{DEFAULT_ELO, DEFAULT_MOVE_OVERHEAD, Engine, Setting, SettingError};
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
@@ -76,6 +76,7 @@ pub static OPTIONS: &[(&str, OptionKind)] = &[
     ("EvalFile", OptionKind::Path(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
     ("Tablebases", OptionKind::Check { default: true, assign: |on| Setting::UseTables(on).into() }),
     ("TablebasePath", OptionKind::Path(table_folder)),
+    ("TablebaseCache", spin(DEFAULT_CACHE_MEGABYTES, CACHE_MEGABYTES, |number| Setting::TableCache(number).into())),
     (
         "Style",
         OptionKind::Combo {

@@ -4,8 +4,12 @@ pub mod analysis;
 pub mod arena;
 pub mod files;
 pub mod play;
+mod progress;
+mod shard;
 pub mod tables;
 mod terminal;
 pub mod train;
 
+use progress::ProgressDisplay;
+pub use shard::Shard;
 pub use terminal::{print_error, printable, warn};

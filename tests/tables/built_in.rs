@@ -58,7 +58,7 @@ fn bad_requests_are_refused_with_their_cause() {
         (&["probe", "k4/p4/5/PP3/K4 w"], "tables generate"),
         (&["probe", "4k3/8/8/8/8/8/8/4K2R w K"], "castling"),
         (&["probe", "rnbqk/ppppp/5/PPPPP/RNBQK w"], "20 men"),
-        (&["generate", "--men", "7"], "3..=5"),
+        (&["generate", "--men", "7"], "3..=6"),
         (&["generate", "KXK"], "'KXK' is not an ending"),
         (&["stats", "KRBKR"], "no usable table for KRBKR"),
     ] {

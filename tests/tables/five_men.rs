@@ -43,13 +43,31 @@ fn a_killed_run_goes_on_where_it_stopped() {
 }
 
 #[test]
+fn shards_make_each_table_once_whether_they_run_together_or_alone() {
+    let shard = |folder: &tempfile::TempDir, number| {
+        let line = output(folder.path(), &["generate", "KQQPK", "--threads", "1", "--shard", number]);
+        line.rsplit_once(": ").unwrap().1.split(' ').next().unwrap().parse::<u32>().unwrap()
+    };
+    let (together, alone) = (&tempdir().unwrap(), &tempdir().unwrap());
+    let made = std::thread::scope(|scope| {
+        ["1/2", "2/2"].map(|number| scope.spawn(move || shard(together, number))).map(|run| run.join().unwrap())
+    });
+    assert_eq!(made[0] + made[1], 5);
+    assert_eq!([shard(alone, "2/2"), shard(alone, "1/2")], [2, 3]);
+    let last = |folder: &tempfile::TempDir| fs::read(folder.path().join("KQQPK.ptb")).unwrap();
+    assert!(last(together) == last(alone));
+    assert!(tables(alone.path(), &["generate", "--shard", "3/2"]).errors.contains("I from 1 to N"));
+}
+
+#[test]
 fn a_bad_file_is_named_left_out_and_made_again() {
     let folder = tempdir().unwrap();
     output(folder.path(), &["generate", "KNNNK", "KQQQK"]);
     let path = folder.path().join("KNNNK.ptb");
     let sound = fs::read(&path).unwrap();
     let mut damaged = sound.clone();
-    damaged[sound.len() / 2] ^= 1;
+    // A probe checks only the blocks that it reads.
+    damaged[sound.len() / 20..].iter_mut().step_by(16).for_each(|byte| *byte ^= 1);
     for (contents, fault) in [
         (damaged, "is damaged"),
         (sound[..sound.len() - 1].to_vec(), "is truncated"),

@@ -61,6 +61,7 @@ fn generated_tables_are_found_and_a_damaged_one_is_named() {
     assert!(program().args(["tables", "generate", "KNNNK", "--path"]).arg(&folder).output().unwrap().status.success());
     let exact = last_info(&run(&by_option)).score();
     assert!(exact.starts_with("mate") && last_info(&run(format!("{FIVE_MEN}\ngo depth 1"))).score().starts_with("cp"));
+    assert_eq!(last_info(&run(format!("setoption name TablebaseCache value 1\n{by_option}"))).score(), exact);
 
     assert!(at_home().args(["tables", "generate", "KNNNK"]).output().unwrap().status.success());
     let lines = Engine::from_command(&mut at_home()).send(format!("{FIVE_MEN}\ngo depth 1")).finish();
@@ -69,7 +70,8 @@ fn generated_tables_are_found_and_a_damaged_one_is_named() {
     let file = folder.join("KNNNK.ptb");
     let mut bytes = fs::read(&file).unwrap();
     let middle = bytes.len() / 2;
-    bytes[middle] ^= 1;
+    // A probe checks only the blocks that it reads.
+    bytes[middle / 10..].iter_mut().step_by(16).for_each(|byte| *byte ^= 1);
     for contents in [&bytes[..], &bytes[..middle], b"something else"] {
         fs::write(&file, contents).unwrap();
         let lines = run(&by_option);

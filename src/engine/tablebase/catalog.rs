@@ -48,14 +48,19 @@ impl<Store> Catalog<Store> {
     }
 
     pub fn table(&self, ending: &Ending) -> Option<&Table<Store>> {
-        let place = self.search(signature(ending.board(), ending.others())).ok()?;
-        Some(&self.tables[self.signposts[place].table])
+        self.table_of(ending.board(), ending.others()).map(|(table, _)| table)
     }
 
-    /// The store and the index that hold a position of at most nine men.
+    /// The table of two kings and `others`, and whether it holds them with the colours swapped.
+    pub fn table_of(&self, board: Board, others: impl Iterator<Item = Piece>) -> Option<(&Table<Store>, bool)> {
+        let Signpost { table, swap_colors, .. } = self.signposts[self.search(signature(board, others)).ok()?];
+        Some((&self.tables[table], swap_colors))
+    }
+
+    /// The table and the index that hold a position of at most nine men.
     #[inline]
-    pub fn locate(&self, position: &Position) -> Option<(&Store, usize)> {
-        self.find(position).map(|(table, index)| (&self.tables[table].store, index))
+    pub fn locate(&self, position: &Position) -> Option<(&Table<Store>, usize)> {
+        self.find(position).map(|(table, index)| (&self.tables[table], index))
     }
 
     /// The numbers of a position's table and of its entry.
@@ -65,7 +70,7 @@ impl<Store> Catalog<Store> {
         let signature = signature(position.board(), others.into_iter().filter_map(|square| position.piece_on(square)));
         let Signpost { table, swap_colors, .. } = self.signposts[self.search(signature).ok()?];
         let layout = &self.tables[table].layout;
-        Some((table, layout.entry(&layout.placement_of(position, swap_colors)).index))
+        Some((table, layout.entry(&layout.placement_of(position, swap_colors))))
     }
 
     #[inline]
@@ -77,7 +82,7 @@ impl<Store> Catalog<Store> {
 impl Catalog<Entries> {
     #[inline]
     pub fn probe(&self, position: &Position) -> Option<TableValue> {
-        self.locate(position).map(|(entries, index)| TableValue::from_byte(entries[index]))
+        self.locate(position).map(|(table, index)| TableValue::from_byte(table.store[index]))
     }
 }
 

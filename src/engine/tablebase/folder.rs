@@ -2,26 +2,28 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{fs, io, mem};
 
 use super::cache::BlockCache;
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Table};
 use super::file::{BLOCK_ENTRIES, EXTENSION, FileFault, TableFile};
 use super::layout::Layout;
 use super::{TableError, TableValue};
 use crate::chess::Position;
 
+/// Larger tables are many and have long directories, so each waits for its first probe.
+const MOST_MEN_OPENED_AT_ONCE: u32 = 5;
+
 pub struct Folder {
-    pub files: Catalog<OpenFile>,
-    cache: BlockCache,
+    pub files: Catalog<LazyFile>,
     problems: Mutex<Vec<String>>,
 }
 
-pub struct OpenFile {
-    pub file: TableFile,
+pub struct LazyFile {
+    pub path: PathBuf,
+    file: OnceLock<Option<TableFile>>,
     first_block: usize,
-    was_checked: AtomicBool,
     is_broken: AtomicBool,
 }
 
@@ -41,12 +43,11 @@ impl Folder {
                 problems.push(format!("the folder {} holds no .{EXTENSION} tables", path.display()));
             }
             Ok(paths) => {
-                for opened in paths.iter().map(|path| open_table(path)) {
-                    match opened {
+                for path in paths {
+                    match recognise(&path) {
                         Ok((layout, file)) => {
                             let blocks = layout.entry_count().div_ceil(BLOCK_ENTRIES);
-                            let (was_checked, is_broken) = Default::default();
-                            files.insert(layout, OpenFile { file, first_block, was_checked, is_broken });
+                            files.insert(layout, LazyFile { path, file, first_block, is_broken: false.into() });
                             first_block += blocks;
                         }
                         Err(error) => problems.push(error.to_string()),
@@ -56,35 +57,24 @@ impl Folder {
             Err(error) if error.kind() == io::ErrorKind::NotFound && is_default() => {}
             Err(error) => problems.push(format!("the table folder {} cannot be read: {error}", path.display())),
         }
-        Self {
-            files,
-            cache: BlockCache::new(),
-            problems: Mutex::new(problems.iter().map(|text| one_line(text)).collect()),
-        }
+        Self { files, problems: Mutex::new(problems.iter().map(|text| one_line(text)).collect()) }
     }
 
     pub fn take_problems(&self) -> Vec<String> {
         mem::take(&mut *self.problems.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub fn check_file_of(&self, position: &Position) {
-        if let Some((open, _)) = self.files.locate(position)
-            && !open.was_checked.swap(true, Relaxed)
-            && let Err(error) = open.file.check()
-        {
-            self.give_up(open, &error);
-        }
-    }
-
-    pub fn probe(&self, position: &Position) -> Option<TableValue> {
-        let (open, index) = self.files.locate(position).filter(|(open, _)| !open.is_broken.load(Relaxed))?;
-        let entry = self.cache.entry(&open.file, open.first_block, index);
-        entry.inspect_err(|error| self.give_up(open, error)).ok().map(TableValue::from_byte)
+    pub fn probe(&self, position: &Position, cache: &BlockCache) -> Option<TableValue> {
+        let (Table { layout, store }, index) = self.files.locate(position)?;
+        let give_up = |error: &TableError| self.give_up(store, error);
+        let file = store.file.get_or_init(|| TableFile::open(&store.path, layout).inspect_err(give_up).ok());
+        let file = file.as_ref().filter(|_| !store.is_broken.load(Relaxed))?;
+        cache.entry(file, store.first_block, index).inspect_err(give_up).ok().map(TableValue::from_byte)
     }
 
     #[cold]
-    fn give_up(&self, open: &OpenFile, error: &TableError) {
-        if !open.is_broken.swap(true, Relaxed) {
+    fn give_up(&self, file: &LazyFile, error: &TableError) {
+        if !file.is_broken.swap(true, Relaxed) {
             self.problems.lock().unwrap_or_else(PoisonError::into_inner).push(one_line(&error.to_string()));
         }
     }
@@ -97,10 +87,11 @@ fn table_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn open_table(path: &Path) -> Result<(Layout, TableFile), TableError> {
+fn recognise(path: &Path) -> Result<(Layout, OnceLock<Option<TableFile>>), TableError> {
     let ending = path.file_stem().and_then(|name| name.to_str()?.parse().ok());
     let layout = Layout::new(&ending.ok_or_else(|| FileFault::Nameless.at(path))?);
-    let file = TableFile::open(path, &layout)?;
+    let is_small = layout.ending.men() <= MOST_MEN_OPENED_AT_ONCE;
+    let file = if is_small { Some(TableFile::open(path, &layout)?).into() } else { OnceLock::new() };
     Ok((layout, file))
 }
 

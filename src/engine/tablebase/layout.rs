@@ -31,14 +31,6 @@ pub struct Placement {
     pub side_to_move: Color,
 }
 
-/// A position's place in its table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct EntryIndex {
-    pub index: usize,
-    /// 1 for a position that is its own mirror image, and so has half as many images; otherwise 2.
-    pub weight: u8,
-}
-
 /// Like men, which make one digit of the index.
 #[derive(Clone, Copy)]
 struct Group {
@@ -87,11 +79,6 @@ impl Layout {
         2 * self.symmetries.king_pairs.len() * self.groups.iter().map(|group| group.radix).product::<usize>()
     }
 
-    /// How many positions on the board share an entry.
-    pub fn images(&self, entry: EntryIndex) -> u64 {
-        self.symmetries.mappings.len() as u64 / 2 * u64::from(entry.weight)
-    }
-
     /// The men of a position of this ending. With `swap_colors`, Black's men stand for White's.
     #[inline]
     pub fn placement_of(&self, position: &Position, swap_colors: bool) -> Placement {
@@ -109,17 +96,13 @@ impl Layout {
 
     /// The entry of men on different squares, whose kings do not touch.
     #[inline]
-    pub fn entry(&self, placement: &Placement) -> EntryIndex {
+    pub fn entry(&self, placement: &Placement) -> usize {
         let orientation = self.symmetries.orientation(placement.squares[0], placement.squares[1]);
         let head = placement.side_to_move.index() * self.symmetries.king_pairs.len() + usize::from(orientation.pair);
         let index_under = |mapping: u8| self.index(head, placement, &self.symmetries.mappings[usize::from(mapping)]);
         let [first, second] = orientation.mappings;
         let index = index_under(first);
-        if first == second {
-            return EntryIndex { index, weight: 2 };
-        }
-        let mirrored = index_under(second);
-        EntryIndex { index: index.min(mirrored), weight: if index == mirrored { 1 } else { 2 } }
+        if first == second { index } else { index.min(index_under(second)) }
     }
 
     #[inline(always)]
@@ -151,7 +134,7 @@ impl Layout {
     }
 
     /// The men that an index describes. They need not make a legal position.
-    pub fn placement(&self, mut index: usize) -> Placement {
+    fn placement(&self, mut index: usize) -> Placement {
         let mut digits = [0; MAX_MEN - 2];
         for (digit, group) in digits.iter_mut().zip(&self.groups).rev() {
             (index, *digit) = (index / group.radix, (index % group.radix) as u32);
@@ -179,17 +162,13 @@ impl Layout {
         squares[taken.into_iter().fold(choice, |number, man| number + usize::from(man <= squares[number]))]
     }
 
-    pub fn occupied(&self, placement: &Placement) -> Bitboard {
+    fn occupied(&self, placement: &Placement) -> Bitboard {
         placement.squares[..self.men.len()].iter().copied().collect()
     }
 
-    /// Every entry that holds a legal position, in order. No probe ever reads the others.
-    pub fn legal_entries(&self) -> impl Iterator<Item = (EntryIndex, Placement)> {
-        (0..self.entry_count()).filter_map(|index| {
-            let placement = self.placement(index);
-            let entry = self.is_legal(&placement).then(|| self.entry(&placement))?;
-            (entry.index == index).then_some((entry, placement))
-        })
+    /// The men of an entry that holds a legal position. No probe ever reads the other entries.
+    pub fn legal_placement(&self, index: usize) -> Option<Placement> {
+        Some(self.placement(index)).filter(|placement| self.is_legal(placement) && self.entry(placement) == index)
     }
 
     fn is_legal(&self, placement: &Placement) -> bool {
@@ -237,7 +216,7 @@ mod tests {
                 let entry = layout.entry(&placement);
                 let [first, second] =
                     layout.symmetries.orientation(placement.squares[0], placement.squares[1]).mappings;
-                assert!(entry.index == index || first != second && entry.index < index, "{name} {index}");
+                assert!(entry == index || first != second && entry < index, "{name} {index}");
                 let mirrored = Placement { squares: placement.squares.map(|square| square.flip_file(5)), ..placement };
                 let swap_colors = random.bool();
                 let position = layout.position(&mirrored, swap_colors);

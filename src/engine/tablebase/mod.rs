@@ -10,12 +10,14 @@ mod ending;
 pub mod file;
 mod folder;
 pub mod layout;
+mod packing;
 pub mod player;
 mod symmetry;
 mod tablebases;
 mod value;
 
-pub use ending::Ending;
+pub use cache::{CACHE_MEGABYTES, DEFAULT_CACHE_MEGABYTES};
+pub use ending::{Ending, MAX_MEN};
 pub use tablebases::Tablebases;
 pub use value::TableValue;
 
@@ -29,7 +31,7 @@ pub enum TableError {
     Unwritable(std::io::Error),
     #[error("there is no usable table for {0}; `pentachess tables generate {0}` makes it")]
     Missing(Ending),
-    #[error("{0} has a mate of more than {max} plies, which a table cannot hold", max = TableValue::MAX_PLIES)]
+    #[error("{0} has a mate in 127 moves or more, which a table cannot hold")]
     MateTooLong(Ending),
     #[error("{table} is wrong: it gives {stored} for {fen}, but the moves lead to {derived}")]
     Wrong { table: String, fen: String, stored: TableValue, derived: TableValue },

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::built_in;
+use super::cache::{BlockCache, DEFAULT_CACHE_MEGABYTES};
 use super::catalog::{Catalog, Entries};
 use super::file::TableFile;
 use super::folder::{self, Folder};
@@ -23,7 +24,7 @@ use crate::chess::{Board, Position};
 /// ```
 #[derive(Clone)]
 pub struct Tablebases {
-    folder: Option<Arc<Folder>>,
+    folder: Option<(Arc<Folder>, Arc<BlockCache>)>,
     /// The most men in a table for the 5x5 board, the only one that has files.
     max_men: u32,
 }
@@ -67,7 +68,23 @@ impl Tablebases {
         let folder = Folder::open(path.as_ref());
         let men = folder.files.tables().iter().map(|table| table.layout.ending.men());
         let max_men = men.fold(built_in::max_men(Board::Five), u32::max);
-        Self { folder: Some(Arc::new(folder)), max_men }
+        Self { folder: Some((Arc::new(folder), Arc::new(BlockCache::new(DEFAULT_CACHE_MEGABYTES)))), max_men }
+    }
+
+    /// The same tables with a cache of their own, which holds so many MiB of unpacked blocks: at least 1, and at
+    /// most 16,384. The default is 8.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert_eq!(Tablebases::with_folder("tables").with_cache_size(256).max_men(Board::Six), 3);
+    /// ```
+    #[must_use]
+    pub fn with_cache_size(self, megabytes: u32) -> Self {
+        Self { folder: self.folder.map(|(folder, _)| (folder, Arc::new(BlockCache::new(megabytes)))), ..self }
+    }
+
+    fn folder(&self) -> Option<&Folder> {
+        self.folder.as_ref().map(|(folder, _)| &**folder)
     }
 
     /// Where `pentachess tables generate` puts tables unless told otherwise: `$PENTACHESS_TABLES`, or else in the
@@ -114,28 +131,19 @@ impl Tablebases {
         } else if men <= built_in::max_men(position.board()) {
             built_in::catalog().probe(position)
         } else {
-            self.folder.as_ref()?.probe(position)
+            let (folder, cache) = self.folder.as_ref()?;
+            folder.probe(position, cache)
         }
     }
 
     /// A number that a covered position shares with its mirror images, and with no other position.
     pub(crate) fn entry_key(&self, position: &Position) -> Option<u64> {
         let in_file = || {
-            let (table, index) = self.folder.as_ref()?.files.find(position)?;
+            let (table, index) = self.folder()?.files.find(position)?;
             Some((built_in::catalog().tables().len() + table, index))
         };
         let (table, index) = built_in::catalog().find(position).or_else(in_file)?;
         Some((table as u64) << 40 | index as u64)
-    }
-
-    /// Checks the whole file that covers `position`, if this has not been done. Probes check only
-    /// the blocks that they read.
-    pub(crate) fn check_file_of(&self, position: &Position) {
-        if position.occupied().len() <= self.max_men
-            && let Some(folder) = &self.folder
-        {
-            folder.check_file_of(position);
-        }
     }
 
     /// One line for each file that was found unusable since the last call.
@@ -145,12 +153,13 @@ impl Tablebases {
     /// assert!(Tablebases::with_folder("no such folder").take_problems()[0].contains("cannot be read"));
     /// ```
     pub fn take_problems(&self) -> Vec<String> {
-        self.folder.as_deref().map(Folder::take_problems).unwrap_or_default()
+        self.folder().map(Folder::take_problems).unwrap_or_default()
     }
 
     /// Every ending that has a table, but for the bare kings.
     pub(crate) fn endings(&self) -> Vec<Ending> {
-        let in_files = self.folder.iter().flat_map(|folder| folder.files.tables()).map(|table| &table.layout.ending);
+        let in_files =
+            self.folder().into_iter().flat_map(|folder| folder.files.tables()).map(|table| &table.layout.ending);
         let all = built_in::catalog().tables().iter().map(|table| &table.layout.ending).chain(in_files);
         let mut endings: Vec<Ending> = all.filter(|ending| ending.men() > 2).cloned().collect();
         endings.sort();
@@ -158,16 +167,17 @@ impl Tablebases {
         endings
     }
 
-    pub(crate) fn file(&self, ending: &Ending) -> Option<&TableFile> {
-        Some(&self.folder.as_ref()?.files.table(ending)?.store.file)
+    pub(crate) fn path(&self, ending: &Ending) -> Option<&Path> {
+        Some(&self.folder()?.files.table(ending)?.store.path)
     }
 
     /// A whole table in memory.
     pub(crate) fn load(&self, ending: &Ending) -> Result<Entries, TableError> {
-        match built_in::catalog().table(ending) {
-            Some(table) => Ok(Entries::Borrowed(&table.store)),
-            None => Ok(self.file(ending).ok_or_else(|| TableError::Missing(ending.clone()))?.read_all()?.into()),
+        if let Some(table) = built_in::catalog().table(ending) {
+            return Ok(Entries::Borrowed(&table.store));
         }
+        let path = self.path(ending).ok_or_else(|| TableError::Missing(ending.clone()))?;
+        Ok(TableFile::open(path, &Layout::new(ending))?.read_all()?.into())
     }
 
     /// The tables of every ending that one move can lead to from `ending`, in memory.

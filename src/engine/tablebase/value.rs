@@ -22,9 +22,6 @@ pub enum TableValue {
 }
 
 impl TableValue {
-    /// The longest mate that an entry's byte holds.
-    pub(crate) const MAX_PLIES: u32 = 254;
-
     /// The value of a mate in `plies`, whose parity tells who gives it.
     pub(crate) const fn mate_in(plies: u32) -> Self {
         if plies % 2 == 1 { Self::Win(plies) } else { Self::Loss(plies) }
@@ -107,8 +104,8 @@ mod tests {
     #[test]
     fn a_byte_holds_every_mate_up_to_the_limit() {
         assert!((0..=u8::MAX).all(|byte| TableValue::from_byte(byte).to_byte() == Some(byte)));
-        assert_eq!(TableValue::from_byte(u8::MAX).plies(), Some(TableValue::MAX_PLIES));
-        assert_eq!(Win(TableValue::MAX_PLIES + 1).to_byte(), None);
+        assert_eq!(TableValue::from_byte(u8::MAX).plies(), Some(254));
+        assert_eq!(Win(255).to_byte(), None);
     }
 
     #[test]

@@ -10,10 +10,11 @@ use super::error::ArenaError;
 use super::inputs::MatchInputs;
 use super::record::PlayedGame;
 use super::resume::{Played, PlayedSet};
-use super::schedule::{Fixture, Shard};
+use super::schedule::Fixture;
 use super::settings::MatchSettings;
 use super::stamp::Stamp;
 use super::standings::Standings;
+use crate::tools::Shard;
 use crate::tools::warn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -31,4 +31,3 @@ pub use engine::{WATCHDOG_FLAG, run_watchdog};
 pub use flags::{MATCH_HELP, REPORT_HELP, asks_for_help, information, parse_match_flags, parse_report_flags};
 pub use merge::report;
 pub use runner::play_match;
-pub use schedule::Shard;

@@ -1,8 +1,7 @@
 //! Who plays whom, with which colour and opening. All of it follows from a game's index, so that any
 //! share of a match can be played anywhere, at any time.
 
-use std::fmt;
-use std::str::FromStr;
+use crate::tools::Shard;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tournament {
@@ -29,33 +28,6 @@ pub struct Format {
     pub rotation: Rotation,
     pub swaps_colors: bool,
     pub is_reversed: bool,
-}
-
-/// One of `count` fixed shares of a match. `number` counts from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shard {
-    pub number: u32,
-    pub count: u32,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Self, ()> {
-        let (number, count) = text.split_once('/').ok_or(())?;
-        let (number, count) = (number.parse().map_err(drop)?, count.parse().map_err(drop)?);
-        (1..=count).contains(&number).then_some(Self { number, count }).ok_or(())
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}/{}", self.number, self.count)
-    }
 }
 
 /// A game to be played.

@@ -10,9 +10,10 @@ use super::book::Openings;
 use super::engine::{COUNTERS, EngineSettings, Protocol};
 use super::inputs::MatchInputs;
 use super::polyglot::PolyglotBook;
-use super::schedule::{Format, Rotation, Schedule, Shard, Tournament};
+use super::schedule::{Format, Rotation, Schedule, Tournament};
 use super::stats::Sprt;
 use crate::chess::Variant;
+use crate::tools::Shard;
 
 #[derive(Debug)]
 pub struct MatchSettings {

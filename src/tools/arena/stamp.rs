@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::schedule::Shard;
 use crate::chess::pgn::PgnGame;
+use crate::tools::Shard;
 
 pub const STAMP_TAG: &str = "PentachessMatch";
 pub const NUMBER_TAG: &str = "GameNumber";

@@ -113,9 +113,10 @@ fn behind_links(path: &Path) -> PathBuf {
     std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS).last().unwrap_or_default()
 }
 
-/// The kind of error is dropped, as a pipe that was named and then closed is a failure like any other.
+/// A pipe that was named and then closed is a failure like any other, so that kind of error is dropped.
 fn blame(path: &Path, error: io::Error) -> io::Error {
-    io::Error::other(format!("cannot write {}: {error}", path.display()))
+    let kind = if error.kind() == io::ErrorKind::BrokenPipe { io::ErrorKind::Other } else { error.kind() };
+    io::Error::new(kind, format!("cannot write {}: {error}", path.display()))
 }
 
 /// A claimed file, locked until this is dropped. If nothing was written, all is then as it was.

@@ -14,6 +14,8 @@ const DRAFT_SUFFIX: &str = ".draft";
 /// Another run may hold a lock only for a moment, to look at the file.
 const ATTEMPTS: u32 = 50;
 const PAUSE: Duration = Duration::from_millis(20);
+/// How Windows says that another run has the file.
+const SHARING_VIOLATION: i32 = 32;
 
 pub struct LockedFile {
     pub path: PathBuf,
@@ -34,7 +36,13 @@ impl LockedFile {
         std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, if may_share { 0b111 } else { 0b101 });
         for _ in 0..ATTEMPTS {
             let is_new = !path.exists();
-            let file = options.open(path)?;
+            let file = match options.open(path) {
+                Err(error) if cfg!(windows) && error.raw_os_error() == Some(SHARING_VIOLATION) => {
+                    thread::sleep(PAUSE);
+                    continue;
+                }
+                opened => opened?,
+            };
             let is_alone = takes(&file, File::try_lock);
             // The last holder may have replaced or removed the file before it let go.
             if (is_alone || may_share && takes(&file, File::try_lock_shared)) && is_at(&file, path) {
@@ -44,7 +52,7 @@ impl LockedFile {
             drop(file);
             thread::sleep(PAUSE);
         }
-        Err(io::Error::other("another run is writing to it"))
+        Err(busy())
     }
 
     /// The hidden file in which the next contents of `path` are written. Every run picks the same one.
@@ -58,7 +66,7 @@ impl LockedFile {
 
     pub fn share(&mut self) -> io::Result<()> {
         self.is_alone = false;
-        takes(&self.file, File::try_lock_shared).then_some(()).ok_or(io::Error::other("another run is writing to it"))
+        takes(&self.file, File::try_lock_shared).then_some(()).ok_or_else(busy)
     }
 }
 
@@ -69,6 +77,10 @@ impl Drop for LockedFile {
             let _ = fs::remove_file(&self.path);
         }
     }
+}
+
+fn busy() -> io::Error {
+    io::Error::new(io::ErrorKind::ResourceBusy, "another run is writing to it")
 }
 
 /// False if another run is in the way. Some file systems have no locks, and there the work goes on without.

@@ -1,6 +1,6 @@
 //! The tables that the program embeds, made afresh.
 
-use super::retrograde;
+use super::iteration;
 use crate::engine::tablebase::TableError;
 use crate::engine::tablebase::built_in::endings;
 use crate::engine::tablebase::catalog::Catalog;
@@ -11,7 +11,7 @@ pub fn generate_built_in() -> Result<Vec<u8>, TableError> {
     let mut catalog = Catalog::new();
     for ending in endings() {
         let layout = Layout::new(&ending);
-        let entries = retrograde::solve(&layout, &catalog)?;
+        let entries = iteration::solve(&layout, &catalog)?;
         catalog.insert(layout, entries.into());
     }
     Ok(catalog.tables().iter().flat_map(|table| table.store.iter().copied()).collect())

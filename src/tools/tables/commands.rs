@@ -4,24 +4,23 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::bail;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::stats::{Stats, count_results};
 use super::verify::{self, Thoroughness};
 use super::{Generation, Workers};
 use crate::chess::Board;
 use crate::engine::host::Pool;
-use crate::engine::tablebase::{Ending, Tablebases};
-use crate::tools::{printable, warn};
+use crate::engine::tablebase::{Ending, Tablebases, built_in};
+use crate::tools::{ProgressDisplay, Shard, printable, warn};
 
-pub fn generate(folder: &Path, wanted: &[Ending], pool: &Pool) -> anyhow::Result<()> {
-    let plan = Generation::plan(folder, wanted);
-    if plan.missing.is_empty() && plan.kept == 0 {
+pub fn generate(folder: &Path, wanted: &[Ending], shard: Shard, pool: &Pool) -> anyhow::Result<()> {
+    let plan = Generation::plan(folder, wanted, shard);
+    if wanted.iter().all(|ending| ending.men() <= built_in::max_men(ending.board())) {
         return Ok(writeln!(io::stdout(), "Tables of up to four men are built in; there is nothing to generate.")?);
     }
     plan.problems.iter().for_each(|problem| warn(format_args!("{problem}; it must be made again")));
-    with_progress(&plan.missing, pool, |workers| plan.run(workers))?;
-    let (made, kept) = (plan.missing.len(), plan.kept);
+    let made = with_progress(&plan.missing, pool, |workers| plan.run(workers))?;
+    let kept = plan.kept + plan.missing.len() - made;
     Ok(writeln!(io::stdout(), "Tables in {}: {made} generated, {kept} already there.", folder.display())?)
 }
 
@@ -34,11 +33,15 @@ pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: 
     problems.sort();
     problems.dedup();
     let listed: String = problems.iter().map(|problem| printable(problem) + "\n").collect();
-    let is_five_men = |ending: &&Ending| ending.men() == 5;
-    let present = tables.endings().iter().filter(is_five_men).count();
-    let all = Ending::up_to(Board::Five, 5).iter().filter(is_five_men).count();
+    let count = |endings: &[Ending], men| endings.iter().filter(|ending| ending.men() == men).count();
+    let [(five, all_five), (six, all_six)] =
+        [5, 6].map(|men| (count(&tables.endings(), men), count(&Ending::up_to(Board::Five, men), men)));
     let (sound, checked) = (endings.len() - faults.len(), endings.len());
-    let summary = format!("{sound} of {checked} tables passed. The folder has {present} of the {all} five-man tables.");
+    let mut summary =
+        format!("{sound} of {checked} tables passed. The folder has {five} of the {all_five} five-man tables.");
+    if six > 0 {
+        summary += &format!(" It has {six} of the {all_six} six-man tables.");
+    }
     // A closed output must not hide a failure.
     let written = writeln!(io::stdout(), "{listed}{summary}");
     if !problems.is_empty() {
@@ -66,17 +69,11 @@ pub fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, pool: 
     Ok(())
 }
 
-/// Runs a job on `endings` under a progress bar, which shows only on a terminal.
 fn with_progress<T>(endings: &[Ending], pool: &Pool, job: impl FnOnce(Workers) -> T) -> T {
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg:6} {elapsed} gone, {eta} left");
-    let bar = ProgressBar::new(Workers::effort(endings)).with_style(style.expect("the template is valid"));
-    bar.tick();
+    let display = ProgressDisplay::new(Some(Workers::effort(endings)));
     let on_done = |ending: &Ending, effort| {
         log::info!("{} {ending} is done", ending.board());
-        bar.set_message(ending.to_string());
-        bar.inc(effort);
+        display.advance(effort, ending.to_string());
     };
-    let result = job(Workers { pool, on_done: &on_done });
-    bar.finish_and_clear();
-    result
+    job(Workers { pool, on_done: &on_done })
 }

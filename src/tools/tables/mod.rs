@@ -1,10 +1,13 @@
 //! Making and checking endgame tables. The engine's `tablebase` reads them.
 
+mod arrangement;
 mod built_in;
 mod commands;
+mod exits;
 mod generate;
+mod grid;
+mod iteration;
 mod probe;
-mod retrograde;
 mod stats;
 #[cfg(test)]
 mod tests;

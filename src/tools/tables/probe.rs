@@ -34,6 +34,9 @@ fn why_not_covered(position: &Position) -> String {
     match (position.board(), position.occupied().len()) {
         _ if position.has_castling_rights() => "no table covers a position with castling rights".to_owned(),
         (Board::Five, 5) => "a table for this position is missing; `pentachess tables generate` makes it".to_owned(),
+        (Board::Five, 6) => {
+            "a table for this position is missing; `pentachess tables generate --men 6` makes it".to_owned()
+        }
         (board, men) => format!("no table covers this position of {men} men on the {board} board"),
     }
 }

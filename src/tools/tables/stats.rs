@@ -1,7 +1,8 @@
 //! Counting an ending's wins, draws and losses.
 
 use super::Workers;
-use crate::chess::{Color, Position};
+use super::arrangement::Arrangements;
+use crate::chess::{Color, Position, Rules, with_best_instructions, with_rules};
 use crate::engine::tablebase::layout::Layout;
 use crate::engine::tablebase::{Ending, TableError, TableValue, Tablebases};
 
@@ -19,28 +20,47 @@ pub struct Stats {
 
 /// For each ending, the counts with White as the larger army, then with White as the smaller.
 pub fn count_results(tables: &Tablebases, endings: &[Ending], workers: Workers) -> Vec<Result<Vec<Stats>, TableError>> {
-    workers.map(endings, |ending| Ok(count(&Layout::new(ending), &tables.load(ending)?)))
+    workers.map(endings, |ending| {
+        let (layout, entries) = (Layout::new(ending), tables.load(ending)?);
+        let mut sides = with_rules!(ending.board(), R => {
+            let arrangements = Arrangements::<R>::new(&layout);
+            Color::ALL.map(|side| count(&layout, &entries, &arrangements, side)).to_vec()
+        });
+        sides.dedup_by(|a, b| a.material == b.material);
+        Ok(sides)
+    })
 }
 
-fn count(layout: &Layout, entries: &[u8]) -> Vec<Stats> {
-    let mut sides =
-        Color::ALL.map(|side| Stats { material: layout.ending.name_for(side), ..Stats::default() }).to_vec();
-    for (entry, placement) in layout.legal_entries() {
-        let stats = &mut sides[placement.side_to_move.index()];
-        let images = layout.images(entry);
-        match TableValue::from_byte(entries[entry.index]) {
-            TableValue::Draw => stats.drawn += images,
-            TableValue::Loss(_) => stats.lost += images,
+fn count<R: Rules>(layout: &Layout, entries: &[u8], arrangements: &Arrangements<R>, side: Color) -> Stats {
+    // For each byte: how many positions have it, and the first entry that does.
+    let mut tally = [(0, usize::MAX); 256];
+    for (men, &images) in arrangements.list.iter().zip(&arrangements.images) {
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                men.for_each_entry::<R>(
+                    side,
+                    (layout, false),
+                    #[inline(always)]
+                    |_, index| {
+                        let (positions, first) = &mut tally[usize::from(entries[index])];
+                        (*positions, *first) = (*positions + u64::from(images), index.min(*first));
+                    },
+                );
+            },
+        );
+    }
+    let mut stats = Stats { material: layout.ending.name_for(side), ..Stats::default() };
+    for (byte, (positions, first)) in (0..=u8::MAX).zip(tally).filter(|(_, (positions, _))| *positions > 0) {
+        match TableValue::from_byte(byte) {
+            TableValue::Draw => stats.drawn += positions,
+            TableValue::Loss(_) => stats.lost += positions,
             TableValue::Win(plies) => {
-                stats.won += images;
-                let moves = plies.div_ceil(2);
-                if stats.longest_mate.as_ref().is_none_or(|(longest, _)| moves > *longest) {
-                    let position = layout.position(&placement, placement.side_to_move == Color::Black);
-                    stats.longest_mate = Some((moves, position));
-                }
+                stats.won += positions;
+                let position = |placement| layout.position(&placement, side == Color::Black);
+                stats.longest_mate = layout.legal_placement(first).map(|men| (plies.div_ceil(2), position(men)));
             }
         }
     }
-    sides.dedup_by(|a, b| a.material == b.material);
-    sides
+    stats
 }

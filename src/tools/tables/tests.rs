@@ -8,15 +8,16 @@ use crate::chess::{Board, Position};
 use crate::engine::host::Pool;
 use crate::engine::tablebase::layout::Layout;
 use crate::engine::tablebase::{Ending, TableValue, Tablebases, file};
+use crate::tools::Shard;
 
 /// A folder with one five-man table, and positions from all over it with their values.
 fn three_knights() -> (tempfile::TempDir, PathBuf, Vec<(Position, TableValue)>) {
     let (folder, ending) = (tempfile::tempdir().unwrap(), "KNNNK".parse::<Ending>().unwrap());
     let workers = Workers { pool: &Pool::start(1).unwrap(), on_done: &|_, _| {} };
-    Generation::plan(folder.path(), std::slice::from_ref(&ending)).run(workers).unwrap();
+    Generation::plan(folder.path(), std::slice::from_ref(&ending), Shard::WHOLE).run(workers).unwrap();
     let (layout, entries) = (Layout::new(&ending), Tablebases::with_folder(&folder).load(&ending).unwrap());
-    let sample = layout.legal_entries().step_by(37).map(|(entry, placement)| {
-        (layout.position(&placement, entry.index % 2 == 0), TableValue::from_byte(entries[entry.index]))
+    let sample = (0..layout.entry_count()).step_by(37).filter_map(|index| {
+        Some((layout.position(&layout.legal_placement(index)?, index % 2 == 0), TableValue::from_byte(entries[index])))
     });
     let (path, sample) = (file::path_in(folder.path(), &ending), sample.collect());
     (folder, path, sample)
@@ -25,7 +26,7 @@ fn three_knights() -> (tempfile::TempDir, PathBuf, Vec<(Position, TableValue)>) 
 #[test]
 fn threads_that_share_the_cache_read_the_right_values() {
     let (folder, _, sample) = three_knights();
-    let tables = Tablebases::with_folder(&folder);
+    let tables = Tablebases::with_folder(&folder).with_cache_size(1);
     assert_eq!(Board::ALL.map(|board| tables.max_men(board)), [5, 3, 3]);
     std::thread::scope(|scope| {
         for _ in 0..4 {
@@ -59,4 +60,28 @@ fn strangers_with_our_extension_are_named_and_other_files_are_ignored() {
     let problems = tables.take_problems();
     assert!(matches!(&problems[..], [first, second] if first.contains("KQQQK.ptb") && second.contains("notes.ptb")));
     assert_eq!(tables.max_men(Board::Five), 4);
+}
+
+#[test]
+fn a_six_man_file_is_opened_only_when_it_is_probed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("KNNNNK.ptb"), "PENTA-TB").unwrap();
+    let tables = Tablebases::with_folder(&folder);
+    assert_eq!(tables.take_problems(), [""; 0]);
+    let position = Position::from_fen("4k/5/5/NN3/KNN2 w").unwrap();
+    assert_eq!([tables.probe(&position), tables.probe(&position)], [None; 2]);
+    assert!(matches!(&tables.take_problems()[..], [only] if only.ends_with("KNNNNK.ptb is truncated")));
+}
+
+#[test]
+fn six_men_are_365_endings_that_are_refused_a_small_disk_and_that_shards_cover() {
+    let (folder, all) = (tempfile::tempdir().unwrap(), Ending::up_to(Board::Five, 6));
+    let plan = |shard| Generation::plan(folder.path(), &all, shard);
+    let whole = plan(Shard::WHOLE);
+    assert_eq!(whole.missing.len(), 110 + 365);
+    assert!(whole.check_room(3 << 30).is_ok());
+    assert!(whole.check_room(1 << 30).unwrap_err().to_string().ends_with("MiB, and 1024 MiB are free"));
+    let shares = [1, 2, 3].map(|number| plan(Shard { number, count: 3 }).missing);
+    assert!(shares.iter().all(|share| share.len() < whole.missing.len()));
+    assert!(whole.missing.iter().all(|ending| shares.iter().any(|share| share.contains(ending))));
 }

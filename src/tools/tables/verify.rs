@@ -1,13 +1,16 @@
-//! Checking tables by playing forwards, with none of the generator's reasoning.
+//! Checking that each entry of a table follows from the positions after its moves.
 //!
-//! Distances fall by one along every best move, so values that agree with all their successors
-//! can only be the true ones.
+//! Every entry is checked with the generator's own moves, a grid at a time. The rules that games are
+//! played by are a hundred times slower, so they check an even sample, and with it those moves.
 
-use super::Workers;
+use super::{Workers, iteration};
 use crate::chess::{Rules, with_rules};
 use crate::engine::tablebase::catalog::{Catalog, Entries};
 use crate::engine::tablebase::layout::Layout;
 use crate::engine::tablebase::{Ending, TableError, TableValue, Tablebases};
+
+/// At least so many entries of a table, or all, are in the sample.
+const SAMPLE_ENTRIES: usize = 50_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Thoroughness {
@@ -29,9 +32,9 @@ pub fn verify(
         if thoroughness == Thoroughness::Checksums {
             return Ok(());
         }
-        let name = tables.file(ending).map_or_else(
+        let name = tables.path(ending).map_or_else(
             || format!("the built-in {} table {ending}", ending.board()),
-            |file| file.path().display().to_string(),
+            |path| path.display().to_string(),
         );
         let layout = Layout::new(ending);
         let mut catalog = tables.load_successors(ending)?;
@@ -42,17 +45,24 @@ pub fn verify(
 }
 
 fn check_entries<R: Rules>(name: &str, layout: &Layout, catalog: &Catalog<Entries>) -> Result<(), TableError> {
+    let fault = iteration::find_disagreement::<R>(layout, catalog).or_else(|| check_sample::<R>(layout, catalog));
+    let Some((index, derived)) = fault else { return Ok(()) };
+    let position = layout.position(&layout.legal_placement(index).expect("only legal entries are checked"), false);
+    let stored = catalog.probe(&position).expect("the ending is loaded");
+    Err(TableError::Wrong { table: name.to_owned(), fen: position.fen(), stored, derived })
+}
+
+fn check_sample<R: Rules>(layout: &Layout, catalog: &Catalog<Entries>) -> Option<(usize, TableValue)> {
     let value_of = |position: &_| catalog.probe(position).expect("the ending and its successors are loaded");
-    for (_, placement) in layout.legal_entries() {
-        let position = layout.position(&placement, false).on::<R>();
+    let stride = (layout.entry_count() / SAMPLE_ENTRIES).max(1);
+    // A fixed step could keep one man on one square.
+    let mut random = fastrand::Rng::with_seed(stride as u64);
+    (0..layout.entry_count() / stride).map(|part| part * stride + random.usize(..stride)).find_map(|index| {
+        let position = layout.position(&layout.legal_placement(index)?, false).on::<R>();
         let best = position.legal_moves().iter().map(|&mv| value_of(&position.after(mv)).before_move()).max();
         let derived = best.unwrap_or(if position.in_check() { TableValue::Loss(0) } else { TableValue::Draw });
-        let stored = value_of(&position);
-        if stored != derived {
-            return Err(TableError::Wrong { table: name.to_owned(), fen: position.fen(), stored, derived });
-        }
-    }
-    Ok(())
+        (derived != value_of(&position)).then_some((index, derived))
+    })
 }
 
 #[cfg(test)]
@@ -61,14 +71,16 @@ mod tests {
     use crate::chess::FiveByFive;
 
     #[test]
-    fn any_single_wrong_entry_is_found() {
+    fn either_check_finds_a_single_wrong_entry() {
         let (tables, ending) = (Tablebases::built_in(), "KPK".parse().unwrap());
         let layout = Layout::new(&ending);
-        for (entry, _) in layout.legal_entries().step_by(211) {
+        for index in (0..layout.entry_count()).filter(|&index| layout.legal_placement(index).is_some()).step_by(211) {
             let mut entries = tables.load(&ending).unwrap();
-            entries.to_mut()[entry.index] += 2;
+            entries.to_mut()[index] += 2;
             let mut catalog = tables.load_successors(&ending).unwrap();
             catalog.insert(layout.clone(), entries);
+            assert!(check_sample::<FiveByFive>(&layout, &catalog).is_some());
+            assert!(iteration::find_disagreement::<FiveByFive>(&layout, &catalog).is_some());
             assert!(matches!(check_entries::<FiveByFive>("KPK", &layout, &catalog), Err(TableError::Wrong { .. })));
         }
     }

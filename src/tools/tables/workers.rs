@@ -18,11 +18,15 @@ impl Workers<'_> {
         endings.iter().map(|ending| Layout::new(ending).entry_count() as u64).sum()
     }
 
+    pub(super) fn finish(&self, ending: &Ending) {
+        (self.on_done)(ending, Self::effort(std::slice::from_ref(ending)));
+    }
+
     /// The result of `work` for each ending, in their order.
     pub(super) fn map<T: Send + Sync>(&self, endings: &[Ending], work: impl Fn(&Ending) -> T + Sync) -> Vec<T> {
         self.pool.map(endings.iter(), |ending| {
             let result = work(ending);
-            (self.on_done)(ending, Self::effort(std::slice::from_ref(ending)));
+            self.finish(ending);
             result
         })
     }

@@ -67,7 +67,6 @@ impl Player for TablePlayer {
     /// Answers only if the tables cover the position and every move from it.
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         let root = request.game.position();
-        self.tables.check_file_of(root);
         self.tables.probe(root)?;
         let mut rules = DrawRules::new(&self.tables, &mut self.memo, request);
         let mut ratings = Vec::new();

@@ -5,11 +5,12 @@ use std::time::Duration;
 use super::flag::{self, Flag, FlagValue, MOST};
 use super::{FlagError, Result, engine, groups, output};
 use crate::chess::Variant;
+use crate::tools::Shard;
 use crate::tools::arena::adjudication::{Adjudication, TableRule};
 use crate::tools::arena::book::Openings;
 use crate::tools::arena::clock::TimeControl;
 use crate::tools::arena::engine::EngineSettings;
-use crate::tools::arena::schedule::{Format, Rotation, Shard, Tournament};
+use crate::tools::arena::schedule::{Format, Rotation, Tournament};
 use crate::tools::arena::settings::{MatchSettings, OutputSettings};
 
 const MOST_ENGINES: usize = 256;
@@ -137,7 +138,7 @@ impl<'a> PartialSettings<'a> {
             "resume" => settings.resumes = flag.switch()?,
             "shard" => {
                 let value = flag.single()?;
-                settings.shard = value.text.parse().map_err(|()| value.error("expected I/N, with I from 1 to N"))?;
+                settings.shard = value.text.parse().map_err(|_| value.error("expected I/N, with I from 1 to N"))?;
             }
             "debug" => {
                 settings.output.traces = true;

@@ -1,0 +1,176 @@
+//! Solving one ending by value iteration.
+//!
+//! Every position starts as a draw, and takes the value of its best move again and again until none
+//! changes. Mates spread outwards and only get shorter. Distances fall by one along every best move,
+//! so values that agree with all their successors can only be the true ones.
+
+use std::mem;
+use std::ops::Range;
+
+use super::arrangement::Arrangements;
+use super::exits::{Exits, look_up};
+use super::grid::{self, DRAW, Geometry, Grids, ILLEGAL, cell, raise};
+use crate::chess::{Color, Rules, with_best_instructions, with_rules};
+use crate::engine::tablebase::catalog::{Catalog, Entries};
+use crate::engine::tablebase::layout::Layout;
+use crate::engine::tablebase::{TableError, TableValue};
+
+/// The entries of an ending whose every successor is in `successors`.
+pub fn solve(layout: &Layout, successors: &Catalog<Entries>) -> Result<Vec<u8>, TableError> {
+    with_rules!(layout.ending.board(), R => {
+        let (mut values, mut exits) = (Values::<R>::new(layout), Exits::new(successors));
+        let slices = values.arrangements.list.chunk_by(|a, b| a.pawns().eq(b.pawns()));
+        let mut start = 0;
+        for length in slices.map(<[_]>::len).collect::<Vec<_>>() {
+            values.solve_slice(start..start + length, &mut exits);
+            start += length;
+        }
+        values.entries(layout)
+    })
+}
+
+/// The index of an entry that does not follow from its moves, with the value that does. `tables` holds the ending
+/// and its successors.
+pub fn find_disagreement<R: Rules>(layout: &Layout, tables: &Catalog<Entries>) -> Option<(usize, TableValue)> {
+    let (mut values, mut exits) = (Values::<R>::new(layout), Exits::new(tables));
+    for (number, men) in values.arrangements.list.iter().enumerate() {
+        for mover in Color::ALL {
+            look_up::<R>(tables, men, mover, values.grids[mover.index()].get_mut(number));
+        }
+    }
+    let (mut derived, mut spare) = (Grids::<R>::new(1), Grids::<R>::new(1));
+    let (derived, spare, mut found) = (derived.get_mut(0), spare.get_mut(0), None);
+    for (number, men) in values.arrangements.list.iter().enumerate() {
+        for mover in Color::ALL {
+            exits.survey(&values.geometry, men, mover, derived);
+            let stored = values.grids[mover.index()].get(number);
+            if values.derive(number, mover, derived, spare) {
+                men.for_each_entry::<R>(mover, (layout, false), |cell, index| {
+                    found = found.or((derived[cell] != stored[cell]).then(|| (index, grid::value(derived[cell]))));
+                });
+                return found;
+            }
+        }
+    }
+    None
+}
+
+struct Values<R> {
+    arrangements: Arrangements<R>,
+    geometry: Geometry<R>,
+    /// By the side to move and the arrangement.
+    grids: [Grids<R>; 2],
+}
+
+impl<R: Rules> Values<R> {
+    fn new(layout: &Layout) -> Self {
+        let arrangements = Arrangements::new(layout);
+        let grids = Color::ALL.map(|_| Grids::new(arrangements.list.len()));
+        Self { arrangements, geometry: Geometry::new(), grids }
+    }
+
+    /// Solves the arrangements that have the same pawns. They fit a cache, and pawn moves lead only to solved ones.
+    fn solve_slice(&mut self, slice: Range<usize>, exits: &mut Exits) {
+        let mut best_exits = Color::ALL.map(|_| Grids::<R>::new(slice.len()));
+        for (place, number) in slice.clone().enumerate() {
+            let men = &self.arrangements.list[number];
+            for mover in Color::ALL {
+                exits.survey(&self.geometry, men, mover, best_exits[mover.index()].get_mut(place));
+                let grid = self.grids[mover.index()].get_mut(number);
+                men.for_each_legal::<R>(mover, |own, other| grid[cell::<R>(mover, own, other)] = DRAW);
+            }
+        }
+        let mut is_stale = vec![[true; 2]; slice.len()];
+        let (mut derived, mut spare) = (Grids::<R>::new(1), Grids::<R>::new(1));
+        let (derived, spare) = (derived.get_mut(0), spare.get_mut(0));
+        while is_stale.as_flattened().contains(&true) {
+            for (place, number) in slice.clone().enumerate() {
+                for mover in Color::ALL {
+                    if !mem::take(&mut is_stale[place][mover.index()]) {
+                        continue;
+                    }
+                    derived.copy_from_slice(best_exits[mover.index()].get(place));
+                    if self.derive(number, mover, derived, spare) {
+                        self.grids[mover.index()].get_mut(number).copy_from_slice(derived);
+                        // Within a slice every move can be taken back, so the moves from here are also those to here.
+                        is_stale[place][(!mover).index()] = true;
+                        self.arrangements.for_each_quiet_move(number, !mover, |_, _, link| {
+                            if let Some(place) = (link.number as usize).checked_sub(slice.start) {
+                                is_stale[place][(!mover).index()] = true;
+                            }
+                        });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Turns `best`, the worths of a grid's best exits, into the values that its moves give it. Returns whether
+    /// those differ from the values that it has.
+    #[inline(never)]
+    fn derive(&self, number: usize, mover: Color, best: &mut [u8], spare: &mut [u8]) -> bool {
+        let (own, next) = (&self.grids[mover.index()], &self.grids[(!mover).index()]);
+        with_best_instructions(
+            #[inline(always)]
+            || {
+                self.arrangements.for_each_quiet_move(
+                    number,
+                    mover,
+                    #[inline(always)]
+                    |from, to, link| {
+                        let mut after = next.get(link.number as usize);
+                        if link.symmetry != 0 {
+                            self.geometry.turn_back(after, link.symmetry, spare);
+                            after = spare;
+                        }
+                        raise::<R>(best, after, self.geometry.clear_path(from, to));
+                    },
+                );
+                for (shift, mask) in self.geometry.king_steps(mover) {
+                    raise::<R>(best, next.shifted(number, shift), mask);
+                }
+                let mut changes = 0;
+                for ((best, &old), &passed) in best.iter_mut().zip(own.get(number)).zip(next.get(number)) {
+                    // A side is in check if it would be illegal for it to pass.
+                    let is_stalemate = (*best == ILLEGAL) & (passed != ILLEGAL);
+                    let new = if is_stalemate { DRAW } else { grid::before_move(*best) };
+                    *best = if old == ILLEGAL { ILLEGAL } else { new };
+                    changes |= *best ^ old;
+                }
+                changes != 0
+            },
+        )
+    }
+
+    /// An entry without a position repeats the one before it, which compresses best.
+    fn entries(&self, layout: &Layout) -> Result<Vec<u8>, TableError> {
+        let mut entries = vec![ILLEGAL; layout.entry_count()];
+        for (number, men) in self.arrangements.list.iter().enumerate() {
+            for mover in Color::ALL {
+                let grid = self.grids[mover.index()].get(number);
+                with_best_instructions(
+                    #[inline(always)]
+                    || {
+                        men.for_each_entry::<R>(
+                            mover,
+                            (layout, false),
+                            #[inline(always)]
+                            |cell, index| entries[index] = grid[cell],
+                        )
+                    },
+                );
+            }
+        }
+        // A longer mate would pass for a draw.
+        if entries.contains(&(DRAW - 1)) {
+            return Err(TableError::MateTooLong(layout.ending.clone()));
+        }
+        let byte_of: [u8; 256] = std::array::from_fn(|worth| grid::value(worth.max(1) as u8).to_byte().unwrap_or(0));
+        let mut worth = DRAW;
+        for entry in &mut entries {
+            worth = std::hint::select_unpredictable(*entry == ILLEGAL, worth, *entry);
+            *entry = byte_of[usize::from(worth)];
+        }
+        Ok(entries)
+    }
+}
