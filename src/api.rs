@@ -8,6 +8,8 @@ use crate::chess::pgn::PgnError;
 use crate::chess::{FenError, Game, MoveError, UnknownVariant};
 use crate::engine::classics::UnknownStyle;
 use crate::engine::player::Limits;
+use crate::engine::proof::CertificateError;
+use crate::engine::solver::SolverError;
 use crate::engine::{Engine, SettingError};
 use crate::protocol::options;
 
@@ -59,7 +61,7 @@ macro_rules! convert_to_error {
         }
     )*};
 }
-convert_to_error!(FenError, PgnError, SettingError, UnknownStyle, UnknownVariant);
+convert_to_error!(CertificateError, FenError, PgnError, SettingError, SolverError, UnknownStyle, UnknownVariant);
 
 impl From<MoveError> for Error {
     fn from(cause: MoveError) -> Self {

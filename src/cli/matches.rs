@@ -2,17 +2,10 @@
 
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Context;
-
+use super::interrupt::CtrlC;
 use super::unfinished;
 use crate::tools::arena::{self, Finish};
-
-/// What shells give to a program that Ctrl-C ended.
-const INTERRUPTED: u8 = 130;
-
-static STOP: AtomicBool = AtomicBool::new(false);
 
 /// Play UCI or XBoard engines against each other, with cutechess-cli's flags
 #[derive(clap::Args)]
@@ -36,12 +29,12 @@ pub fn run(MatchArgs { words }: MatchArgs) -> anyhow::Result<ExitCode> {
     let own_program = own_program.unwrap_or_else(|| "pentachess".into());
     let settings = arena::parse_match_flags(&words, &own_program.to_string_lossy())?;
     let is_saved = settings.output.pgn.is_some();
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot catch Ctrl-C")?;
-    if arena::play_match(settings, &STOP).map_err(|error| unfinished(error.into()))? == Finish::Complete {
+    let CtrlC(stop) = CtrlC::catch()?;
+    if arena::play_match(settings, stop).map_err(|error| unfinished(error.into()))? == Finish::Complete {
         return Ok(ExitCode::SUCCESS);
     }
     if is_saved {
         let _ = writeln!(io::stderr(), "To go on, run the same command with -resume.");
     }
-    Ok(INTERRUPTED.into())
+    Ok(CtrlC::STATUS.into())
 }

@@ -2,13 +2,16 @@
 
 mod analyse;
 mod bench;
+mod check;
 mod collection;
 mod datagen;
+mod interrupt;
 mod matches;
 mod openings;
 mod play;
 mod puzzles;
 mod report;
+mod solve;
 mod tables;
 mod train;
 
@@ -18,12 +21,13 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::chess::Variant;
 use crate::engine::Engine;
 use crate::engine::eval::nnue::Weights;
+use crate::engine::tablebase::Tablebases;
 use crate::protocol;
 use crate::tools::{print_error, printable};
 
@@ -50,6 +54,8 @@ enum Action {
     Openings(openings::OpeningsArgs),
     Puzzles(puzzles::PuzzlesArgs),
     Tables(tables::TablesArgs),
+    Solve(solve::SolveArgs),
+    Check(check::CheckArgs),
     Datagen(datagen::Args),
     Train(train::Args),
     Bench(bench::BenchArgs),
@@ -113,12 +119,21 @@ fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
         Some(Action::Analyse(args)) => analyse::run(args),
         Some(Action::Openings(args)) => openings::run(args),
         Some(Action::Puzzles(args)) => puzzles::run(args),
+        Some(Action::Solve(args)) => solve::run(args),
+        Some(Action::Check(args)) => check::run(args),
         Some(Action::Tables(args)) => tables::run(args),
     }
 }
 
 fn threads_or_all_cores(asked: Option<impl Into<NonZeroUsize>>) -> usize {
     asked.map(Into::into).or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from)
+}
+
+/// The tables of a folder that was named, which must be one, or else those of the default folder.
+fn tables_in(folder: Option<&Path>) -> anyhow::Result<Tablebases> {
+    let Some(folder) = folder else { return Ok(Tablebases::installed()) };
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    Ok(Tablebases::with_folder(folder))
 }
 
 /// A reader that has seen enough, such as `head`, is no failure.

@@ -10,10 +10,12 @@ mod label;
 mod mate;
 pub mod player;
 mod players;
+pub mod proof;
 pub mod puzzle;
 pub mod review;
 pub mod search;
 mod settings;
+pub mod solver;
 pub mod tablebase;
 #[cfg(test)]
 mod tests;

@@ -5,6 +5,7 @@ pub mod arena;
 pub mod files;
 pub mod play;
 mod progress;
+pub mod proofs;
 mod shard;
 pub mod tables;
 mod terminal;

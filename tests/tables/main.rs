@@ -1,9 +1,10 @@
-//! The `tables` command of the real program.
+//! The real program's `tables` command, and the proofs that rest on the tables.
 
 mod built_in;
 mod five_men;
 #[path = "../common/launch.rs"]
 mod launch;
+mod proofs;
 
 use std::path::Path;
 use std::process::Command;
@@ -22,7 +23,11 @@ fn command(folder: &Path, args: &[&str]) -> Command {
 }
 
 fn tables(folder: &Path, args: &[&str]) -> Run {
-    let output = command(folder, args).output().unwrap();
+    run(&mut command(folder, args))
+}
+
+fn run(command: &mut Command) -> Run {
+    let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { succeeded: output.status.success(), out: text(output.stdout), errors: text(output.stderr) }
 }

@@ -12,6 +12,7 @@ mod label;
 mod moves;
 mod observation;
 mod pgn;
+mod solve;
 mod tables;
 
 use std::ffi::OsString;
@@ -48,5 +49,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(engine::uci_declarations, module)?)?;
     module.add_function(wrap_pyfunction!(observation::decode, module)?)?;
     module.add_function(wrap_pyfunction!(pgn::parse_pgn, module)?)?;
+    module.add_function(wrap_pyfunction!(solve::check, module)?)?;
+    module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
     module.add_function(wrap_pyfunction!(run_program, module)?)
 }

@@ -42,6 +42,7 @@ def run(code):
         "engine.analysis(board).wait()",
         "engine.review(board, nodes=10**15)",
         "pc.label(1000 * [board], nodes=10**15)",
+        "pc.solve(pc.Board('gardner'))",
         "rl.rate(rl.EngineAgent(pc.MAX_ELO), error=1, max_games=20_000, progress=False)",
     ],
 )

@@ -50,6 +50,12 @@ impl<'a> Evaluator<'a> {
         Self(network.map(|network| Accumulators::new(network, root, plies)))
     }
 
+    pub fn move_root(&mut self, root: &Position) {
+        if let Some(accumulators) = &mut self.0 {
+            accumulators.move_root(root);
+        }
+    }
+
     /// The position at `ply + 1` is now `position` after `played`.
     #[inline(always)]
     pub fn follow<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {

@@ -7,18 +7,18 @@ use super::pv::score;
 use super::time_management::TimeManager;
 use super::types::{MAX_PLY, RootMove, Searched};
 use super::worker::Worker;
-use crate::chess::{PositionOn, Rules};
+use crate::chess::{Move, PositionOn, Rules};
 use crate::engine::eval::Depth;
 use crate::engine::player::{Choice, Line, Report};
 
-const MAX_DEPTH: Depth = MAX_PLY as Depth - 8;
+pub const MAX_DEPTH: Depth = MAX_PLY as Depth - 8;
 
 impl<R: Rules> Worker<'_, R> {
     /// The main thread's search, which reports its lines and decides when to end.
     pub fn lead(&mut self, report: &mut dyn FnMut(Report)) -> Choice {
         let request = self.shared.request;
         let position = request.game.position().on::<R>();
-        let mut moves = self.ordered_root_moves(&position);
+        let mut moves = self.ordered_root_moves(&position, &request.root_moves());
         let line_count = request.multi_pv.clamp(1, moves.len());
         let last_depth = request.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as Depth);
         let mut time_manager = TimeManager::new(&request);
@@ -61,8 +61,7 @@ impl<R: Rules> Worker<'_, R> {
         Ok(())
     }
 
-    fn ordered_root_moves(&self, position: &PositionOn<R>) -> Vec<RootMove> {
-        let allowed = self.shared.request.root_moves();
+    pub fn ordered_root_moves(&self, position: &PositionOn<R>, allowed: &[Move]) -> Vec<RootMove> {
         let around = self.surroundings(position, 0);
         let mut moves = MoveBuffer::new();
         let mut picker =

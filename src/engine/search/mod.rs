@@ -7,6 +7,7 @@
 mod correction;
 mod deepening;
 mod endgame;
+mod guide;
 mod history;
 mod learning;
 mod node;
@@ -25,6 +26,7 @@ mod tt;
 mod types;
 mod worker;
 
+pub use guide::Guide;
 pub use searcher::{DEFAULT_HASH_MEGABYTES, Searcher};
 pub use tt::NotEnoughMemory;
 

@@ -3,10 +3,11 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::endgame::Endgames;
+use super::guide::Guide;
 use super::smp::Rounds;
 use super::tt::{NotEnoughMemory, TranspositionTable};
 use super::worker::{Shared, ThreadData, Worker};
-use crate::chess::{Board, Rules, with_rules};
+use crate::chess::{Board, FiveByFive, Rules, with_rules};
 use crate::engine::eval::Networks;
 use crate::engine::host::{Pool, PoolError};
 use crate::engine::player::{Choice, Player, Report, Request};
@@ -68,6 +69,13 @@ impl Searcher {
 
     pub fn set_tables(&mut self, tables: Option<Tablebases>) {
         self.tables = tables;
+    }
+
+    /// Lends the search to a job of many short searches on 5x5. They end when the request must stop.
+    pub fn as_guide<T>(&mut self, request: &Request, job: impl FnOnce(&mut Guide) -> T) -> T {
+        let endgames = Endgames::new::<FiveByFive>(self.tables.as_ref()).with_large_cache();
+        let shared = &Shared::new(*request, self.tt.for_new_search(), endgames, &self.rounds, false);
+        job(&mut Guide::new(Worker::new(shared, &mut self.threads[0], self.networks.for_board(Board::Five))))
     }
 
     /// Not inlined, so that the web build can leave the larger boards out of its first download.

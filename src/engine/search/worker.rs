@@ -140,6 +140,12 @@ impl<'a, R: Rules> Worker<'a, R> {
         }
     }
 
+    /// Makes another position the root, in a game that has no history.
+    pub fn move_root(&mut self, root: &PositionOn<R>) {
+        self.evaluator.move_root(root);
+        self.keys[self.root_index] = root.key();
+    }
+
     /// Steps down from `position`, at `ply`, by making a legal move on its copy `next`, which will be
     /// searched to about `next_depth`.
     #[inline(always)]

@@ -11,11 +11,13 @@ use crate::engine::tablebase::built_in;
 
 const HEAD_BYTES: usize = 64 << 10;
 /// Ours, then gzip, zip, bzip2, xz, Zstandard and 7z.
-const SIGNATURES: [(&[u8], FileKind); 10] = [
+const SIGNATURES: [(&[u8], FileKind); 12] = [
     (b"PENTANET", FileKind::Network),
     (b"PENTADAT", FileKind::SelfPlay),
     (b"PENTACKP", FileKind::Checkpoint),
     (b"PENTA-TB", FileKind::Table),
+    (b"PENTAPRF", FileKind::Certificate),
+    (b"PENTASLV", FileKind::SolverCheckpoint),
     (b"\x1f\x8b", FileKind::Compressed),
     (b"PK\x03\x04", FileKind::Compressed),
     (b"BZh", FileKind::Compressed),
@@ -31,6 +33,8 @@ pub enum FileKind {
     Checkpoint,
     Table,
     BuiltInTables,
+    Certificate,
+    SolverCheckpoint,
     Pgn,
     Epd,
     /// No bytes, or only blank lines.
@@ -92,6 +96,8 @@ impl fmt::Display for FileKind {
             Self::Checkpoint => "a checkpoint of `pentachess train`",
             Self::Table => "an endgame table",
             Self::BuiltInTables => "the built-in tables",
+            Self::Certificate => "a certificate",
+            Self::SolverCheckpoint => "a checkpoint of `pentachess solve`",
             Self::Pgn => "PGN games",
             Self::Epd => "EPD positions",
             Self::Empty => "nothing",

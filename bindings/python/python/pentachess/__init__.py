@@ -1,4 +1,4 @@
-"""5x5 chess (also Los Alamos and standard chess): a board with python-chess's names, an engine, and labels.
+"""5x5 chess (also Los Alamos and standard chess): a board with python-chess's names, an engine, labels and proofs.
 
 `pentachess.rl` has batches of games with pgx's arrays, environments, and a scale on which to rate an agent.
 """
@@ -23,6 +23,9 @@ from .options import Option as Option
 from .outcome import Outcome as Outcome
 from .outcome import Termination as Termination
 from .pieces import *
+from .proofs import Solution as Solution
+from .proofs import check as check
+from .proofs import solve as solve
 from .results import Info as Info
 from .results import PlayResult as PlayResult
 from .results import Score as Score

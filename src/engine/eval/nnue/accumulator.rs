@@ -41,11 +41,16 @@ impl<'a> Accumulators<'a> {
     /// For lines of up to `plies` from `root`, which is on the network's board.
     pub fn new(network: &'a Network, root: &Position, plies: usize) -> Self {
         assert_eq!(network.board, root.board());
-        let mut sums = vec![Block::zeroed(); (plies + 1) * 2 * network.width];
-        for (sums, side) in sums.chunks_exact_mut(network.width).zip(Color::ALL) {
-            network.refresh(sums, root, side);
+        let sums = vec![Block::zeroed(); (plies + 1) * 2 * network.width];
+        let mut accumulators = Self { network, backend: Backend::best(), sums };
+        accumulators.move_root(root);
+        accumulators
+    }
+
+    pub fn move_root(&mut self, root: &Position) {
+        for (sums, side) in self.sums.chunks_mut(self.network.width).zip(Color::ALL) {
+            self.network.refresh(sums, root, side);
         }
-        Self { network, backend: Backend::best(), sums }
     }
 
     #[inline(always)]

@@ -1,0 +1,62 @@
+//! The search as the solver's guide: millions of short searches, without the cost of setting up each.
+
+use std::ops::Range;
+
+use super::deepening::MAX_DEPTH;
+use super::types::Task;
+use super::worker::Worker;
+use crate::chess::{FiveByFive, Move, PositionOn, with_best_instructions};
+use crate::engine::eval::{Depth, Value};
+use crate::engine::player::Aborted;
+
+pub struct Guide<'a> {
+    worker: Worker<'a, FiveByFive>,
+    root: PositionOn<FiveByFive>,
+}
+
+impl<'a> Guide<'a> {
+    pub(super) fn new(worker: Worker<'a, FiveByFive>) -> Self {
+        Self { root: worker.shared.request.game.position().on(), worker }
+    }
+
+    /// The position that the next questions are about.
+    pub fn look_at(&mut self, position: &PositionOn<FiveByFive>) {
+        self.root = *position;
+        self.worker.move_root(position);
+    }
+
+    pub fn check_time(&self) -> Result<(), Aborted> {
+        if self.worker.shared.is_over(0) { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// The value of a move with `depth` plies after it, or a bound beyond the window.
+    pub fn value_of(&mut self, mv: Move, depth: Depth, window: Range<Value>) -> Result<Value, Aborted> {
+        let task = Task { alpha: window.start, beta: window.end, depth, ply: 0, cut_node: false }.child(depth);
+        let mut next = self.root;
+        // A first iteration cannot be aborted.
+        self.worker.root_depth = depth + 2;
+        with_best_instructions(
+            #[inline(always)]
+            || self.worker.play(&self.root, 0, mv, &mut next, depth),
+        );
+        let is_open = window.end > window.start + 1;
+        Ok(-if is_open { self.worker.search::<true>(&next, task) } else { self.worker.search::<false>(&next, task) }?)
+    }
+
+    /// The best of some moves, searched ever deeper until `is_enough` accepts the depth, the value and the nodes.
+    pub fn best_of(
+        &mut self,
+        allowed: &[Move],
+        mut is_enough: impl FnMut(Depth, Value, u64) -> bool,
+    ) -> Result<(Move, Value), Aborted> {
+        let (mut moves, start) = (self.worker.ordered_root_moves(&self.root, allowed), self.worker.nodes);
+        for depth in 2..=MAX_DEPTH {
+            self.worker.root_depth = depth;
+            self.worker.find_best(&self.root, &mut moves)?;
+            if is_enough(depth, moves[0].value, self.worker.nodes - start) {
+                break;
+            }
+        }
+        Ok((moves[0].mv, moves[0].value))
+    }
+}
