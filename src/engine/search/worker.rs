@@ -221,7 +221,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         } else if ply >= MAX_PLY {
             Some(self.evaluator.evaluate(ply, position))
         } else {
-            self.endgames.probe(position, depth, ply).inspect(|_| self.unpublished_table_hits += 1)
+            self.endgames.probe(position, depth, ply, self.nodes).inspect(|_| self.unpublished_table_hits += 1)
         })
     }
 

@@ -70,6 +70,8 @@ impl Solver {
             }
             let (leader, lead) = self.assess(&stint(self.round));
             let eighths = WIN_SHARES.iter().find(|&&(least, _)| lead >= least).map_or(0, |&(_, eighths)| eighths);
+            // The guide overrates a fortress, and then it is the failures that tell.
+            let eighths = if eighths < 8 { eighths.div_ceil(1 << self.failed_wins.min(3)) } else { eighths };
             log::debug!("{leader} leads by {lead}; {:?}", self.progress());
             if eighths > 0 && self.attempt_win(leader, &stint(self.round * eighths / 8), &mut report) {
                 let value =

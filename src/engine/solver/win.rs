@@ -21,6 +21,9 @@ const SWITCH_MARGIN: Value = 80;
 const MATE_SWITCH_MARGIN: Value = 4;
 /// A move that the guide rates lower is not worth a try.
 const LEAST_HOPE: Value = 60;
+/// A lower value doubles a search for each step that it falls short, as a win is often only a little deeper.
+const CLEAR_LEAD: Value = 660;
+const DOUBT_STEP: Value = 60;
 /// The moves that are tried in one position before the one that led to it is given up.
 const TRIES: u32 = 3;
 /// A strategy that drifts needs a deeper look, so its searches double with so many plies on the halfmove clock.
@@ -185,12 +188,12 @@ impl<'a, 'g> WinProver<'a, 'g> {
     ) -> Result<Plan, Aborted> {
         self.work += 1;
         let doublings = self.earlier_failures + 2 * failures + position.halfmove_clock() / IDLE_PLIES_TO_DOUBLE;
-        let (budget, mut spent) = (FIRST_NODES << doublings.min(16), 0);
+        let (budget, mut spent) = (FIRST_NODES << doublings.min(12), 0);
         self.guide.look_at(position);
         let (mv, value) = self.guide.best_of(moves, |_, value, nodes| {
             spent = nodes;
             // A mate that is no nearer than the last may go round in circles.
-            nodes >= budget || value::is_win(value) && value > promised || value::is_loss(value)
+            nodes >= budget << doubt(value) || value::is_win(value) && value > promised || value::is_loss(value)
         })?;
         Ok(Plan { mv, value, level: ((spent / FIRST_NODES).max(1).ilog2() / 2) as u16 })
     }
@@ -198,9 +201,9 @@ impl<'a, 'g> WinProver<'a, 'g> {
     fn reconsider(&mut self, position: &Position5, moves: &[Move], plan: Plan) -> Result<Plan, Aborted> {
         let (level, mut reached) = (plan.level + 1, 0);
         self.guide.look_at(position);
-        let (mv, value) = self.guide.best_of(moves, |depth, _, nodes| {
+        let (mv, value) = self.guide.best_of(moves, |depth, value, nodes| {
             reached = depth;
-            nodes >= FIRST_NODES << (2 * level)
+            nodes >= FIRST_NODES << (2 * u32::from(level)).max(doubt(value))
         })?;
         let least = value - if value::is_win(value) { MATE_SWITCH_MARGIN } else { SWITCH_MARGIN };
         let is_kept = mv != plan.mv
@@ -208,4 +211,8 @@ impl<'a, 'g> WinProver<'a, 'g> {
             && self.guide.value_of(plan.mv, reached - 1, least - 1..least)? >= least;
         Ok(if is_kept { Plan { mv: plan.mv, value: least, level } } else { Plan { mv, value, level } })
     }
+}
+
+fn doubt(value: Value) -> u32 {
+    ((CLEAR_LEAD - value.clamp(LEAST_HOPE, CLEAR_LEAD)) / DOUBT_STEP) as u32
 }

@@ -22,10 +22,12 @@ __all__ = [
     "SearchCore",
     "TablesCore",
     "action_of",
+    "check",
     "decode",
     "move_of",
     "parse_pgn",
     "run_program",
+    "solve",
     "uci_declarations",
 ]
 
