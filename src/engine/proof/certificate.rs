@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::record::{self, Record, Unreadable};
 use crate::chess::{Board, Color, Game, Move, Position};
-use crate::engine::tablebase::{TableValue, Tablebases};
+use crate::engine::tablebase::Tablebases;
 
 const MAGIC: &[u8; 8] = b"PENTAPRF";
 
@@ -121,10 +121,9 @@ impl Certificate {
     pub fn first_move(&self, tables: &Tablebases) -> Option<Move> {
         let root =
             Some(self.game.position()).filter(|_| self.value != GameValue::Loss && self.game.outcome().is_none())?;
-        let value_after = |&mv: &Move| tables.probe(&root.after(mv)).map(TableValue::before_move);
         match self.find(root) {
             Some(place) => self.records[place].move_in(root),
-            None => root.legal_moves().into_iter().max_by_key(value_after),
+            None => tables.best_move(root),
         }
     }
 

@@ -42,9 +42,7 @@ impl<'a> Endgames<'a> {
 
     /// The move that the tables rate highest, if they cover the position.
     pub fn best_move(&self, position: &Position) -> Option<Move> {
-        let tables = self.tables.filter(|tables| tables.probe(position).is_some())?;
-        let value_after = |mv: &Move| tables.probe(&position.after(*mv)).map(TableValue::before_move);
-        position.legal_moves().into_iter().max_by_key(value_after)
+        self.tables.filter(|tables| tables.probe(position).is_some())?.best_move(position)
     }
 
     /// The exact value, unless the fifty-move rule might come before the mate.

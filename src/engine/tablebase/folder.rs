@@ -81,7 +81,9 @@ impl Folder {
 }
 
 fn table_paths(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    // Files are opened for each read, and by then the process may be in another folder.
+    let entries = fs::read_dir(std::path::absolute(folder)?)?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION)));
     paths.sort();
     Ok(paths)

@@ -10,7 +10,7 @@ use super::file::TableFile;
 use super::folder::{self, Folder};
 use super::layout::Layout;
 use super::{Ending, TableError, TableValue};
-use crate::chess::{Board, Position};
+use crate::chess::{Board, Move, Position};
 
 /// Endgame tables, ready to probe from any thread. Clones share their files and their cache.
 ///
@@ -134,6 +134,14 @@ impl Tablebases {
             let (folder, cache) = self.folder.as_ref()?;
             folder.probe(position, cache)
         }
+    }
+
+    /// The move that the tables rate highest. One that leaves them comes last.
+    pub(crate) fn best_move(&self, position: &Position) -> Option<Move> {
+        position
+            .legal_moves()
+            .into_iter()
+            .max_by_key(|&mv| self.probe(&position.after(mv)).map(TableValue::before_move))
     }
 
     /// A number that a covered position shares with its mirror images, and with no other position.

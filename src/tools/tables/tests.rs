@@ -50,6 +50,15 @@ fn a_file_that_goes_bad_while_open_gives_no_wrong_value_and_is_named_once() {
     assert_eq!(tables.take_problems(), [""; 0]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_relative_folder_does_not_move_with_the_working_directory() {
+    let (folder, _, _) = three_knights();
+    let to_root = "../".repeat(std::env::current_dir().unwrap().components().count());
+    let tables = Tablebases::with_folder(format!("{to_root}{}", folder.path().display()));
+    assert!(tables.path(&"KNNNK".parse().unwrap()).unwrap().is_absolute());
+}
+
 #[test]
 fn strangers_with_our_extension_are_named_and_other_files_are_ignored() {
     let folder = tempfile::tempdir().unwrap();
