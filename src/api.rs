@@ -78,7 +78,7 @@ impl Engine {
     /// assert!(Engine::new("shogi").is_err());
     /// ```
     pub fn new(variant: &str) -> Result<Self, Error> {
-        Ok(Self::with_installed_tables(variant.parse()?))
+        Ok(Self::for_variant(variant.parse()?).with_installed_tables())
     }
 
     /// Sets any UCI option.

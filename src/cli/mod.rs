@@ -20,6 +20,7 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
 use clap::{Parser, Subcommand};
@@ -27,6 +28,7 @@ use clap::{Parser, Subcommand};
 use crate::chess::Variant;
 use crate::engine::Engine;
 use crate::engine::eval::nnue::Weights;
+use crate::engine::host::Pool;
 use crate::engine::tablebase::Tablebases;
 use crate::protocol;
 use crate::tools::{print_error, printable};
@@ -106,7 +108,7 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
 fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
         None => {
-            let engine = Engine::with_installed_tables(command_line.variant);
+            let engine = Engine::with_host(command_line.variant, Arc::new(Pool::start(1)?)).with_installed_tables();
             protocol::serve(engine, io::stdin(), io::stdout()).context("the engine could not start")?;
             Ok(ExitCode::SUCCESS)
         }

@@ -59,11 +59,10 @@ impl Engine {
         Self { game: Game::new(variant), settings: Settings::default(), host, players, background: None }
     }
 
-    /// An engine as the program starts it: with the tables in the user's data folder too.
-    pub(crate) fn with_installed_tables(variant: Variant) -> Self {
-        let mut engine = Self::for_variant(variant);
-        engine.set_tables(Tablebases::installed());
-        engine
+    /// The engine as the program starts it: with the tables in the user's data folder too.
+    pub(crate) fn with_installed_tables(mut self) -> Self {
+        self.set_tables(Tablebases::installed());
+        self
     }
 
     /// The game whose last position is searched.

@@ -1,12 +1,13 @@
 //! The pool of workers, for the search's helpers and for every job that is spread over cores.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Mutex, mpsc};
 
 use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
 
-use super::search_thread;
+use super::{Host, search_thread};
 
 /// Far more would exhaust the process's memory maps, which ends it with no chance to say why.
 const MAX_THREADS: usize = 1024;
@@ -89,6 +90,15 @@ impl Pool {
         };
         let Ok(()) = self.stream(&mut vec![(); self.threads()], items, |(), item| work(item), keep);
         results
+    }
+}
+
+/// A lasting thread has its memory and its core's caches ready. It is for the program only, as a library's user
+/// may fork, and a child has no such thread.
+impl Host for Pool {
+    fn spawn(&self, job: Box<dyn FnOnce() + Send>) -> io::Result<()> {
+        self.0.spawn(job);
+        Ok(())
     }
 }
 

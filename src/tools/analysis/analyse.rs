@@ -46,7 +46,7 @@ type Job = Result<(RecordPly, Game, Option<Move>), ReadError>;
 impl Analysis {
     /// An engine with the options set, and whether they ask for WDL.
     pub fn engine(&self) -> Result<(Engine, bool)> {
-        let (mut engine, mut shows_wdl) = (Engine::with_installed_tables(Variant::default()), false);
+        let (mut engine, mut shows_wdl) = (Engine::for_variant(Variant::default()).with_installed_tables(), false);
         for (name, value) in &self.options {
             let assigned = set_option(&mut engine, name, value).with_context(|| format!("--option {name}={value}"))?;
             if let Some(Assignment::ShowWdl(on)) = assigned {

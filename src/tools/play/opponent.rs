@@ -31,7 +31,7 @@ pub struct MachineMove {
 
 impl Opponent {
     pub fn new(variant: Variant) -> Self {
-        Self { engine: Engine::with_installed_tables(variant), said: Vec::new() }
+        Self { engine: Engine::for_variant(variant).with_installed_tables(), said: Vec::new() }
     }
 
     pub fn new_game(&mut self) {
