@@ -67,6 +67,15 @@ impl<R: Rules> PositionOn<R> {
         attacked
     }
 
+    /// By piece kind, the squares from which a man of the side to move would attack the other king.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let (them, occupied) = (!self.side_to_move, self.occupied());
+        let king = self.king(them);
+        let (bishop, rook) = (attacks::bishop::<R>(king, occupied), attacks::rook::<R>(king, occupied));
+        [attacks::pawn::<R>(them, king), attacks::knight::<R>(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
+    }
+
     /// The pieces of the side to move that alone shield their king from a slider.
     #[inline(always)]
     pub fn pinned(&self) -> Bitboard {

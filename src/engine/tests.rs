@@ -37,7 +37,9 @@ fn time_taken(engine: &mut Engine, game: &Game, clock: Clock) -> Duration {
 #[test]
 fn no_clock_runs_out_and_much_of_it_is_used() {
     for (start, increment, period) in [(1000, 0, None), (300, 10, None), (400, 0, Some(5))] {
-        let (mut engine, mut game) = (simulated_engine(), Game::new(Variant::Gardner));
+        // A level game is meant to take less.
+        let mut game = Game::from_fen(Variant::Gardner, "rnb1k/ppqpp/Bp3/P1PPP/RN1QK w").unwrap();
+        let mut engine = simulated_engine();
         let (mut clocks, mut lowest) = ([ms(start); 2], ms(start));
         while game.outcome().is_none() && game.moves().len() < 60 {
             let remaining = &mut clocks[game.moves().len() % 2];

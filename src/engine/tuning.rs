@@ -52,63 +52,72 @@ pub fn set(name: &str, value: &str) -> bool {
     tunable.zip(value.parse().ok()).map(|((.., tunable), value)| tunable.store(value, Relaxed)).is_some()
 }
 
-// Margins are in centipawns, reductions in 1/64 ply, and time factors in per cent.
+// Margins are in centipawns, reductions in 1/64 ply, the fade in 1/1024 a ply, and time factors in per cent.
 tunables! {
-    shared_hash_min_depth = 4;
+    shared_hash_min_depth = 5;
     divided_plies = 8;
     finest_division_depth = 4;
     coarsest_division_depth = 7;
 
     aspiration_min_depth = 4;
-    aspiration_width = 22, 18;
+    aspiration_width = 13, 18;
 
     reverse_futility_max_depth = 8;
-    reverse_futility_margin = 60, 70;
+    reverse_futility_margin = 60, 58;
+    reverse_futility_if_improving = 48, 58;
+    reverse_futility_if_attacked = 45, 0;
 
-    quiescence_futility_margin = 150;
+    razoring_max_depth = 3;
+    razoring_margin = 240, 170;
+    pruning_max_depth = 4;
+    futility_base = 85, 110;
+    futility_margin = 35, 90;
+    see_margin_of_quiet = 95, 38;
 
-    singular_min_depth = 6;
-    singular_margin_in_eighths = 6, 10;
-    singular_double_margin = 20;
+    quiescence_futility_margin = 260, 180;
+
+    singular_min_depth = 5;
+    singular_margin_in_eighths = 12, 14;
+    singular_double_margin = 14;
 
     reduction_min_depth = 2;
-    reduction_base = 48, 48;
-    reduction_scale = 23, 26;
-    reduction_of_noisy = 56, 72;
+    reduction_base = 48, 60;
+    reduction_scale = 31, 26;
+    reduction_of_noisy = 26, 72;
     reduction_of_check = 56;
-    reduction_of_principal = 56;
-    reduction_at_cut_node = 72, 72;
-    reduction_unless_improving = 40;
-    reduction_history_divisor = 80, 110;
+    reduction_of_principal = 76, 56;
+    reduction_at_cut_node = 36, 72;
+    reduction_unless_improving = 32, 40;
+    reduction_history_divisor = 110;
+    reduction_by_shortfall = 92, 48;
+    reduction_most_shortfall = 260;
+    reduction_most_surplus = 130;
 
-    history_bonus_per_ply = 180;
-    history_bonus_limit = 1100;
-    fifty_move_fade = 220;
+    history_bonus_per_ply = 320;
+    history_bonus_limit = 1500;
+    check_bonus = 1500, 5000;
+    fifty_move_fade = 5;
 
-    time_first_planned_moves = 7, 18;
-    time_planned_moves_growth = 70, 10;
-    time_share_of_increment = 70, 80;
+    time_first_planned_moves = 11, 19;
+    time_planned_moves_growth = 55, 10;
+    time_share_of_increment = 90, 80;
     time_maximum_stretch = 500;
-    time_after_new_best = 130;
-    time_saved_per_stable_iteration = 9;
+    time_after_new_best = 145, 130;
+    time_saved_per_stable_iteration = 6, 9;
     time_by_effort_base = 220;
-    time_by_effort_slope = 135;
+    time_by_effort_slope = 158, 135;
+    time_saved_when_level = 33, 0;
 
     // Only the larger boards use the rest.
     null_move_min_depth = 2;
     null_move_reduction = 4;
     null_move_surplus = 170;
-    razoring_max_depth = 3;
-    razoring_margin = 240;
     internal_reduction_min_depth = 4;
-    late_moves_base = 3;
-    late_moves = 4;
-    late_moves_if_improving = 9;
-    futility_base = 110;
-    futility_margin = 90;
+    late_moves_base = 6;
+    late_moves = 8;
+    late_moves_if_improving = 14;
     history_pruning_margin = 3000;
-    see_margin_of_quiet = 25;
-    see_margin_of_noisy = 95;
-    killer_bonus = 6000;
+    see_margin_of_noisy = 170;
+    killer_bonus = 7000;
     correction_weight = 110;
 }

@@ -25,6 +25,11 @@ impl<'a> Guide<'a> {
         self.worker.move_root(position);
     }
 
+    /// Makes the evaluation lose so many 1/1024 with each idle ply.
+    pub fn set_fade(&mut self, fade: Value) {
+        self.worker.fade = fade;
+    }
+
     pub fn check_time(&self) -> Result<(), Aborted> {
         if self.worker.shared.is_over(0) { Err(Aborted) } else { Ok(()) }
     }

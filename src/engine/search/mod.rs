@@ -5,6 +5,7 @@
 //! All of it can be understood without `smp`, which spreads that same search over threads.
 
 mod correction;
+mod cutoffs;
 mod deepening;
 mod endgame;
 mod guide;

@@ -1,8 +1,9 @@
 //! One node of the alpha-beta search.
 
+use super::cutoffs::tt_cutoff;
 use super::picker::{MoveBuffer, MovePicker};
-use super::pruning::{Skip, internal_reduction};
-use super::selectivity::{Extension, tt_cutoff};
+use super::pruning::{Skip, skip};
+use super::selectivity::{Extension, internal_reduction};
 use super::tt::TtEntry;
 use super::types::{Candidate, Failures, Node, Searched, Task};
 use super::worker::Worker;
@@ -39,20 +40,15 @@ impl<R: Rules> Worker<'_, R> {
         if let Some(value) = mate_distance_bound(task) {
             return Ok(value);
         }
-        // The evaluation fills the time that the TT entry takes to arrive from memory.
-        let evaluation = self.evaluation_unless_in_check(position, task.ply);
         let tt_entry = self.probe_tt(position, task.depth, task.ply);
         if !PV && let Some(value) = tt_cutoff(position, tt_entry, task.depth, task.beta) {
             return Ok(value);
         }
-        let mut node = self.describe(position, task, tt_entry, evaluation);
-        if !PV && let Some(value) = self.reverse_futility_cutoff(&node) {
+        let mut node = self.describe(position, task, tt_entry);
+        if !PV && let Some(value) = self.cutoff_before_moves(&node)? {
             return Ok(value);
         }
         if R::IS_LARGE {
-            if !PV && let Some(value) = self.cutoff_before_moves(&node)? {
-                return Ok(value);
-            }
             if self.frames[task.ply].excluded.is_none() {
                 node.task.depth -= internal_reduction::<PV>(task, tt_entry.is_some_and(|entry| entry.best.is_some()));
             }
@@ -69,15 +65,9 @@ impl<R: Rules> Worker<'_, R> {
     }
 
     #[inline(always)]
-    pub fn describe<'a>(
-        &mut self,
-        position: &'a PositionOn<R>,
-        task: Task,
-        tt_entry: Option<TtEntry>,
-        evaluation: Option<Value>,
-    ) -> Node<'a, R> {
+    pub fn describe<'a>(&self, position: &'a PositionOn<R>, task: Task, tt_entry: Option<TtEntry>) -> Node<'a, R> {
         let before = task.ply.checked_sub(2).and_then(|ply| self.frames[ply].evaluation);
-        self.frames[task.ply].evaluation = evaluation;
+        let evaluation = self.frames[task.ply].evaluation;
         Node { position, task, tt_entry, evaluation, improving: evaluation > before }
     }
 
@@ -101,8 +91,8 @@ impl<R: Rules> Worker<'_, R> {
             },
         ) {
             let mv = candidate.mv;
-            if R::IS_LARGE && !value::is_loss(best_value) {
-                match self.skip(node, task.alpha, around.threats, candidate) {
+            if !value::is_loss(best_value) {
+                match skip::<R, PV>(node, task.alpha, around.threats, candidate) {
                     Skip::Nothing => {}
                     Skip::ThisMove => continue,
                     Skip::QuietMoves => {
@@ -155,11 +145,12 @@ impl<R: Rules> Worker<'_, R> {
         candidate: Candidate,
         extension: Depth,
     ) -> Searched {
-        let depth = task.depth - 1 + extension;
         let mut next = *node.position;
-        self.play(node.position, task.ply, candidate.mv, &mut next, depth);
+        self.play(node.position, task.ply, candidate.mv, &mut next, task.depth - 1 + extension);
+        let is_extended = !R::IS_LARGE && extension == 0 && self.is_forcing::<PV>(node, candidate, next.in_check());
+        let depth = task.depth - 1 + extension + Depth::from(is_extended);
         if !PV || candidate.number > 1 {
-            let reduction = self.late_move_reduction::<PV>(node, candidate, next.in_check()).min(depth - 1);
+            let reduction = self.reduction_after_move::<PV>(node, task.alpha, candidate).min(depth);
             if reduction > 0 {
                 let value = -self.search::<false>(&next, task.scout(depth - reduction, true))?;
                 if value <= task.alpha {

@@ -162,9 +162,15 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     fn add_quiet<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
         position.generate::<false, true>(around.threats, self.moves);
+        let checking_squares = position.checking_squares();
         for ranked in &mut self.moves[std::mem::take(&mut self.deferred)..] {
             let quiet = ranked.mv();
-            let bonus = i32::from(R::IS_LARGE && Some(quiet) == around.killer) * tuning::killer_bonus();
+            let safe_checks = checking_squares[position.mover(quiet).kind().index()] & !around.threats;
+            let bonus = if R::IS_LARGE && Some(quiet) == around.killer {
+                tuning::killer_bonus()
+            } else {
+                i32::from(safe_checks.contains(quiet.to())) * tuning::check_bonus(R::BOARD)
+            };
             *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet) + bonus);
         }
     }

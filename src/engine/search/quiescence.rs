@@ -1,8 +1,8 @@
 //! The search of captures and promotions that makes a position quiet enough to evaluate.
 
+use super::cutoffs::{refined, tt_cutoff};
 use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
 use super::see;
-use super::selectivity::{refined, tt_cutoff};
 use super::tt::TtEntry;
 use super::types::{Searched, Task};
 use super::worker::Worker;
@@ -31,7 +31,7 @@ impl<R: Rules> Worker<'_, R> {
         if let Some(value) = self.arrive::<PV>(position, 0, task.ply)? {
             return Ok(value);
         }
-        let evaluation = self.evaluation_unless_in_check(position, task.ply);
+        let evaluation = self.frames[task.ply].evaluation;
         let tt_entry = self.probe_tt(position, 0, task.ply);
         if !PV && let Some(value) = tt_cutoff(position, tt_entry, 0, task.beta) {
             return Ok(value);
@@ -81,7 +81,7 @@ impl<R: Rules> Worker<'_, R> {
                 break;
             }
             task.alpha = task.alpha.max(best_value);
-            let hope = stand_pat + see::immediate_gain(position, mv) + tuning::quiescence_futility_margin();
+            let hope = stand_pat + see::immediate_gain(position, mv) + tuning::quiescence_futility_margin(R::BOARD);
             if hope <= task.alpha && !position.in_check() {
                 best_value = best_value.max(hope);
                 continue;

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::picker::Ranked;
 use super::types::{Candidate, RootMove, Searched, Task};
 use super::worker::Worker;
-use crate::chess::{MAX_MOVES, Move, PositionOn, Rules};
+use crate::chess::{MAX_MOVES, Move, PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, value};
 use crate::engine::player::Bound;
 use crate::engine::tuning;
@@ -39,8 +39,18 @@ impl<R: Rules> Worker<'_, R> {
         }
     }
 
-    pub fn search_root(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], mut task: Task) -> Searched {
-        let node = self.describe(position, task, None, self.evaluation_unless_in_check(position, 0));
+    #[inline(never)]
+    pub fn search_root(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], task: Task) -> Searched {
+        with_best_instructions(
+            #[inline(always)]
+            || self.root_node(position, moves, task),
+        )
+    }
+
+    #[inline(always)]
+    fn root_node(&mut self, position: &PositionOn<R>, moves: &mut [RootMove], mut task: Task) -> Searched {
+        self.note_evaluation(position, 0);
+        let node = self.describe(position, task, None);
         let mut best_value = -value::INFINITE;
         let order: ArrayVec<Move, MAX_MOVES> = moves.iter().map(|root_move| root_move.mv).collect();
         let mut candidates = (1..).zip(order).map(|(number, mv)| Candidate::new(position, Ranked::new(mv, 0), number));

@@ -1,9 +1,10 @@
-//! Where the search looks less deeply or not at all, and where it looks deeper.
+//! Where the search looks less deeply, and where it looks deeper.
 
+use super::see;
 use super::tt::TtEntry;
 use super::types::{Candidate, Node, Searched, Task};
 use super::worker::Worker;
-use crate::chess::{Game, Move, PositionOn, Rules};
+use crate::chess::{Move, PieceKind, Rules};
 use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
 use crate::engine::tuning;
@@ -14,11 +15,8 @@ pub enum Extension {
     MultiCut(Value),
 }
 
-/// Near the fifty-move limit a stored value may come from a line that no longer fits.
-const LAST_CLOCK_FOR_TT_CUTOFF: u32 = Game::FIFTY_MOVE_PLIES - 10;
-
 /// Reductions are added up in these parts of a ply.
-const PARTS_PER_PLY: i32 = 64;
+pub const PARTS_PER_PLY: i32 = 64;
 
 /// Sixteen times the natural logarithm.
 const LOGARITHM: [u8; 32] = [
@@ -27,18 +25,6 @@ const LOGARITHM: [u8; 32] = [
 ];
 
 impl<R: Rules> Worker<'_, R> {
-    /// Reverse futility pruning: a value for a node that is so far above beta that its moves need not be tried.
-    #[inline(always)]
-    pub fn reverse_futility_cutoff(&self, node: &Node<R>) -> Option<Value> {
-        let Task { beta, depth, ply, .. } = node.task;
-        let estimate = refined(node.evaluation?, node.tt_entry);
-        let margin = tuning::reverse_futility_margin(R::BOARD) * (depth - Depth::from(node.improving));
-        let may_prune = depth <= tuning::reverse_futility_max_depth()
-            && self.frames[ply].excluded.is_none()
-            && !value::is_decisive(beta);
-        (may_prune && estimate - margin >= beta).then_some((estimate + beta) / 2)
-    }
-
     /// The TT move is searched deeper if it is singular: every other move is clearly worse.
     #[inline(always)]
     pub fn singular_extension<const PV: bool>(&mut self, node: &Node<R>, mv: Move) -> Searched<Extension> {
@@ -49,7 +35,7 @@ impl<R: Rules> Worker<'_, R> {
                 && entry.depth >= task.depth - 3
                 && entry.bound != Bound::Upper
                 && !value::is_decisive(entry.value)
-                && (task.ply as Depth) < 2 * self.root_depth
+                && self.may_extend(task.ply)
         };
         let Some(entry) = node.tt_entry.filter(may_be_singular) else { return Ok(Extension::Plies(0)) };
         let beta = entry.value - task.depth * tuning::singular_margin_in_eighths(R::BOARD) / 8;
@@ -66,38 +52,71 @@ impl<R: Rules> Worker<'_, R> {
         })
     }
 
-    /// LMR: late moves are searched less deeply, the more so the less is expected of them.
+    /// Whether a move is searched a ply deeper: a check, a recapture in the principal variation, or a pawn that
+    /// safely steps next to promotion. On the larger boards this costs more than it finds.
     #[inline(always)]
-    pub fn late_move_reduction<const PV: bool>(&self, node: &Node<R>, candidate: Candidate, checks: bool) -> Depth {
-        if candidate.number == 1 || node.task.depth < tuning::reduction_min_depth() {
+    pub fn is_forcing<const PV: bool>(
+        &self,
+        node: &Node<R>,
+        Candidate { mv, number, .. }: Candidate,
+        checks: bool,
+    ) -> bool {
+        let (position, ply) = (node.position, node.task.ply);
+        let recaptures = PV && number == 1 && self.frames[ply].capture == Some(mv.to());
+        let nears_promotion = position.mover(mv).kind() == PieceKind::Pawn
+            && mv.to().rank() == R::BOARD.relative_rank(position.side_to_move(), R::BOARD.size() - 2);
+        self.may_extend(ply)
+            && (checks || recaptures || nears_promotion && see::gains_at_least(position, position.threats(), mv, 0))
+    }
+
+    /// Keeps a line of extensions from running on.
+    #[inline(always)]
+    fn may_extend(&self, ply: usize) -> bool {
+        (ply as Depth) < 2 * self.root_depth
+    }
+
+    /// The [`late_move_reduction`] in plies, mended by what the move has led to: a check, or else an evaluation.
+    #[inline(always)]
+    pub fn reduction_after_move<const PV: bool>(&self, node: &Node<R>, alpha: Value, candidate: Candidate) -> Depth {
+        if !is_reducible(node, candidate) {
             return 0;
         }
-        let logarithm = |n: usize| i32::from(LOGARITHM[n.min(LOGARITHM.len() - 1)]);
-        let lateness = logarithm(node.task.depth as usize) * logarithm(candidate.number);
-        let parts = tuning::reduction_base(R::BOARD)
-            + lateness * tuning::reduction_scale(R::BOARD) / 256
-            + i32::from(node.task.cut_node) * tuning::reduction_at_cut_node(R::BOARD)
-            + i32::from(!node.improving) * tuning::reduction_unless_improving()
-            - i32::from(PV) * tuning::reduction_of_principal()
-            - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy(R::BOARD)
-            - i32::from(checks) * tuning::reduction_of_check()
-            - candidate.history / tuning::reduction_history_divisor(R::BOARD);
-        parts / PARTS_PER_PLY
+        let for_outcome = match self.frames[node.task.ply + 1].evaluation {
+            None => -tuning::reduction_of_check(),
+            Some(for_opponent) => {
+                let shortfall = alpha + for_opponent;
+                let counted = shortfall.clamp(-tuning::reduction_most_surplus(), tuning::reduction_most_shortfall());
+                counted * tuning::reduction_by_shortfall(R::BOARD) / 64
+            }
+        };
+        (late_move_reduction::<R, PV>(node, candidate) + for_outcome) / PARTS_PER_PLY
     }
 }
 
-/// The stored value, if it is deep enough and settles the node.
 #[inline(always)]
-pub fn tt_cutoff<R>(position: &PositionOn<R>, tt_entry: Option<TtEntry>, depth: Depth, beta: Value) -> Option<Value> {
-    let entry = tt_entry.filter(|entry| entry.depth >= depth && entry.bound.decides(entry.value, beta))?;
-    (position.halfmove_clock() <= LAST_CLOCK_FOR_TT_CUTOFF).then_some(entry.value)
+fn is_reducible<R>(node: &Node<R>, candidate: Candidate) -> bool {
+    candidate.number > 1 && node.task.depth >= tuning::reduction_min_depth()
 }
 
-/// The evaluation, or the stored value where its bound shows that it is nearer the truth.
+/// LMR, in parts of a ply: late moves are searched less deeply, the more so the less is expected of them.
 #[inline(always)]
-pub fn refined(evaluation: Value, tt_entry: Option<TtEntry>) -> Value {
-    let is_nearer = |entry: &TtEntry| {
-        entry.depth >= 0 && !value::is_decisive(entry.value) && entry.bound.decides(entry.value, evaluation)
-    };
-    tt_entry.filter(is_nearer).map_or(evaluation, |entry| entry.value)
+pub fn late_move_reduction<R: Rules, const PV: bool>(node: &Node<R>, candidate: Candidate) -> i32 {
+    if !is_reducible(node, candidate) {
+        return 0;
+    }
+    let logarithm = |n: usize| i32::from(LOGARITHM[n.min(LOGARITHM.len() - 1)]);
+    let lateness = logarithm(node.task.depth as usize) * logarithm(candidate.number);
+    tuning::reduction_base(R::BOARD)
+        + lateness * tuning::reduction_scale(R::BOARD) / 256
+        + i32::from(node.task.cut_node) * tuning::reduction_at_cut_node(R::BOARD)
+        + i32::from(!node.improving) * tuning::reduction_unless_improving(R::BOARD)
+        - i32::from(PV) * tuning::reduction_of_principal(R::BOARD)
+        - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy(R::BOARD)
+        - candidate.history / tuning::reduction_history_divisor()
+}
+
+/// Internal iterative reduction (IIR): a node that should have had a best move before, and has none, matters less.
+#[inline(always)]
+pub fn internal_reduction<const PV: bool>(task: Task, has_tt_move: bool) -> Depth {
+    Depth::from(!has_tt_move && (PV || task.cut_node) && task.depth >= tuning::internal_reduction_min_depth())
 }

@@ -10,6 +10,8 @@ use crate::engine::tuning;
 const FORCED_MOVE_DEPTH: Depth = 6;
 /// A mate is trusted to be the shortest once the search has gone this much deeper.
 const DEPTH_BEYOND_MATE: Depth = 12;
+/// On 5x5 a game that is nearer to level than this is mostly drawn, however long one thinks.
+const DECIDING_VALUE: Value = 100;
 const MAX_STABLE_ITERATIONS: i32 = 7;
 
 pub struct TimeManager<'a> {
@@ -40,21 +42,27 @@ impl<'a> TimeManager<'a> {
         is_forced || is_settled_mate || spent.as_secs_f64() >= target.as_secs_f64() * difficulty
     }
 
-    /// A move is hard when the best one has just changed, its rivals took many nodes to refute, or
-    /// its value is falling. An ordinary move gives about 1.
+    /// A move is hard when the best one has just changed, its rivals took many nodes to refute, its
+    /// value is falling, or the game hangs in the balance. An ordinary move gives about 1.
     fn difficulty(&mut self, best: &RootMove, nodes: u64) -> f64 {
         let is_stable = self.best.replace(best.mv) == Some(best.mv);
         self.stable_iterations = if is_stable { MAX_STABLE_ITERATIONS.min(self.stable_iterations + 1) } else { 0 };
         let usual_value = self.usual_value.unwrap_or(best.value);
         self.usual_value = Some((2 * usual_value + best.value) / 3);
 
+        let board = self.request.game.position().board();
         let factor = |per_cent: i32| f64::from(per_cent) / 100.0;
-        let for_stability =
-            factor(tuning::time_after_new_best() - tuning::time_saved_per_stable_iteration() * self.stable_iterations);
+        let for_stability = factor(
+            tuning::time_after_new_best(board)
+                - tuning::time_saved_per_stable_iteration(board) * self.stable_iterations,
+        );
         let share_of_best = best.nodes as f64 / nodes.max(1) as f64;
-        let for_rivals = factor(tuning::time_by_effort_base()) - factor(tuning::time_by_effort_slope()) * share_of_best;
+        let for_rivals =
+            factor(tuning::time_by_effort_base()) - factor(tuning::time_by_effort_slope(board)) * share_of_best;
         let for_trend = factor(100 + (usual_value - best.value).clamp(-10, 50));
-        for_stability * for_rivals * for_trend
+        let levelness = (DECIDING_VALUE - best.value.abs()).max(0);
+        let for_tension = factor(100 - tuning::time_saved_when_level(board) * levelness / DECIDING_VALUE);
+        for_stability * for_rivals * for_trend * for_tension
     }
 }
 
@@ -76,8 +84,9 @@ mod tests {
     #[test]
     fn hard_moves_get_more_time() {
         let easy = (0, 20, 90);
-        for hard in [(1, 20, 90), (0, -30, 90), (0, 20, 30)] {
-            assert!(difficulty_after(&[easy, easy, easy, hard]) > 1.15 * difficulty_after(&[easy; 4]), "{hard:?}");
+        for hard in [(1, 20, 90), (0, -30, 90), (0, 20, 30), (0, 120, 90)] {
+            let difficulty = difficulty_after(&[easy, easy, easy, easy, hard]);
+            assert!(difficulty > 1.15 * difficulty_after(&[easy; 5]), "{hard:?}");
         }
     }
 }

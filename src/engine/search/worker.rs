@@ -10,7 +10,7 @@ use super::smp::{Rounds, SmpThread};
 use super::tiered_tt::{NEAR_TT_BYTES, TieredTt};
 use super::tt::{TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
-use crate::chess::{Board, Game, Move, PositionOn, Rules};
+use crate::chess::{Board, Game, Move, PositionOn, Rules, Square};
 use crate::engine::eval::{Depth, Evaluator, Network, Value, value};
 use crate::engine::player::{Aborted, Progress, Request};
 use crate::engine::tuning;
@@ -19,6 +19,8 @@ use crate::engine::tuning;
 const POLL_INTERVAL: u64 = 1024;
 /// Fewer nodes fill no thousandth of even the smallest table, and sampling it would slow so short a search.
 const LEAST_NODES_FOR_HASHFULL: u64 = 2000;
+/// In 1/1024.
+const MOST_FADE: Value = 900;
 
 /// What the threads of one search have in common.
 pub struct Shared<'a> {
@@ -84,6 +86,8 @@ pub struct Frame {
     /// The move left out while the others are tested against it.
     pub excluded: Option<Move>,
     pub killer: Option<Move>,
+    /// Where the last move took a man.
+    pub capture: Option<Square>,
 }
 
 pub struct Worker<'a, R> {
@@ -100,6 +104,8 @@ pub struct Worker<'a, R> {
     /// The keys of the game's recent positions, and from `root_index` on those of the line.
     keys: Vec<u64>,
     root_index: usize,
+    /// What the evaluation loses with each ply on the halfmove clock, in 1/1024.
+    pub fade: Value,
     pub root_depth: Depth,
     pub selective_depth: usize,
     /// Set if the first iteration, which is never aborted, is overdue.
@@ -129,6 +135,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             pvs: (0..=MAX_PLY).map(|_| Pv::new()).collect(),
             keys,
             root_index,
+            fade: tuning::fifty_move_fade(),
             root_depth: 0,
             selective_depth: 0,
             must_hurry: false,
@@ -160,6 +167,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         position.make_on_copy(mv, next);
         self.tt.prefetch(next.key(), next_depth);
         self.evaluator.follow(ply, position, mv);
+        self.frames[ply + 1].capture = position.occupied().contains(mv.to()).then_some(mv.to());
         self.step_down(ply, next, PieceTo::of(position, mv));
     }
 
@@ -168,6 +176,7 @@ impl<'a, R: Rules> Worker<'a, R> {
     pub fn play_null_move(&mut self, position: &PositionOn<R>, ply: usize) -> PositionOn<R> {
         let next = position.after_null_move();
         self.evaluator.follow_null_move(ply);
+        self.frames[ply + 1].capture = None;
         self.step_down(ply, &next, PieceTo::NONE);
         next
     }
@@ -177,6 +186,8 @@ impl<'a, R: Rules> Worker<'a, R> {
         self.nodes += 1;
         self.keys[self.root_index + ply + 1] = next.key();
         self.frames[ply + 1].earlier = [played, self.frames[ply].earlier[0]];
+        // The evaluation fills the time that the TT entry takes to arrive from memory.
+        self.note_evaluation(next, ply + 1);
     }
 
     #[inline(always)]
@@ -190,12 +201,13 @@ impl<'a, R: Rules> Worker<'a, R> {
     pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
         let idle_plies = position.halfmove_clock().min(Game::FIFTY_MOVE_PLIES) as Value;
         let raw = self.evaluator.evaluate(ply, position) + if R::IS_LARGE { self.corrections.of(position) } else { 0 };
-        (raw - raw * idle_plies / tuning::fifty_move_fade()).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
+        (raw - raw * (idle_plies * self.fade).min(MOST_FADE) / 1024)
+            .clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
 
     #[inline(always)]
-    pub fn evaluation_unless_in_check(&self, position: &PositionOn<R>, ply: usize) -> Option<Value> {
-        if position.in_check() { None } else { Some(self.evaluate(position, ply)) }
+    pub fn note_evaluation(&mut self, position: &PositionOn<R>, ply: usize) {
+        self.frames[ply].evaluation = if position.in_check() { None } else { Some(self.evaluate(position, ply)) };
     }
 
     /// What every node does first. It has a value already if the game or the line ends here, or a table has it.
