@@ -8,8 +8,9 @@ pub fn is_checkmate<R: Rules>(position: &PositionOn<R>) -> bool {
     position.in_check() && position.legal_move_count() == 0
 }
 
-/// Whether the side to move mates at once. Each move that has to be made adds to `nodes`.
-pub fn has_mate_in_one<R: Rules>(position: &PositionOn<R>, nodes: &mut u64) -> bool {
+/// A move that mates at once. Each move that has to be made adds to `nodes`.
+#[inline(always)]
+pub fn mate_in_one<R: Rules>(position: &PositionOn<R>, nodes: &mut u64) -> Option<Move> {
     let mut finder = MateFinder::new(position);
     // Naming no threats saves finding them. It lets illegal king moves through, which `accept` rejects.
     position.generate::<true, true>(Bitboard::EMPTY, &mut finder);
@@ -29,7 +30,7 @@ struct MateFinder<'a, R> {
     attacked_twice: Bitboard,
     attacked_by_sliders: Bitboard,
     moves_made: u64,
-    found: bool,
+    found: Option<Move>,
 }
 
 impl<'a, R: Rules> MateFinder<'a, R> {
@@ -68,7 +69,7 @@ impl<'a, R: Rules> MateFinder<'a, R> {
             attacked_twice,
             attacked_by_sliders,
             moves_made: 0,
-            found: false,
+            found: None,
         }
     }
 
@@ -109,9 +110,9 @@ impl<'a, R: Rules> MateFinder<'a, R> {
 impl<R: Rules> MoveSink for MateFinder<'_, R> {
     #[inline(never)]
     fn accept(&mut self, candidate: Move) {
-        if !self.found && self.position.is_legal(candidate) {
+        if self.found.is_none() && self.position.is_legal(candidate) {
             self.moves_made += 1;
-            self.found = is_checkmate(&self.position.after(candidate));
+            self.found = is_checkmate(&self.position.after(candidate)).then_some(candidate);
         }
     }
 

@@ -16,6 +16,7 @@ mod tt;
 
 use crate::chess::with_rules;
 use crate::engine::player::{Choice, Line, Player, Report, Request};
+pub use last_move::mate_in_one;
 use root::Root;
 use tt::MateTt;
 

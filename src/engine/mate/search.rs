@@ -2,7 +2,7 @@
 
 use super::findings::Finding::{MateWithin, SafeFor};
 use super::findings::{Finding, Findings};
-use super::last_move::{has_mate_in_one, is_checkmate};
+use super::last_move::{is_checkmate, mate_in_one};
 use super::ordering::{Agenda, DefenceJudge, attack_promise};
 use super::symmetry::SymmetricKeys;
 use super::tt::MateTt;
@@ -72,7 +72,7 @@ impl<'a> ProofSearch<'a> {
             return Ok(Finding::NEVER);
         }
         if moves == 1 {
-            return Ok(if has_mate_in_one(position, &mut self.nodes) { MateWithin(1) } else { SafeFor(1) });
+            return Ok(if mate_in_one(position, &mut self.nodes).is_some() { MateWithin(1) } else { SafeFor(1) });
         }
         self.remembering(position, moves, Self::try_attacks)
     }
@@ -115,7 +115,7 @@ impl<'a> ProofSearch<'a> {
     }
 
     fn try_attacks<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Finding, Aborted> {
-        if has_mate_in_one(position, &mut self.nodes) {
+        if mate_in_one(position, &mut self.nodes).is_some() {
             return Ok(MateWithin(1));
         }
         if moves < LOOK_AHEAD_FROM {

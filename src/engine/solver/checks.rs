@@ -1,41 +1,101 @@
-//! Mates by a series of checks. Most positions of a win have one, and this finds it far quicker than the guide.
+//! The moves that give check, found without making the others.
+
+use arrayvec::ArrayVec;
 
 use super::leaf::Position5;
-use super::wins::{Idle, Wins, before};
-use crate::chess::{Game, Move};
+use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, FiveByFive, Move, MoveSink, Rules, Square, attacks};
 
-const MAX_CHECKS: u32 = 6;
+/// Moves, each after the number of its replies. A check that does not fit is only a mate missed.
+pub type Checks = ArrayVec<(u32, Move), 32>;
 
-/// Positions with their moves, each after those that it leads to.
-type Steps = Vec<(Position5, Move, Idle)>;
-
-/// Stores a mate by few checks, if it finds one.
-pub fn mate_by_checks(position: &Position5, wins: &Wins) -> Option<Idle> {
-    let (moves, mut steps) = (position.legal_moves(), Steps::new());
-    let most = MAX_CHECKS.min(Game::FIFTY_MOVE_PLIES.saturating_sub(position.halfmove_clock()).div_ceil(2));
-    let idle = (1..=most).find_map(|checks| mate_in(checks, position, &moves, &mut steps))?;
-    steps.iter().for_each(|(position, mv, idle)| wins.finish(position, *mv, *idle));
-    Some(idle)
+/// The most forcing come first. A promotion to a rook or a bishop is left out, as a queen gives the same check.
+#[inline(always)]
+pub fn checks(position: &Position5) -> Checks {
+    let mut finder = CheckFinder::new(position);
+    position.generate_all(&mut finder);
+    finder.found.sort_unstable_by_key(|&(replies, _)| replies);
+    finder.found
 }
 
-fn mate_in(checks: u32, position: &Position5, moves: &[Move], steps: &mut Steps) -> Option<Idle> {
-    moves.iter().find_map(|&mv| {
-        let (next, start) = (position.after(mv), steps.len());
-        if !next.in_check() || checks == 1 && next.legal_move_count() > 0 {
-            return None;
+struct CheckFinder<'a> {
+    position: &'a Position5,
+    checking_squares: [Bitboard; 6],
+    /// The squares whose man may uncover a check.
+    screens: Bitboard,
+    found: Checks,
+}
+
+impl<'a> CheckFinder<'a> {
+    #[inline(always)]
+    fn new(position: &'a Position5) -> Self {
+        let (us, occupied) = (position.side_to_move(), position.occupied());
+        let (king, ours) = (position.king(!us), position.of_color(us));
+        let checking_squares = position.checking_squares();
+        let beyond = occupied & !(ours & checking_squares[Queen.index()]);
+        let snipers = attacks::bishop::<FiveByFive>(king, beyond) & position.diagonal_sliders()
+            | attacks::rook::<FiveByFive>(king, beyond) & position.straight_sliders();
+        let screens =
+            (snipers & ours).into_iter().fold(Bitboard::EMPTY, |all, sniper| all | attacks::between(king, sniper));
+        Self { position, checking_squares, screens, found: Checks::new() }
+    }
+}
+
+impl MoveSink for CheckFinder<'_> {
+    #[inline(always)]
+    fn accept(&mut self, mv: Move) {
+        let mut next = *self.position;
+        self.position.make_on_copy(mv, &mut next);
+        if next.in_check() && !matches!(mv.promotion(), Some(Rook | Bishop)) {
+            let _ = self.found.try_push((next.legal_move_count(), mv));
         }
-        let answer = |idle: Idle, &reply: &Move| {
-            let after = next.after(reply);
-            let moves = after.legal_moves();
-            let at_once = mate_in(1, &after, &moves, steps);
-            let rest = at_once.or_else(|| (checks > 2).then(|| mate_in(checks - 1, &after, &moves, steps))?)?;
-            Some(idle.max(before(&after, rest)))
+    }
+
+    #[inline(always)]
+    fn accept_piece(&mut self, from: Square, targets: Bitboard) {
+        let checking = match self.position.piece_on(from) {
+            Some(piece) if !self.screens.contains(from) => self.checking_squares[piece.kind().index()],
+            _ => targets,
         };
-        let idle = next.legal_moves().iter().try_fold(0, answer).map(|idle| before(&next, idle));
-        match idle {
-            Some(idle) => steps.push((*position, mv, idle)),
-            None => steps.truncate(start),
+        for to in targets & checking {
+            self.accept(Move::new(from, to));
         }
-        idle
-    })
+    }
+
+    #[inline(always)]
+    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, step: i8) {
+        let checking = self.checking_squares[Pawn.index()] | self.screens.shifted(step);
+        for to in targets & (checking | R::END_RANKS) {
+            if R::END_RANKS.contains(to) {
+                self.accept(Move::promoting(to.offset(-step), to, Queen));
+                self.accept(Move::promoting(to.offset(-step), to, Knight));
+            } else {
+                self.accept(Move::new(to.offset(-step), to));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Variant;
+    use crate::chess::testing::random_positions;
+
+    #[test]
+    fn every_check_is_found_with_its_replies() {
+        for position in random_positions(Variant::Gardner, 5000, 1) {
+            let position: Position5 = position.on();
+            let is_wanted =
+                |&mv: &Move| position.after(mv).in_check() && !matches!(mv.promotion(), Some(Rook | Bishop));
+            let expected = position.legal_moves().into_iter().filter(is_wanted);
+            let expected = Vec::from_iter(expected.map(|mv| (position.after(mv).legal_move_count(), mv)));
+            let found = checks(&position);
+            assert!(
+                found.len() == expected.len() && found.iter().all(|check| expected.contains(check)),
+                "{}",
+                position.fen()
+            );
+        }
+    }
 }

@@ -14,9 +14,11 @@ const SAFE: Value = -8;
 /// Only the rules and the tables say that a position is lost. The guide's worst is this.
 const DOOMED: Value = 2000;
 /// If no move is safe, any that is within so much of the safest will do.
-const TOLERANCE: Danger = 15;
-/// A reply that the strategy has met already is accepted with so much danger.
+const TOLERANCE: Danger = 30;
+/// A reply that the strategy has met already is accepted with so much danger. A move that stays within the strategy
+/// may have as much as the move that led here, if that is not grave.
 const SLIGHT: Danger = 40;
+const GRAVE: Danger = 250;
 /// The guide's depth after a move. It grows with each move that was taken back.
 const DEPTH: Depth = 6;
 const MAX_DEPTH: Depth = 10;
@@ -40,15 +42,20 @@ impl Estimator<'_, '_> {
         let vertex = self.graph.vertex(number);
         let position: Position5 = vertex.record.position().expect("it was made from a position").on();
         let depth = (DEPTH + Depth::from(vertex.failures)).min(MAX_DEPTH);
-        let choice = self.best_move(&position, depth)?;
+        let choice = self.best_move(&position, depth, vertex.danger.clamp(SLIGHT, GRAVE))?;
         Ok(choice.map_or(Decision::LOST, |(mv, danger)| Decision::to_play(&position, mv, danger, self.tables)))
     }
 
-    fn best_move(&mut self, position: &Position5, depth: Depth) -> Result<Option<(Move, Danger)>, Aborted> {
+    fn best_move(
+        &mut self,
+        position: &Position5,
+        depth: Depth,
+        accepted: Danger,
+    ) -> Result<Option<(Move, Danger)>, Aborted> {
         let mut candidates = Vec::new();
         for mv in position.legal_moves() {
             match self.candidate(mv, &position.after(mv)) {
-                Some(Candidate { novelties: 0, danger, .. }) if danger <= SLIGHT => return Ok(Some((mv, danger))),
+                Some(Candidate { novelties: 0, danger, .. }) if danger <= accepted => return Ok(Some((mv, danger))),
                 found => candidates.extend(found),
             }
         }
@@ -85,26 +92,23 @@ impl Estimator<'_, '_> {
 
     /// Brings the moves that promise the least work to the front.
     fn rank(&mut self, position: &Position5, candidates: &mut [Candidate]) -> Result<(), Aborted> {
-        let (mut guessed, mut least) = (Vec::new(), Work::INFINITY);
         let safest = candidates.iter().map(|candidate| candidate.danger).min().unwrap_or(0);
-        let mut note = |candidate: &mut Candidate, work: Work| {
-            candidate.work = work;
-            least = if candidate.danger <= (safest + TOLERANCE).max(SLIGHT) { least.min(work) } else { least };
-            least
-        };
-        let mut bound = Work::INFINITY;
+        let is_playable = |candidate: &Candidate| candidate.danger <= (safest + TOLERANCE).max(SLIGHT);
+        let (mut guessed, mut least) = (Vec::new(), Work::INFINITY);
         candidates.sort_by_key(|candidate| candidate.novelties);
         for (place, candidate) in candidates.iter_mut().enumerate() {
-            if let Some(guesses) = self.guess(&position.after(candidate.mv), bound * HOPE + 1.0)? {
-                bound = note(candidate, total(&guesses));
+            if let Some(guesses) = self.guess(&position.after(candidate.mv), least * HOPE + 1.0)? {
+                candidate.work = total(&guesses);
+                least = if is_playable(candidate) { least.min(candidate.work) } else { least };
                 guessed.push((place, guesses));
             }
         }
         guessed.sort_by(|a, b| candidates[a.0].work.total_cmp(&candidates[b.0].work));
-        guessed.retain(|&(place, _)| candidates[place].work <= bound * HOPE);
+        guessed.retain(|&(place, _)| candidates[place].work <= least * HOPE);
         for (place, guesses) in guessed.iter().take(if guessed.len() > 1 { MOST_REFINED } else { 0 }) {
             let candidate = &mut candidates[*place];
-            bound = note(candidate, self.refine(&position.after(candidate.mv), guesses, bound)?);
+            candidate.work = self.refine(&position.after(candidate.mv), guesses, least)?;
+            least = if is_playable(candidate) { least.min(candidate.work) } else { least };
         }
         candidates.sort_by(|a, b| a.work.total_cmp(&b.work));
         Ok(())

@@ -1,8 +1,8 @@
 //! The solver: proofs that a 5x5 position is won, drawn or lost, with the search as their guide and the tables
 //! as their leaves. `docs/proofs.md` gives the method.
 //!
-//! `schedule` decides what to attempt. `win` proves a win, with `checks` near mate, and `wins` keeps it. `hold`
-//! chooses the moves of a side that must not lose, by the guesses of `work`, and `graph` keeps them.
+//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `wins` keeps it.
+//! `hold` chooses the moves of a side that must not lose, by the guesses of `work`, and `graph` keeps them.
 
 mod checkpoint;
 mod checks;
@@ -10,6 +10,7 @@ mod graph;
 mod hold;
 mod leaf;
 mod schedule;
+mod short_mates;
 #[cfg(test)]
 mod tests;
 mod win;

@@ -24,11 +24,14 @@ const LONGEST_ROUND: Duration = Duration::from_secs(64);
 /// For the first question of a round: about a twentieth of its time.
 const NODES_PER_MILLISECOND: u64 = 100;
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
-/// A lead in centipawns, and the eighths of a round that go to the win from there on.
-const WIN_SHARES: [(Value, u32); 4] = [(value::MAX_EVALUATION, 8), (250, 7), (170, 4), (70, 1)];
+/// A lead in centipawns, and the parts of a round that go to the win from there on.
+const WIN_SHARES: [(Value, u32); 5] = [(value::MAX_EVALUATION, PARTS), (300, 31), (250, 28), (170, 16), (70, 4)];
+const PARTS: u32 = 32;
 /// Decisions in one batch cannot build on each other, so it is a small part of the strategy.
 const POSITIONS_PER_BATCH_PLACE: usize = 100;
 const BATCH_PER_THREAD: usize = 128;
+/// A lead that fades quickly makes even a short search prefer a fortress, whose strategy is small.
+const FORTRESS_FADE: Value = 14;
 
 /// The time for one attempt.
 struct Stint {
@@ -69,17 +72,17 @@ impl Solver {
                 return Err(SolverError("the proof has outgrown its memory".to_owned()));
             }
             let (leader, lead) = self.assess(&stint(self.round));
-            let eighths = WIN_SHARES.iter().find(|&&(least, _)| lead >= least).map_or(0, |&(_, eighths)| eighths);
+            let share = WIN_SHARES.iter().find(|&&(least, _)| lead >= least).map_or(0, |&(_, share)| share);
             // The guide overrates a fortress, and then it is the failures that tell.
-            let eighths = if eighths < 8 { eighths.div_ceil(1 << self.failed_wins.min(3)) } else { eighths };
+            let share = if share < PARTS { share.div_ceil(1 << self.failed_wins.min(3)) } else { share };
             log::debug!("{leader} leads by {lead}; {:?}", self.progress());
-            if eighths > 0 && self.attempt_win(leader, &stint(self.round * eighths / 8), &mut report) {
+            if share > 0 && self.attempt_win(leader, &stint(self.round * share / PARTS), &mut report) {
                 let value =
                     if leader == self.game.position().side_to_move() { GameValue::Win } else { GameValue::Loss };
                 return self.certify(value, self.wins.records()).map(Some);
             }
-            let rest = stint(self.round * (8 - eighths) / 8);
-            if eighths < 8 && [!leader, leader].into_iter().all(|side| self.attempt_hold(side, &rest, &mut report)) {
+            let rest = stint(self.round * (PARTS - share) / PARTS);
+            if share < PARTS && [!leader, leader].into_iter().all(|side| self.attempt_hold(side, &rest, &mut report)) {
                 return self.certify(GameValue::Draw, self.holds.iter().flat_map(Graph::records)).map(Some);
             }
             self.round = (2 * self.round).min(LONGEST_ROUND);
@@ -156,6 +159,7 @@ impl Solver {
             let (tables, cache, taken) = (&self.tables, &self.work_cache, AtomicUsize::new(0));
             let work = |searcher: &mut Searcher| {
                 searcher.as_guide(&request, |guide| {
+                    guide.set_fade(FORTRESS_FADE);
                     let mut estimator = Estimator { side, tables, graph, cache, guide };
                     let numbers = iter::from_fn(|| batch.get(taken.fetch_add(1, Relaxed)));
                     Vec::from_iter(numbers.map_while(|&number| Some((number, estimator.choose(number).ok()?))))

@@ -3,8 +3,8 @@
 //! The guide first looks only briefly. Whenever the proof below a move has grown fourfold, it searches
 //! four times as long for a better move. So its time goes where a better move saves most.
 
-use super::checks::mate_by_checks;
 use super::leaf::{Position5, settled};
+use super::short_mates::ShortMates;
 use super::wins::{Idle, Wins, before};
 use crate::chess::{Color, Game, Move, MoveList};
 use crate::engine::eval::{Value, value};
@@ -13,8 +13,10 @@ use crate::engine::search::Guide;
 use crate::engine::tablebase::{TableValue, Tablebases};
 
 /// The guide's nodes for a move at level 0, and how many more moves its proof may ask for before the next level.
-const FIRST_NODES: u64 = 100;
+const FIRST_NODES: u64 = 64;
 const FIRST_ALLOWANCE: u64 = 6;
+/// A long search counts as several moves. Otherwise a fortress, where all searches are long, is never reconsidered.
+const NODES_PER_WORK: u64 = 1000;
 const MAX_LEVEL: u16 = 12;
 /// By how much a move must be better to be worth a new start: in centipawns, or in plies to mate.
 const SWITCH_MARGIN: Value = 80;
@@ -24,6 +26,10 @@ const LEAST_HOPE: Value = 60;
 /// A lower value doubles a search for each step that it falls short, as a win is often only a little deeper.
 const CLEAR_LEAD: Value = 660;
 const DOUBT_STEP: Value = 60;
+/// Past this it is cheaper to take back the last move, as when it has let the defender play for stalemate.
+const MOST_DOUBLINGS_BEYOND_PROMISE: u32 = 7;
+/// From here on, a mate after a quiet move is likely enough to look for.
+const CRUSHING_LEAD: Value = 700;
 /// The moves that are tried in one position before the one that led to it is given up.
 const TRIES: u32 = 3;
 /// A strategy that drifts needs a deeper look, so its searches double with so many plies on the halfmove clock.
@@ -41,12 +47,20 @@ struct Plan {
     level: u16,
 }
 
+/// What the guide said of the prover's last move.
+#[derive(Clone, Copy)]
+struct Promise {
+    value: Value,
+    level: u16,
+}
+
 /// One thread's walk down the proof. All threads start at the root, and leave for last what another is inside.
 pub struct WinProver<'a, 'g> {
     side: Color,
     wins: &'a Wins,
     tables: &'a Tablebases,
     guide: &'a mut Guide<'g>,
+    short_mates: ShortMates,
     /// Each doubles every first look.
     earlier_failures: u32,
     /// Hash keys, from the root on.
@@ -59,15 +73,15 @@ pub struct WinProver<'a, 'g> {
 
 impl<'a, 'g> WinProver<'a, 'g> {
     pub fn new(side: Color, wins: &'a Wins, tables: &'a Tablebases, guide: &'a mut Guide<'g>, failures: u32) -> Self {
-        Self { side, wins, tables, guide, earlier_failures: failures, path: Vec::new(), work: 0, allowance: u64::MAX }
+        let (short_mates, path) = (ShortMates::new(), Vec::new());
+        Self { side, wins, tables, guide, short_mates, earlier_failures: failures, path, work: 0, allowance: u64::MAX }
     }
 
     pub fn prove(&mut self, root: &Position5) -> Attempt {
-        self.visit(root, -value::INFINITE)
+        self.visit(root, Promise { value: -value::INFINITE, level: MAX_LEVEL })
     }
 
-    /// `promised` is the value that the guide gave the prover's last move.
-    fn visit(&mut self, position: &Position5, promised: Value) -> Attempt {
+    fn visit(&mut self, position: &Position5, promised: Promise) -> Attempt {
         if let Some(known) = self.known(position) {
             return Ok(known);
         }
@@ -99,7 +113,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
         (is_repetition || clock >= Game::FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
     }
 
-    fn answer_every_reply(&mut self, position: &Position5, promised: Value) -> Attempt {
+    fn answer_every_reply(&mut self, position: &Position5, promised: Promise) -> Attempt {
         let (mut idle, mut replies) = (0, position.legal_moves().to_vec());
         for turn in 0.. {
             let Some(&reply) = replies.get(turn) else { break };
@@ -114,8 +128,8 @@ impl<'a, 'g> WinProver<'a, 'g> {
         Ok(Some(idle))
     }
 
-    fn find_move(&mut self, position: &Position5, promised: Value) -> Attempt {
-        if let Some(idle) = mate_by_checks(position, self.wins) {
+    fn find_move(&mut self, position: &Position5, promised: Promise) -> Attempt {
+        if let Some(idle) = self.short_mates.prove(position, self.wins) {
             return Ok(Some(idle));
         }
         let mut moves = MoveList::new();
@@ -126,6 +140,11 @@ impl<'a, 'g> WinProver<'a, 'g> {
                 Some(None) => {}
                 None => moves.push(mv),
             }
+        }
+        if promised.value >= CRUSHING_LEAD
+            && let Some(idle) = self.short_mates.prove_after_one_of(&moves, position, self.wins)
+        {
+            return Ok(Some(idle));
         }
         self.guide.check_time()?;
         if self.work >= self.allowance {
@@ -169,7 +188,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
             let own = if plan.level < MAX_LEVEL { self.work + (FIRST_ALLOWANCE << (2 * plan.level)) } else { u64::MAX };
             let outer = self.allowance;
             self.allowance = outer.min(own);
-            let attempt = self.visit(&position.after(plan.mv), plan.value);
+            let attempt = self.visit(&position.after(plan.mv), Promise { value: plan.value, level: plan.level });
             self.allowance = outer;
             if attempt.is_ok() || !(own..outer).contains(&self.work) {
                 return attempt;
@@ -183,18 +202,20 @@ impl<'a, 'g> WinProver<'a, 'g> {
         &mut self,
         position: &Position5,
         moves: &[Move],
-        promised: Value,
+        promised: Promise,
         failures: u32,
     ) -> Result<Plan, Aborted> {
-        self.work += 1;
         let doublings = self.earlier_failures + 2 * failures + position.halfmove_clock() / IDLE_PLIES_TO_DOUBLE;
-        let (budget, mut spent) = (FIRST_NODES << doublings.min(12), 0);
+        let (most, mut spent) = (2 * u32::from(promised.level) + MOST_DOUBLINGS_BEYOND_PROMISE, 0);
         self.guide.look_at(position);
         let (mv, value) = self.guide.best_of(moves, |_, value, nodes| {
             spent = nodes;
             // A mate that is no nearer than the last may go round in circles.
-            nodes >= budget << doubt(value) || value::is_win(value) && value > promised || value::is_loss(value)
+            nodes >= FIRST_NODES << (doublings.min(12) + doubt(value)).min(most)
+                || value::is_win(value) && value > promised.value
+                || value::is_loss(value)
         })?;
+        self.work += 1 + spent / NODES_PER_WORK;
         Ok(Plan { mv, value, level: ((spent / FIRST_NODES).max(1).ilog2() / 2) as u16 })
     }
 

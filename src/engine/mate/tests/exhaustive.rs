@@ -3,7 +3,7 @@
 use super::*;
 use crate::chess::testing::{game_after, random_positions};
 use crate::chess::{FiveByFive, Move, with_rules};
-use crate::engine::mate::last_move::has_mate_in_one;
+use crate::engine::mate::mate_in_one;
 
 /// Whether `attack` forces mate within `moves`, itself included.
 fn forces_mate(game: &Game, attack: Move, moves: u32) -> bool {
@@ -80,7 +80,7 @@ fn mates_that_need_underpromotion_or_zugzwang() {
         let quickest = || answer.lines.iter().filter(|line| line.score == answer.lines[0].score).map(|line| line.pv[0]);
         let threatens_nothing = |key| {
             let next = position.on::<FiveByFive>().after(key);
-            !next.in_check() && !has_mate_in_one(&next.after_null_move(), &mut 0)
+            !next.in_check() && mate_in_one(&next.after_null_move(), &mut 0).is_none()
         };
         underpromotions +=
             usize::from(quickest().all(|key| key.promotion().is_some_and(|kind| kind < PieceKind::Queen)));
@@ -147,7 +147,7 @@ fn mate_in_one_is_seen_exactly() {
         for position in positions {
             let game = game_from(position);
             let expected = position.legal_moves().iter().any(|&mv| forces_mate(&game, mv, 1));
-            let found = with_rules!(variant.board(), R => has_mate_in_one(&position.on::<R>(), &mut 0));
+            let found = with_rules!(variant.board(), R => mate_in_one(&position.on::<R>(), &mut 0).is_some());
             assert_eq!(found, expected, "{}", position.fen());
         }
     }
