@@ -137,6 +137,12 @@ impl Graph {
         &self.vertices[number as usize]
     }
 
+    /// The moves of the side that lead from the root to a vertex, as far as `most`.
+    pub fn moves_from_root(&self, number: u32, most: usize) -> usize {
+        let ancestors = std::iter::successors(Some(number), |&number| Some(self.vertex(number).parent));
+        ancestors.skip(1).take(most).take_while(|&number| number != 0).count()
+    }
+
     fn children(&self, number: u32) -> &[u32] {
         let Range { start, end } = self.vertex(number).children;
         &self.edges[start as usize..end as usize]

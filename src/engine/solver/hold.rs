@@ -22,6 +22,9 @@ const GRAVE: Danger = 250;
 /// The guide's depth after a move. It grows with each move that was taken back.
 const DEPTH: Depth = 6;
 const MAX_DEPTH: Depth = 10;
+/// Within so many moves of the root, a choice among unsafe moves shapes the whole strategy, and is searched deeper.
+const NEAR_ROOT: usize = 4;
+const DEPTH_PER_MOVE_NEARER: Depth = 2;
 /// A closer look is given to so many moves, if their first guesses are within this factor of the least.
 const MOST_REFINED: usize = 4;
 const HOPE: Work = 4.0;
@@ -42,7 +45,8 @@ impl Estimator<'_, '_> {
         let vertex = self.graph.vertex(number);
         let position: Position5 = vertex.record.position().expect("it was made from a position").on();
         let depth = (DEPTH + Depth::from(vertex.failures)).min(MAX_DEPTH);
-        let choice = self.best_move(&position, depth, vertex.danger.clamp(SLIGHT, GRAVE))?;
+        let nearness = NEAR_ROOT - self.graph.moves_from_root(number, NEAR_ROOT);
+        let choice = self.best_move(&position, depth, nearness as Depth, vertex.danger.clamp(SLIGHT, GRAVE))?;
         Ok(choice.map_or(Decision::LOST, |(mv, danger)| Decision::to_play(&position, mv, danger, self.tables)))
     }
 
@@ -50,6 +54,7 @@ impl Estimator<'_, '_> {
         &mut self,
         position: &Position5,
         depth: Depth,
+        nearness: Depth,
         accepted: Danger,
     ) -> Result<Option<(Move, Danger)>, Aborted> {
         let mut candidates = Vec::new();
@@ -64,6 +69,7 @@ impl Estimator<'_, '_> {
         if let Some(choice) = self.first_within(0, &candidates, depth)? {
             return Ok(Some(choice));
         }
+        let depth = depth + DEPTH_PER_MOVE_NEARER * nearness;
         let Some((safest, danger)) = self.safest(&candidates, depth)? else { return Ok(None) };
         Ok(self.first_within((danger + TOLERANCE).min(LOST - 1), &candidates, depth)?.or(Some((safest, danger))))
     }
