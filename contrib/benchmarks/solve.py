@@ -59,6 +59,19 @@ def quartiles(results: list[dict[str, Any]], field: str) -> str:
     return " / ".join(f"{figure:g}" for figure in (figures[len(figures) * quarter // 4] for quarter in (1, 2, 3)))
 
 
+def summary(results: list[dict[str, Any]]) -> str:
+    proved = sum(result["value"] != "unknown" for result in results)
+    draws = [result["positions"] for result in results if result["value"] == "draw"]
+    text = (
+        f"{proved} of {len(results)} proved; quartiles of size {quartiles(results, 'positions')}, "
+        f"of seconds {quartiles(results, 'seconds')}; {len(draws)} draws"
+    )
+    # A draw that the tables hold needs no strategy, and has no size to average.
+    if sizes := [size for size in draws if size]:
+        text += f" of {min(sizes)} to {max(sizes)} positions, geometric mean {statistics.geometric_mean(sizes):.0f}"
+    return text
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--engine", default="pentachess", help="the pentachess program")
@@ -71,14 +84,7 @@ def main() -> None:
         positions = self_play_positions(args.engine, Path(folder), 8 * args.positions, args.seed)
     for men in args.men:
         results = [solve(args.engine, fen, args.seconds) for fen in positions[men][: args.positions]]
-        values = [result["value"] for result in results]
-        sizes = [result["positions"] for result in results if result["positions"]]
-        print(
-            f"{men} men: {len(values) - values.count('unknown')} of {len(values)} proved, {values.count('draw')} draws; "
-            f"quartiles of size {quartiles(results, 'positions')}, of seconds {quartiles(results, 'seconds')}; "
-            f"geometric mean of the proved {statistics.geometric_mean(sizes or [math.nan]):.0f}",
-            flush=True,
-        )
+        print(f"{men} men: {summary(results)}", flush=True)
 
 
 if __name__ == "__main__":
