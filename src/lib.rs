@@ -23,32 +23,33 @@
 // The core holds some things that only the tools use.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod api;
+mod analysis;
 mod chess;
 #[cfg(feature = "cli")]
 mod cli;
 mod engine;
+mod error;
+mod proof;
 mod protocol;
+mod tablebase;
 #[cfg(feature = "cli")]
 mod tools;
 
-pub use api::{Error, Limit};
-pub use chess::pgn::{GameResult, PgnError, PgnGame};
-pub use chess::{
-    Bitboard, Board, Color, FenError, Game, Move, MoveError, MoveList, Outcome, Piece, PieceKind, Position, SetupError,
-    Square, Squares, UnknownVariant, Variant,
-};
+pub use analysis::review::{Judgement, PlayedMove, Review, Summary, Verdict};
+pub use analysis::{Label, Labeller};
+pub use chess::pgn::*;
+pub use chess::*;
 #[cfg(feature = "cli")]
 pub use cli::{run_command_line, run_with_arguments};
 pub use engine::classics::{Style, UnknownStyle};
 pub use engine::host::Host;
 pub use engine::player::{Bound, Clock, Limits, Line, Progress, Report, Score, SearchResult, Wdl};
-pub use engine::proof::{Certificate, CertificateError, GameValue};
-pub use engine::review::{Judgement, PlayedMove, Review, Summary, Verdict};
-pub use engine::solver::{Solver, SolverError, SolverProgress};
-pub use engine::tablebase::{TableValue, Tablebases};
-pub use engine::{Engine, Label, Labeller, Search, Setting, SettingError};
-pub use protocol::Session;
+pub use engine::{Engine, Search, Setting, SettingError};
+pub use error::Error;
+pub use proof::solver::{Solver, SolverError, SolverProgress};
+pub use proof::{Certificate, CertificateError, GameValue};
+pub use protocol::*;
+pub use tablebase::{TableValue, Tablebases};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::engine::bench;
 use crate::engine::player::Progress;
+use crate::tools::bench;
 
 /// Search a fixed set of positions, and print the nodes and the speed
 #[derive(clap::Args)]

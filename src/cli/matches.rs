@@ -5,32 +5,32 @@ use std::process::ExitCode;
 
 use super::interrupt::CtrlC;
 use super::unfinished;
-use crate::tools::arena::{self, Finish};
+use crate::tools::tournament::{self, Finish};
 
 /// Play UCI or XBoard engines against each other, with cutechess-cli's flags
 #[derive(clap::Args)]
-#[command(override_help = arena::MATCH_HELP)]
+#[command(override_help = tournament::MATCH_HELP)]
 pub struct MatchArgs {
     #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
     words: Vec<String>,
 }
 
 pub fn run(MatchArgs { words }: MatchArgs) -> anyhow::Result<ExitCode> {
-    if words == [arena::WATCHDOG_FLAG] {
-        arena::run_watchdog();
+    if words == [tournament::WATCHDOG_FLAG] {
+        tournament::run_watchdog();
         return Ok(ExitCode::SUCCESS);
     }
-    if let Some(text) = arena::information(&words)? {
+    if let Some(text) = tournament::information(&words)? {
         io::stdout().write_all(text.as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
     // A program that embeds this one, as Python does, names the command that runs it.
     let own_program = std::env::var_os("PENTACHESS_PROGRAM").map(Into::into).or(std::env::current_exe().ok());
     let own_program = own_program.unwrap_or_else(|| "pentachess".into());
-    let settings = arena::parse_match_flags(&words, &own_program.to_string_lossy())?;
+    let settings = tournament::parse_match_flags(&words, &own_program.to_string_lossy())?;
     let is_saved = settings.output.pgn.is_some();
     let CtrlC(stop) = CtrlC::catch()?;
-    if arena::play_match(settings, stop).map_err(|error| unfinished(error.into()))? == Finish::Complete {
+    if tournament::play_match(settings, stop).map_err(|error| unfinished(error.into()))? == Finish::Complete {
         return Ok(ExitCode::SUCCESS);
     }
     if is_saved {

@@ -29,8 +29,8 @@ use crate::chess::Variant;
 use crate::engine::Engine;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;
-use crate::engine::tablebase::Tablebases;
 use crate::protocol;
+use crate::tablebase::Tablebases;
 use crate::tools::{print_error, printable};
 
 /// A chess engine for the 5x5 board. With no command it speaks UCI on standard input and output.

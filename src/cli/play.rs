@@ -10,7 +10,8 @@ use clap::{ValueEnum, value_parser};
 use crate::chess::pgn::infer_variant;
 use crate::chess::{Color, Game, Notation, Position, Variant};
 use crate::engine::Setting;
-use crate::engine::classics::{Level, Skill, Style};
+use crate::engine::classics::Style;
+use crate::engine::strength::{Level, Skill};
 use crate::tools::files::Claims;
 use crate::tools::play::{self, BoardAfter, Contest, Exercise, PlaySettings, SavedGames};
 

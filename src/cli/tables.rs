@@ -8,7 +8,7 @@ use anyhow::Context;
 
 use crate::chess::{Board, Position, Variant};
 use crate::engine::host::Pool;
-use crate::engine::tablebase::{Ending, Tablebases};
+use crate::tablebase::{Ending, Tablebases};
 use crate::tools::Shard;
 use crate::tools::files::{Access, Claims, FileKind};
 use crate::tools::tables::{Thoroughness, generate, generate_built_in, probe, stats, verify};

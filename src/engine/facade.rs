@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::classics::{Level, Skill, Style};
+use super::classics::Style;
 use super::eval::nnue::Weights;
 use super::eval::{Network, Networks, Value};
 use super::handle::{Running, Search};
@@ -12,8 +12,9 @@ use super::player::{Control, Limits, Report, SearchResult};
 use super::players::Players;
 use super::search::NotEnoughMemory;
 use super::settings::{Setting, SettingError, Settings};
-use super::tablebase::Tablebases;
+use super::strength::{Level, Skill};
 use crate::chess::{Game, Variant};
+use crate::tablebase::Tablebases;
 
 /// An engine with a game in progress. It runs one search at a time: another search, a new game or a
 /// setting first stops the one in the background, and waits for it.

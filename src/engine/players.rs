@@ -1,14 +1,14 @@
 //! Which player answers a request.
 
-use super::classics::{Ladder, Weakened, play_at_level};
 use super::eval::WdlModel;
 use super::mate::MateProver;
 use super::player::{Choice, Control, Limits, Line, Player, Progress, Report, Request, Score, SearchResult};
 use super::search::Searcher;
 use super::settings::Settings;
-use super::tablebase::Tablebases;
-use super::tablebase::player::TablePlayer;
+use super::strength::{Ladder, Weakened, play_at_level};
+use super::table_play::TablePlayer;
 use crate::chess::{Board, Game};
+use crate::tablebase::Tablebases;
 
 /// Where `go mate` finds none, the main search looks this deep for a move to give.
 const DEPTH_WITHOUT_MATE: u32 = 6;

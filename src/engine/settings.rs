@@ -5,11 +5,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::classics::{Level, MAX_ELO, Skill, Style};
+use super::classics::Style;
 use super::eval::{Network, Networks, WdlModel};
 use super::search::DEFAULT_HASH_MEGABYTES;
-use super::tablebase::{CACHE_MEGABYTES, Tablebases};
+use super::strength::{Level, MAX_ELO, Skill};
 use crate::chess::{Game, Position, SCRAMBLER, Variant};
+use crate::tablebase::{CACHE_MEGABYTES, Tablebases};
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
 pub const DEFAULT_ELO: u32 = 1000;

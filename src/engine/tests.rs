@@ -5,7 +5,8 @@ use std::time::Duration;
 use super::classics::Style;
 use super::host::SimulatedHost;
 use super::player::{Bound, Clock, Limits, Line, Report, Score};
-use super::{Engine, Labeller, Setting};
+use super::{Engine, Setting};
+use crate::analysis::Labeller;
 use crate::chess::testing::{game_after, random_positions};
 use crate::chess::{Game, Move, Outcome, Variant};
 

@@ -1,7 +1,7 @@
 //! The engine's protocols: text in, text out, on any source and sink of lines.
 
 mod input;
-pub mod options;
+pub(crate) mod options;
 mod queue;
 mod session;
 mod sink;
@@ -10,6 +10,6 @@ mod uci;
 mod xboard;
 
 pub use session::Session;
-pub use stream::serve;
+pub(crate) use stream::serve;
 
 const ENGINE_NAME: &str = concat!("pentachess ", env!("CARGO_PKG_VERSION"));

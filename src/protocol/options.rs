@@ -5,10 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::chess::Variant;
-use crate::engine::classics::{Skill, Style};
+use crate::engine::classics::Style;
 use crate::engine::search::DEFAULT_HASH_MEGABYTES;
-use crate::engine::tablebase::{CACHE_MEGABYTES, DEFAULT_CACHE_MEGABYTES, Tablebases};
+use crate::engine::strength::Skill;
 use crate::engine::{DEFAULT_ELO, DEFAULT_MOVE_OVERHEAD, Engine, Setting, SettingError};
+use crate::tablebase::{CACHE_MEGABYTES, DEFAULT_CACHE_MEGABYTES, Tablebases};
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
 
@@ -123,6 +124,13 @@ pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Result<Option
         for_front_end => return Ok(Some(for_front_end)),
     }
     Ok(None)
+}
+
+impl Engine {
+    /// Sets any UCI option by its name, in any letter case.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), SettingError> {
+        set_option(self, name, value).map(drop).map_err(SettingError::new)
+    }
 }
 
 impl OptionKind {

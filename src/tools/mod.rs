@@ -1,7 +1,7 @@
 //! What the program's commands do.
 
 pub mod analysis;
-pub mod arena;
+pub mod bench;
 pub mod files;
 pub mod play;
 mod progress;
@@ -9,6 +9,7 @@ pub mod proofs;
 mod shard;
 pub mod tables;
 mod terminal;
+pub mod tournament;
 pub mod train;
 
 use progress::ProgressDisplay;

@@ -13,9 +13,9 @@ use super::files::{Access, Claims, FileKind, Output};
 use super::{ProgressDisplay, warn};
 use crate::chess::{Board, Game};
 use crate::engine::host::Host;
-use crate::engine::proof::Certificate;
-use crate::engine::solver::{Solver, SolverProgress};
-use crate::engine::tablebase::Tablebases;
+use crate::proof::Certificate;
+use crate::proof::solver::{Solver, SolverProgress};
+use crate::tablebase::Tablebases;
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(300);
 /// More than a file of the most positions that the format allows.

@@ -36,8 +36,8 @@ function cargo(...args) {
 }
 
 function compileRust() {
-  cargo("build", "--release", "--target", TARGET);
-  cargo("run", "--package", "glue", "bind", `target/${TARGET}/release/pentachess_web.wasm`, "../build");
+  cargo("build", "--profile", "web", "--target", TARGET);
+  cargo("run", "--package", "glue", "bind", `target/${TARGET}/web/pentachess_web.wasm`, "../build");
   // src/module.ts instantiates the module in place of core.js.
   const setter = "export function __wbg_set_wasm(exports: object): void;";
   writeFileSync("build/core_bg.d.ts", readFileSync("build/core.d.ts", "utf8") + setter);
@@ -98,6 +98,6 @@ makeSuspendable();
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 split();
-const tables = readFileSync("../../src/engine/tablebase/built_in.bin");
+const tables = readFileSync("../../src/tablebase/built_in.bin");
 writeFileSync("dist/pentachess.tables", gzipSync(tables, { level: 9 }));
 await bundle(tables.length);

@@ -9,9 +9,10 @@ mod writer;
 use std::collections::BTreeMap;
 use std::fmt;
 
-pub use draft::infer_variant;
-pub use reader::{PgnError, PgnReader, ReadGame};
-pub use tokens::is_tag_line;
+pub(crate) use draft::infer_variant;
+pub use reader::PgnError;
+pub(crate) use reader::{PgnReader, ReadGame};
+pub(crate) use tokens::is_tag_line;
 
 use super::{Color, Game, Outcome, Variant};
 

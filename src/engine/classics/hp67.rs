@@ -142,8 +142,8 @@ mod tests {
     use super::*;
     use crate::chess::testing::game_after;
     use crate::chess::{Game, Outcome, Variant};
-    use crate::engine::classics::testing::with_request;
     use crate::engine::player::Limits;
+    use crate::engine::player::testing::with_request;
 
     fn choice(game: &Game) -> Option<Choice> {
         with_request(game, &Limits::default(), |request| Hp67::for_request(request)?.choose(request, &mut |_| {}))

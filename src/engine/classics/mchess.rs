@@ -187,8 +187,8 @@ mod tests {
     use super::*;
     use crate::chess::testing::random_positions;
     use crate::chess::{Setup, Variant};
-    use crate::engine::classics::testing::{choice_in, position};
     use crate::engine::player::Limits;
+    use crate::engine::player::testing::{choice_in, position};
 
     fn choice(position: Position) -> Move {
         choice_in(&mut Mchess, position, &Limits::default()).best

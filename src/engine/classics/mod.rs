@@ -1,19 +1,11 @@
-//! The historical players, and the ways to hold a player back: levels, skill and the Elo ladder.
+//! The historical programs that play.
 
 mod hp67;
-mod ladder;
-mod level;
 mod mchess;
-mod sc3;
-mod skill;
+pub(super) mod sc3;
 mod style;
-#[cfg(test)]
-mod testing;
 
 pub use hp67::ARMY_FEN;
-pub use ladder::{Ladder, MAX_ELO};
-pub use level::{Level, play_at_level};
-pub use skill::{Skill, Weakened};
 pub use style::{Style, UnknownStyle};
 
 use crate::chess::{Move, PieceKind};
@@ -25,7 +17,7 @@ const fn value(kind: PieceKind) -> i32 {
 }
 
 /// The best line of a player that looks equally far along every line.
-fn best_line(request: &Request, depth: u32, nodes: u64, score: Score, moves: Vec<Move>) -> Line {
+pub(super) fn best_line(request: &Request, depth: u32, nodes: u64, score: Score, moves: Vec<Move>) -> Line {
     let progress = Progress { nodes, time: request.control.elapsed(), ..Progress::default() };
     Line::new(depth, score, moves, progress)
 }

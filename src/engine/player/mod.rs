@@ -5,6 +5,8 @@ mod limits;
 mod qualify;
 mod report;
 mod score;
+#[cfg(test)]
+pub mod testing;
 mod time_allocation;
 
 pub use control::{Aborted, Control};

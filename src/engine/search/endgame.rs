@@ -2,7 +2,7 @@
 
 use crate::chess::{Move, Position, Rules};
 use crate::engine::eval::{Depth, Value, value};
-use crate::engine::tablebase::{TableValue, Tablebases};
+use crate::tablebase::{TableValue, Tablebases};
 
 /// Reading a file costs as much as a small search, so only deeper nodes do it.
 const MIN_DEPTH_FOR_FILES: Depth = 3;

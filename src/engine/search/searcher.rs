@@ -11,7 +11,7 @@ use crate::chess::{Board, FiveByFive, Rules, with_rules};
 use crate::engine::eval::Networks;
 use crate::engine::host::{Pool, PoolError};
 use crate::engine::player::{Choice, Player, Report, Request};
-use crate::engine::tablebase::Tablebases;
+use crate::tablebase::Tablebases;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
 

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::json::{error_json, verdict_json};
+use crate::analysis::review::{Review, Verdict, positions_of};
 use crate::chess::pgn::PgnGame;
 use crate::chess::{Game, Move, Variant};
 use crate::engine::Engine;
 use crate::engine::host::Pool;
 use crate::engine::player::Limits;
-use crate::engine::review::{Review, Verdict, positions_of};
 use crate::protocol::options::{Assignment, set_option};
 use crate::tools::files::records::{Content, Record, Records};
 use crate::tools::files::text::ReadError;

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::analysis::review::Verdict;
 use crate::chess::Position;
 use crate::engine::player::{Bound, Line, Score, Wdl};
-use crate::engine::review::Verdict;
 use crate::tools::files::records::{Content, Record};
 
 /// Raised when a field goes or changes its meaning, but not for a new field.

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use crate::analysis::puzzle::{Goal, Puzzle, PuzzleSetter};
 use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
 use crate::engine::player::Limits;
-use crate::engine::puzzle::{Goal, Puzzle, PuzzleSetter};
 use crate::engine::{Engine, Setting};
 
 /// Self-play gives up after so many games in a row without a new puzzle.

@@ -7,7 +7,7 @@ use std::io::{self, Cursor, Read, Seek};
 use super::records::{Records, is_blank_or_remark, starts_with_board};
 use super::text::Lines;
 use crate::chess::pgn::is_tag_line;
-use crate::engine::tablebase::built_in;
+use crate::tablebase::built_in;
 
 const HEAD_BYTES: usize = 64 << 10;
 /// Ours, then gzip, zip, bzip2, xz, Zstandard and 7z.

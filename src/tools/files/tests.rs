@@ -58,7 +58,7 @@ fn files_are_known_by_their_contents() {
         (b"1. Buy milk\n", FileKind::OtherText),
         (b"\x1f\x8b\x08\0", FileKind::Compressed),
         (b"\x7fELF\x02\x01\x01\0", FileKind::OtherData),
-        (crate::engine::tablebase::built_in::ENTRIES, FileKind::BuiltInTables),
+        (crate::tablebase::built_in::ENTRIES, FileKind::BuiltInTables),
         (include_bytes!("../../../tests/data/network-version-1.pcnn"), FileKind::Network),
         (include_bytes!("../../../tests/data/network-version-1.pcnn.checkpoint"), FileKind::Checkpoint),
         (include_bytes!("../../../tests/data/self-play-version-1.games"), FileKind::SelfPlay),

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::input::PlayInput;
 use super::{Contest, PlaySettings};
+use crate::analysis::review::{Review, positions_of};
 use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
 use crate::engine::player::{Limits, Line, Report, Score, SearchResult};
-use crate::engine::review::{Review, positions_of};
 use crate::engine::{Engine, Search, Setting};
 
 const REFRESH: Duration = Duration::from_millis(40);

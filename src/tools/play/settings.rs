@@ -8,7 +8,8 @@ use clap::builder::PossibleValue;
 use crate::chess::Notation;
 use crate::chess::pgn::PgnGame;
 use crate::engine::Setting;
-use crate::engine::classics::{Level, Skill, Style};
+use crate::engine::classics::Style;
+use crate::engine::strength::{Level, Skill};
 
 /// After whose moves the board is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

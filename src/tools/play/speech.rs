@@ -4,8 +4,8 @@ use super::Contest;
 use crate::chess::Outcome;
 use crate::chess::pgn::GameResult;
 use crate::chess::{Notation, sentence};
-use crate::engine::classics::Skill;
 use crate::engine::player::Score;
+use crate::engine::strength::Skill;
 
 pub fn greeting(contest: &Contest) -> String {
     let (variant, opponent) = (contest.game.variant(), contest.settings.opponent_name());

@@ -8,8 +8,8 @@ use arrayvec::ArrayVec;
 use super::grid::cell;
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Bitboard, Color, Piece, Rules, Square, attacks};
-use crate::engine::tablebase::MAX_MEN;
-use crate::engine::tablebase::layout::{Layout, Placement};
+use crate::tablebase::MAX_MEN;
+use crate::tablebase::layout::{Layout, Placement};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Arrangement(pub ArrayVec<(Piece, Square), { MAX_MEN - 2 }>);

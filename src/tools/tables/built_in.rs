@@ -1,10 +1,10 @@
 //! The tables that the program embeds, made afresh.
 
 use super::iteration;
-use crate::engine::tablebase::TableError;
-use crate::engine::tablebase::built_in::endings;
-use crate::engine::tablebase::catalog::Catalog;
-use crate::engine::tablebase::layout::Layout;
+use crate::tablebase::TableError;
+use crate::tablebase::built_in::endings;
+use crate::tablebase::catalog::Catalog;
+use crate::tablebase::layout::Layout;
 
 /// Computes the contents of `built_in.bin` from the rules alone.
 pub fn generate_built_in() -> Result<Vec<u8>, TableError> {
@@ -20,7 +20,7 @@ pub fn generate_built_in() -> Result<Vec<u8>, TableError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::tablebase::built_in::ENTRIES;
+    use crate::tablebase::built_in::ENTRIES;
 
     #[test]
     fn the_embedded_tables_are_what_the_generator_makes() {

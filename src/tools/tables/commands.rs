@@ -10,7 +10,7 @@ use super::verify::{self, Thoroughness};
 use super::{Generation, Workers};
 use crate::chess::Board;
 use crate::engine::host::Pool;
-use crate::engine::tablebase::{Ending, Tablebases, built_in};
+use crate::tablebase::{Ending, Tablebases, built_in};
 use crate::tools::{ProgressDisplay, Shard, printable, warn};
 
 pub fn generate(folder: &Path, wanted: &[Ending], shard: Shard, pool: &Pool) -> anyhow::Result<()> {

@@ -6,8 +6,8 @@ use super::arrangement::Arrangement;
 use super::grid::{self, Geometry, Grids, ILLEGAL, cell, raise};
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Color, Piece, Rules, attacks, with_best_instructions};
-use crate::engine::tablebase::TableValue;
-use crate::engine::tablebase::catalog::{Catalog, Entries};
+use crate::tablebase::TableValue;
+use crate::tablebase::catalog::{Catalog, Entries};
 
 /// A lookup, as a branch on who wins would often be mispredicted.
 static WORTH_OF_ENTRY: [u8; 256] = {

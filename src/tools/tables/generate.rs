@@ -7,8 +7,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{fs, io};
 
 use super::{Workers, iteration};
-use crate::engine::tablebase::layout::Layout;
-use crate::engine::tablebase::{Ending, TableError, Tablebases, built_in, file};
+use crate::tablebase::layout::Layout;
+use crate::tablebase::{Ending, TableError, Tablebases, built_in, file};
 use crate::tools::Shard;
 use crate::tools::files::{Access, Claims, FileKind};
 

@@ -6,7 +6,7 @@
 use std::marker::PhantomData;
 
 use crate::chess::{Bitboard, Color, Rules, Square, attacks};
-use crate::engine::tablebase::TableValue;
+use crate::tablebase::TableValue;
 
 /// A cell holds a position's worth to the side that has just moved, so the best move leads to the highest.
 /// Between these two, the side to move mates in that many moves.

@@ -11,9 +11,9 @@ use super::arrangement::Arrangements;
 use super::exits::{Exits, look_up};
 use super::grid::{self, DRAW, Geometry, Grids, ILLEGAL, cell, raise};
 use crate::chess::{Color, Rules, with_best_instructions, with_rules};
-use crate::engine::tablebase::catalog::{Catalog, Entries};
-use crate::engine::tablebase::layout::Layout;
-use crate::engine::tablebase::{TableError, TableValue};
+use crate::tablebase::catalog::{Catalog, Entries};
+use crate::tablebase::layout::Layout;
+use crate::tablebase::{TableError, TableValue};
 
 /// The entries of an ending whose every successor is in `successors`.
 pub fn solve(layout: &Layout, successors: &Catalog<Entries>) -> Result<Vec<u8>, TableError> {

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use crate::chess::{Board, Game, Position, Variant};
 use crate::engine::player::{Line, Score};
-use crate::engine::tablebase::{TableValue, Tablebases};
+use crate::tablebase::{TableValue, Tablebases};
 use crate::tools::warn;
 
 pub fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {

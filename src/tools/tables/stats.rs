@@ -3,8 +3,8 @@
 use super::Workers;
 use super::arrangement::Arrangements;
 use crate::chess::{Color, Position, Rules, with_best_instructions, with_rules};
-use crate::engine::tablebase::layout::Layout;
-use crate::engine::tablebase::{Ending, TableError, TableValue, Tablebases};
+use crate::tablebase::layout::Layout;
+use crate::tablebase::{Ending, TableError, TableValue, Tablebases};
 
 /// The legal positions of some men with White to move. Mirror images count apart, like men do not.
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::{Generation, Workers};
 use crate::chess::{Board, Position};
 use crate::engine::host::Pool;
-use crate::engine::tablebase::layout::Layout;
-use crate::engine::tablebase::{Ending, TableValue, Tablebases, file};
+use crate::tablebase::layout::Layout;
+use crate::tablebase::{Ending, TableValue, Tablebases, file};
 use crate::tools::Shard;
 
 /// A folder with one five-man table, and positions from all over it with their values.

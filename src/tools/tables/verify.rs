@@ -5,9 +5,9 @@
 
 use super::{Workers, iteration};
 use crate::chess::{Rules, with_rules};
-use crate::engine::tablebase::catalog::{Catalog, Entries};
-use crate::engine::tablebase::layout::Layout;
-use crate::engine::tablebase::{Ending, TableError, TableValue, Tablebases};
+use crate::tablebase::catalog::{Catalog, Entries};
+use crate::tablebase::layout::Layout;
+use crate::tablebase::{Ending, TableError, TableValue, Tablebases};
 
 /// At least so many entries of a table, or all, are in the sample.
 const SAMPLE_ENTRIES: usize = 50_000;

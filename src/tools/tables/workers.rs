@@ -1,8 +1,8 @@
 //! Working on many endings at once, one to a thread.
 
 use crate::engine::host::Pool;
-use crate::engine::tablebase::Ending;
-use crate::engine::tablebase::layout::Layout;
+use crate::tablebase::Ending;
+use crate::tablebase::layout::Layout;
 
 /// The threads for a long job, and whom they tell of their progress.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use crate::chess::{Board, Color, Game, Variant};
 use crate::engine::eval::Networks;
 use crate::engine::player::{Choice, Control, Limits, Player, Report, Request, Score};
 use crate::engine::search::Searcher;
-use crate::engine::tablebase::{TableValue, Tablebases};
+use crate::tablebase::{TableValue, Tablebases};
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 5..=14;
 const LOPSIDED_KEPT_ONE_IN: u32 = 20;

@@ -4,9 +4,9 @@ mod ranking;
 mod search;
 
 use super::best_line;
-use super::level::is_settled;
 use crate::chess::{Move, Rules, with_rules};
 use crate::engine::player::{Choice, Line, Player, Report, Request, Score};
+use crate::engine::strength::is_settled;
 use search::{FullWidth, MAX_DEPTH};
 
 pub struct Sc3;
@@ -56,9 +56,9 @@ mod tests {
     use super::*;
     use crate::chess::testing::{game_after, random_positions};
     use crate::chess::{Game, Position, Variant};
-    use crate::engine::classics::testing::{choice_in, lines_of, position, to_depth};
     use crate::engine::classics::value;
     use crate::engine::player::Limits;
+    use crate::engine::player::testing::{choice_in, lines_of, position, to_depth};
 
     /// Plain minimax over material, for the side to move.
     fn minimax(position: &Position, depth: u32) -> i32 {

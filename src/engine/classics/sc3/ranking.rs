@@ -59,7 +59,7 @@ const fn centre(size: u8) -> Bitboard {
 mod tests {
     use super::*;
     use crate::chess::{EightByEight, FiveByFive, Variant};
-    use crate::engine::classics::testing::position;
+    use crate::engine::player::testing::position;
 
     #[test]
     fn the_centre_is_in_the_middle_of_every_board() {

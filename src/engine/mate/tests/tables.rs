@@ -1,7 +1,7 @@
 //! The prover against the endgame tables, which are worked out backwards from the mates.
 
 use super::*;
-use crate::engine::tablebase::{TableValue, Tablebases};
+use crate::tablebase::{TableValue, Tablebases};
 
 /// Checks the distance of up to `multi_pv` moves, and that each line is best play. Says whether there is a mate.
 fn compare(prover: &mut MateProver, position: Position, moves: u32, multi_pv: usize) -> bool {

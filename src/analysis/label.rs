@@ -1,0 +1,162 @@
+//! Many independent searches on all cores, as labels for training.
+
+use std::io;
+use std::sync::Arc;
+
+use crate::chess::{Game, Move, Variant};
+use crate::engine::Engine;
+use crate::engine::Setting;
+use crate::engine::classics::Style;
+use crate::engine::host::{Host, Pool, SystemHost};
+use crate::engine::player::{Bound, Limits, Line, Report, Score, Wdl};
+
+/// Short searches are handed out in batches of about so many nodes, so that the threads seldom meet.
+const BATCH_NODES: u64 = 32_000;
+
+/// What one search says of a position, for the side to move.
+///
+/// ```
+/// # use pentachess::*;
+/// let game = Game::from_fen(Variant::Gardner, "k4/5/2K2/5/4R w")?;
+/// let label = Engine::for_variant(Variant::Gardner).label(game, &Limits::default().nodes(1000));
+/// assert_eq!((label.value, label.is_exact), (1.0, true));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Label {
+    /// None if there is no legal move.
+    pub best: Option<Move>,
+    /// The best line's score.
+    pub score: Score,
+    /// The chances that it stands for.
+    pub wdl: Wdl,
+    /// Wins less losses, from -1 to 1.
+    pub value: f32,
+    /// Whether the value is certain, because the endgame tables cover the position or the game is over.
+    pub is_exact: bool,
+    /// The nodes that were searched.
+    pub nodes: u64,
+}
+
+impl Engine {
+    /// Searches `game` as if it were the first, so that the label depends on nothing else.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let (mut engine, limits) = (Engine::for_variant(Variant::Gardner), Limits::default().nodes(1000));
+    /// let [first, second] = [(); 2].map(|()| engine.label(Game::new(Variant::Gardner), &limits));
+    /// assert_eq!(first, second);
+    /// ```
+    pub fn label(&mut self, game: Game, limits: &Limits) -> Label {
+        self.new_game();
+        self.set_game(game);
+        let mut last = None;
+        let result = self.search(limits, |report| {
+            if let Report::Line(Line { rank: 1, score, bound, wdl, progress, .. }) = report {
+                // A bound from an unfinished iteration is no estimate.
+                let estimate = last.filter(|_| bound == Bound::Upper).map_or((score, wdl), |(estimate, _)| estimate);
+                last = Some((estimate, progress.nodes));
+            }
+        });
+        let ((score, wdl), nodes) = last.expect("every search reports a line");
+        let (settings, game) = (self.settings(), self.game());
+        let is_in_tables = settings.style == Style::Best
+            && settings.tables_in_play().is_some_and(|tables| tables.probe(game.position()).is_some());
+        let is_settled = matches!(score, Score::Mate(_) | Score::Centipawns(0));
+        let is_over = game.outcome().is_some();
+        let (score, wdl) = if is_over && result.is_some() { (Score::Centipawns(0), Wdl::DRAW) } else { (score, wdl) };
+        let value = (f32::from(wdl.wins) - f32::from(wdl.losses)) / 1000.0;
+        let is_exact = is_over || is_in_tables && is_settled;
+        Label { best: result.map(|result| result.best), score, wdl, value, is_exact, nodes }
+    }
+}
+
+/// An engine for each of several threads. Limited by nodes or depth, its labels do not depend on how many.
+///
+/// ```
+/// # use pentachess::*;
+/// let mut labeller = Labeller::new(2, &[Setting::Hash(1)])?;
+/// let games = Variant::ALL.into_iter().map(Game::new);
+/// let mut labels = Vec::new();
+/// labeller.label(games, &Limits::default().nodes(1000), |label| Ok::<(), std::io::Error>(labels.push(label)))?;
+/// assert_eq!(labels.len(), 4);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub struct Labeller {
+    pool: Pool,
+    engines: Vec<Engine>,
+}
+
+impl Labeller {
+    /// Starts the threads, at most 1,024. Each engine is as from [`Engine::for_variant`], with `settings`.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Labeller::new(1, &[Setting::Hash(0)]).is_err());
+    /// ```
+    pub fn new(threads: usize, settings: &[Setting]) -> io::Result<Self> {
+        Self::with_host(threads, settings, Arc::new(SystemHost))
+    }
+
+    /// The same, with a host that can interrupt the searches.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// struct Impatient;
+    ///
+    /// impl Host for Impatient {
+    ///     fn is_interrupted(&self) -> bool {
+    ///         true
+    ///     }
+    /// }
+    ///
+    /// let mut labeller = Labeller::with_host(1, &[], std::sync::Arc::new(Impatient))?;
+    /// let label = labeller.label([Game::new(Variant::Gardner)].into_iter(), &Limits::default().nodes(1 << 20), Err);
+    /// assert!(label.unwrap_err().nodes < 10_000);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn with_host(threads: usize, settings: &[Setting], host: Arc<dyn Host>) -> io::Result<Self> {
+        let pool = Pool::start(threads).map_err(io::Error::other)?;
+        let engines = (0..pool.threads()).map(|_| Engine::with_host(Variant::default(), Arc::clone(&host))).collect();
+        let mut labeller = Self { pool, engines };
+        settings.iter().try_for_each(|setting| labeller.set(setting))?;
+        Ok(labeller)
+    }
+
+    /// Changes a setting of every engine.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// assert!(Labeller::new(1, &[])?.set(&Setting::Elo(Some(500))).is_ok());
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn set(&mut self, setting: &Setting) -> io::Result<()> {
+        let set = |engine: &mut Engine| engine.set(setting.clone());
+        self.engines.iter_mut().try_for_each(set).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))
+    }
+
+    /// Labels the last position of each game, and delivers the labels in order on this thread. A delivery
+    /// that fails ends the work, once the searches under way have ended.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let endless = std::iter::repeat(Game::new(Variant::Gardner));
+    /// assert!(Labeller::new(2, &[])?.label(endless, &Limits::default().depth(2), Err).is_err());
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn label<E>(
+        &mut self,
+        mut games: impl Iterator<Item = Game> + Send,
+        limits: &Limits,
+        mut deliver: impl FnMut(Label) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let size = limits.nodes.map_or(1, |nodes| (BATCH_NODES / nodes.max(1)).clamp(1, 32)) as usize;
+        let batches =
+            std::iter::from_fn(|| Some(Vec::from_iter(games.by_ref().take(size))).filter(|batch| !batch.is_empty()));
+        let label_all = |engine: &mut Engine, batch: Vec<Game>| {
+            Vec::from_iter(batch.into_iter().map(|game| engine.label(game, limits)))
+        };
+        self.pool.stream(&mut self.engines, batches, label_all, |labels| labels.into_iter().try_for_each(&mut deliver))
+    }
+}

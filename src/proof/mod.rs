@@ -1,0 +1,12 @@
+//! The solver, its certificates, and their checker. The checker knows only the rules and the tables.
+//!
+//! `docs/proofs.md` describes the format, and why a certificate that passes is a proof.
+
+mod certificate;
+mod checker;
+pub mod record;
+pub mod solver;
+#[cfg(test)]
+mod tests;
+
+pub use certificate::{Certificate, CertificateError, GameValue};

@@ -1,0 +1,273 @@
+//! The growing strategy of a side that must not lose: its positions, their moves, and which still need one.
+//!
+//! Nothing here is final until no position is open. A move is taken back when a position that it
+//! leads to proves more dangerous than was thought, so no conclusion depends on a path.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::leaf::{Position5, is_safe_leaf};
+use crate::chess::{Color, Move, PieceKind, SCRAMBLER};
+use crate::proof::record::Record;
+use crate::tablebase::Tablebases;
+
+/// How far the guide's value falls short of safety, in centipawns.
+pub type Danger = u16;
+pub const LOST: Danger = 0xfff;
+/// A move is taken back if a reply proves so much more dangerous than was thought, and a quarter more.
+const SURPRISE: Danger = 30;
+const SURVEYS_TO_A_DOUBLING: usize = 32;
+
+pub struct Vertex {
+    pub record: Record,
+    pub danger: Danger,
+    /// While it is open, the danger that is feared.
+    alarm: Danger,
+    /// How often its move was taken back.
+    pub failures: u8,
+    men: u8,
+    is_open: bool,
+    is_queued: bool,
+    /// Whether the strategy can reach it, as far as is known.
+    pub is_live: bool,
+    /// One of the vertices that lead here. The others learn of a danger at the next survey.
+    parent: u32,
+    /// The positions after its move and each reply, but for the leaves, as a part of `edges`.
+    children: Range<u32>,
+}
+
+/// What to do in an open position.
+pub struct Decision {
+    mv: Option<Move>,
+    danger: Danger,
+    children: Vec<Position5>,
+}
+
+impl Decision {
+    pub const LOST: Self = Self { mv: None, danger: LOST, children: Vec::new() };
+
+    pub fn to_play(position: &Position5, mv: Move, danger: Danger, tables: &Tablebases) -> Self {
+        Self::reaching(&position.after(mv), position.side_to_move(), tables).map_or(Self::LOST, |children| Self {
+            mv: Some(mv),
+            danger,
+            children,
+        })
+    }
+
+    /// The positions in which `side` next has to move, but for leaves. `None` if a leaf is lost.
+    fn reaching(position: &Position5, side: Color, tables: &Tablebases) -> Option<Vec<Position5>> {
+        let mut children = vec![*position];
+        if position.side_to_move() != side && is_safe_leaf(position, side, tables).is_none() {
+            children = position.legal_moves().iter().map(|&reply| position.after(reply)).collect();
+        }
+        let mut is_lost = false;
+        children.retain(|child| is_safe_leaf(child, side, tables).inspect(|is_safe| is_lost |= !is_safe).is_none());
+        (!is_lost).then_some(children)
+    }
+}
+
+#[derive(Default)]
+pub struct Graph {
+    /// The first stands before the root, and has no position of its own.
+    vertices: Vec<Vertex>,
+    numbers: FxHashMap<u64, u32>,
+    edges: Vec<u32>,
+    /// How many positions have each formation of the side's own men.
+    formations: FxHashMap<u64, u32>,
+    /// The most dangerous come first, so that little is built on a move that will be taken back.
+    open: BinaryHeap<(Danger, u8, Reverse<u32>)>,
+    live: usize,
+    decided_since_survey: usize,
+}
+
+impl Graph {
+    /// With its edges, the room that growing vectors leave free, and the copies that make a file.
+    pub const BYTES_PER_POSITION: usize = 240;
+
+    pub fn new(root: &Position5, side: Color, tables: &Tablebases) -> Self {
+        let children = Decision::reaching(root, side, tables);
+        let first = children.map_or(Decision::LOST, |children| Decision { mv: None, danger: 0, children });
+        let mut graph = Self::default();
+        graph.push(root, 0);
+        graph.decide(0, first);
+        graph
+    }
+
+    fn push(&mut self, position: &Position5, danger: Danger) -> u32 {
+        let (record, men) = (Record::of(position), position.occupied().len() as u8);
+        let (is_queued, is_live, failures, parent, children) = Default::default();
+        self.vertices.push(Vertex {
+            record,
+            danger,
+            alarm: danger,
+            failures,
+            men,
+            is_open: true,
+            is_queued,
+            is_live,
+            parent,
+            children,
+        });
+        self.vertices.len() as u32 - 1
+    }
+
+    /// Adds an open position, unless it is there.
+    pub fn number_of(&mut self, position: &Position5, danger: Danger) -> u32 {
+        self.numbers.get(&position.key()).copied().unwrap_or_else(|| {
+            let number = self.push(position, danger);
+            *self.formations.entry(formation(position, position.side_to_move())).or_default() += 1;
+            self.numbers.insert(position.key(), number);
+            number
+        })
+    }
+
+    pub fn find(&self, position: &Position5) -> Option<&Vertex> {
+        self.numbers.get(&position.key()).map(|&number| self.vertex(number))
+    }
+
+    /// For a position that the side's move has led to.
+    pub fn uses_of_formation(&self, position: &Position5) -> u32 {
+        self.formations.get(&formation(position, !position.side_to_move())).copied().unwrap_or(0)
+    }
+
+    pub fn vertex(&self, number: u32) -> &Vertex {
+        &self.vertices[number as usize]
+    }
+
+    /// The moves of the side that lead from the root to a vertex, as far as `most`.
+    pub fn moves_from_root(&self, number: u32, most: usize) -> usize {
+        let ancestors = std::iter::successors(Some(number), |&number| Some(self.vertex(number).parent));
+        ancestors.skip(1).take(most).take_while(|&number| number != 0).count()
+    }
+
+    fn children(&self, number: u32) -> &[u32] {
+        let Range { start, end } = self.vertex(number).children;
+        &self.edges[start as usize..end as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.vertices.len() - 1
+    }
+
+    pub fn live(&self) -> usize {
+        self.live
+    }
+
+    pub fn open(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn danger(&self) -> Danger {
+        self.children(0).iter().map(|&child| self.vertex(child).danger).fold(self.vertex(0).danger, Danger::max)
+    }
+
+    /// Exact after a survey, and whenever no open position could be taken.
+    pub fn is_closed(&self) -> bool {
+        self.open.is_empty() && self.danger() < LOST
+    }
+
+    /// The decided positions, each with its danger as its note.
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        self.vertices[1..].iter().filter(|vertex| !vertex.is_open).map(|vertex| vertex.record.with_note(vertex.danger))
+    }
+
+    /// Enters a decision, which takes effect at the next survey.
+    pub fn restore(&mut self, number: u32, Decision { mv, danger, children }: Decision) {
+        let start = self.edges.len() as u32;
+        for position in &children {
+            let child = self.number_of(position, danger);
+            self.edges.push(child);
+        }
+        let vertex = &mut self.vertices[number as usize];
+        (vertex.record, vertex.danger) = (vertex.record.with_move(mv), danger);
+        (vertex.is_open, vertex.is_queued, vertex.children) = (false, false, start..self.edges.len() as u32);
+    }
+
+    pub fn decide(&mut self, number: u32, decision: Decision) {
+        self.restore(number, decision);
+        self.adopt_children(number, |_| {});
+        self.reopen_if_surprised(self.vertex(number).parent);
+        self.decided_since_survey += 1;
+    }
+
+    fn adopt_children(&mut self, parent: u32, mut on_adopted: impl FnMut(u32)) {
+        for edge in self.vertex(parent).children.clone() {
+            let child = self.edges[edge as usize];
+            let vertex = &mut self.vertices[child as usize];
+            if !vertex.is_live {
+                (vertex.is_live, vertex.parent) = (true, parent);
+                self.live += 1;
+                self.enqueue(child);
+                on_adopted(child);
+            }
+        }
+    }
+
+    fn enqueue(&mut self, number: u32) {
+        let vertex = &mut self.vertices[number as usize];
+        if vertex.is_open && !std::mem::replace(&mut vertex.is_queued, true) {
+            self.open.push((vertex.alarm, vertex.men, Reverse(number)));
+        }
+    }
+
+    fn reopen_if_surprised(&mut self, number: u32) {
+        let worst = self.children(number).iter().map(|&child| self.vertex(child).danger).max().unwrap_or(0);
+        let vertex = &mut self.vertices[number as usize];
+        let is_surprised = worst > vertex.danger + SURPRISE + vertex.danger / 4 || worst == LOST;
+        if number != 0 && !vertex.is_open && is_surprised {
+            (vertex.is_open, vertex.alarm, vertex.children) = (true, worst, 0..0);
+            vertex.failures = vertex.failures.saturating_add(1);
+            self.enqueue(number);
+        }
+    }
+
+    /// Up to `count` open positions. With none, the strategy is closed or the root is lost.
+    pub fn take_open(&mut self, count: usize) -> Vec<u32> {
+        if self.decided_since_survey > self.live / SURVEYS_TO_A_DOUBLING {
+            self.survey();
+        }
+        let taken = self.pop_open(count);
+        if !taken.is_empty() {
+            return taken;
+        }
+        self.survey();
+        self.pop_open(count)
+    }
+
+    fn pop_open(&mut self, count: usize) -> Vec<u32> {
+        let mut taken = Vec::new();
+        while taken.len() < count
+            && self.danger() < LOST
+            && let Some((.., Reverse(number))) = self.open.pop()
+        {
+            if self.children(self.vertex(number).parent).contains(&number) {
+                taken.push(number);
+            } else {
+                let orphan = &mut self.vertices[number as usize];
+                (orphan.is_live, orphan.is_queued) = (false, false);
+            }
+        }
+        taken
+    }
+
+    /// Finds what the strategy can reach, and which of that is open.
+    pub fn survey(&mut self) {
+        self.vertices.iter_mut().for_each(|vertex| (vertex.is_live, vertex.is_queued) = (false, false));
+        self.open.clear();
+        (self.live, self.decided_since_survey) = (0, 0);
+        let mut reached = VecDeque::from([0]);
+        while let Some(number) = reached.pop_front() {
+            self.reopen_if_surprised(number);
+            self.adopt_children(number, |child| reached.push_back(child));
+        }
+    }
+}
+
+/// A hash of where one side's men stand.
+fn formation(position: &Position5, side: Color) -> u64 {
+    let sets = PieceKind::ALL.map(|kind| position.pieces(side, kind).0);
+    sets.into_iter().fold(0, |hash: u64, set| (hash.rotate_left(23) ^ set).wrapping_mul(SCRAMBLER))
+}

@@ -1,0 +1,161 @@
+//! The solver: proofs that a 5x5 position is won, drawn or lost, with the search as their guide and the tables
+//! as their leaves. `docs/proofs.md` gives the method.
+//!
+//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `wins` keeps it.
+//! `hold` chooses the moves of a side that must not lose, by the guesses of `work`, and `graph` keeps them.
+
+mod checkpoint;
+mod checks;
+mod graph;
+mod hold;
+mod leaf;
+mod schedule;
+mod short_mates;
+#[cfg(test)]
+mod tests;
+mod win;
+mod wins;
+mod work;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use graph::Graph;
+use wins::Wins;
+use work::WorkCache;
+
+use super::record::MAX_RECORDS;
+use crate::chess::{Board, Color, Game};
+use crate::engine::host::{Host, Pool, SystemHost, memory};
+use crate::engine::search::Searcher;
+use crate::tablebase::Tablebases;
+
+const LEAST_MEGABYTES: u32 = 16;
+/// For each thread. Nearly all searches are short.
+const MOST_HASH_MEGABYTES: u32 = 8;
+/// Every block of every five-man table.
+const FIVE_MAN_MEGABYTES: u32 = 176;
+
+/// Why the solver could not start or go on. Its text names the cause.
+///
+/// ```
+/// # use pentachess::*;
+/// let error = Solver::new(&Game::new(Variant::Chess), &Tablebases::built_in(), 1, 64).err().unwrap();
+/// assert_eq!(error.to_string(), "the solver is for the 5x5 board, not for 8x8");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SolverError(String);
+
+/// How far a proof has come.
+///
+/// ```
+/// # use pentachess::*;
+/// let solver = Solver::new(&Game::new(Variant::Gardner), &Tablebases::built_in(), 1, 64)?;
+/// assert_eq!(solver.progress().open, 8);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SolverProgress {
+    /// The positions that it has proved won, or is proving so.
+    pub won: usize,
+    /// The positions in the two strategies of a draw.
+    pub held: usize,
+    /// How many of those still need a move. A draw is proved when none does.
+    pub open: usize,
+}
+
+/// Proves the value of a 5x5 position. It keeps its work between runs.
+///
+/// ```
+/// # use pentachess::*;
+/// let game = Game::from_fen(Variant::Gardner, "k4/p1p2/P1P2/5/K4 w")?;
+/// let mut solver = Solver::new(&game, &Tablebases::built_in(), 1, 64)?;
+/// let proof = solver.run(Some(std::time::Duration::from_secs(60)), |_| {})?.expect("it is a small proof");
+/// assert_eq!(proof.value(), GameValue::Draw);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Solver {
+    game: Game,
+    tables: Tablebases,
+    host: Arc<dyn Host>,
+    pool: Pool,
+    /// One for each thread.
+    guides: Vec<Searcher>,
+    bytes_for_positions: usize,
+    wins: Wins,
+    /// By the side that must not lose.
+    holds: [Graph; 2],
+    work_cache: WorkCache,
+    /// The time for the next round of attempts.
+    round: Duration,
+    /// How often an attempt to win has failed.
+    failed_wins: u32,
+}
+
+impl Solver {
+    /// A solver for the last position of a game, with its halfmove clock and without its history. It takes about
+    /// `megabytes` of memory at most, which must be 16 or more.
+    pub fn new(game: &Game, tables: &Tablebases, threads: usize, megabytes: u32) -> Result<Self, SolverError> {
+        Self::with_host(game, tables, threads, megabytes, Arc::new(SystemHost))
+    }
+
+    /// The same, on the clock of a host, which may also interrupt a run.
+    pub fn with_host(
+        game: &Game,
+        tables: &Tablebases,
+        threads: usize,
+        megabytes: u32,
+        host: Arc<dyn Host>,
+    ) -> Result<Self, SolverError> {
+        let root = game.position();
+        if root.board() != Board::Five {
+            return Err(SolverError(format!("the solver is for the 5x5 board, not for {}", root.board())));
+        }
+        let least = LEAST_MEGABYTES.max(8 * threads.min(1 << 16) as u32);
+        if megabytes < least {
+            return Err(SolverError(format!("the solver needs {least} MiB of memory or more, not {megabytes}")));
+        }
+        let pool = Pool::start(threads).map_err(|error| SolverError(error.to_string()))?;
+        // Past what is free, the system would end the process before the work was saved.
+        let megabytes = memory::available_megabytes().map_or(megabytes, |free| megabytes.min(free as u32).max(least));
+        let cache = if tables.max_men(Board::Five) > 5 { megabytes / 4 } else { FIVE_MAN_MEGABYTES.min(megabytes / 4) };
+        let hash = (megabytes / 16 / pool.threads() as u32).clamp(1, MOST_HASH_MEGABYTES);
+        let tables = tables.clone().with_cache_size(cache);
+        let guide = |_| {
+            let mut searcher = Searcher::with_hash_size(Board::Five, hash as usize);
+            searcher.set_tables(Some(tables.clone()));
+            searcher
+        };
+        let hold = |side| Graph::new(&root.on(), side, &tables);
+        Ok(Self {
+            game: Game::from_position(game.variant(), *root),
+            guides: (0..pool.threads()).map(guide).collect(),
+            bytes_for_positions: ((megabytes - cache - WorkCache::MEGABYTES - (hash + 2) * pool.threads() as u32)
+                as usize)
+                << 20,
+            wins: Wins::new(),
+            holds: Color::ALL.map(hold),
+            work_cache: WorkCache::new(),
+            round: schedule::FIRST_ROUND,
+            failed_wins: 0,
+            tables,
+            host,
+            pool,
+        })
+    }
+
+    /// How far it has come.
+    pub fn progress(&self) -> SolverProgress {
+        let sum = |count: fn(&Graph) -> usize| self.holds.iter().map(count).sum();
+        SolverProgress { won: self.wins.len(), held: sum(Graph::live), open: sum(Graph::open) }
+    }
+
+    fn is_full(&self) -> bool {
+        let (won, held) = (self.wins.len(), self.holds.iter().map(Graph::len).sum::<usize>());
+        // A run looks only now and then, and all that it has must still fit a file.
+        won + held > MAX_RECORDS / 16 * 15
+            || won * Wins::BYTES_PER_POSITION + held * Graph::BYTES_PER_POSITION > self.bytes_for_positions
+    }
+}

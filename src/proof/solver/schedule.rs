@@ -1,0 +1,181 @@
+//! What to attempt, and on which threads.
+//!
+//! The work goes in rounds of doubling length. Each asks the guide who stands better, and shares its
+//! time between that side's win and the draw. No attempt loses its work when its time ends.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+use std::{iter, mem};
+
+use super::graph::{Graph, LOST};
+use super::win::WinProver;
+use super::work::Estimator;
+use super::{Solver, SolverError, SolverProgress};
+use crate::chess::{Color, Game};
+use crate::engine::eval::{Value, value};
+use crate::engine::player::{Control, Limits, Request, Score};
+use crate::engine::search::Searcher;
+use crate::proof::record::Record;
+use crate::proof::{Certificate, GameValue};
+
+pub const FIRST_ROUND: Duration = Duration::from_millis(250);
+const LONGEST_ROUND: Duration = Duration::from_secs(64);
+/// For the first question of a round: about a twentieth of its time.
+const NODES_PER_MILLISECOND: u64 = 100;
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// A lead in centipawns, and the parts of a round that go to the win from there on.
+const WIN_SHARES: [(Value, u32); 5] = [(value::MAX_EVALUATION, PARTS), (300, 31), (250, 28), (170, 16), (70, 4)];
+const PARTS: u32 = 32;
+/// Decisions in one batch cannot build on each other, so it is a small part of the strategy.
+const POSITIONS_PER_BATCH_PLACE: usize = 100;
+const BATCH_PER_THREAD: usize = 128;
+/// A lead that fades quickly makes even a short search prefer a fortress, whose strategy is small.
+const FORTRESS_FADE: Value = 14;
+
+/// The time for one attempt.
+struct Stint {
+    control: Control,
+    limits: Limits,
+}
+
+impl Stint {
+    fn request<'a>(&'a self, game: &'a Game) -> Request<'a> {
+        Request { game, limits: &self.limits, control: &self.control, multi_pv: 1 }
+    }
+}
+
+impl Solver {
+    /// Works for at most `time`, and calls `report` some times a second. A certificate has passed its
+    /// [check](Certificate::check), which is not counted in the time. There is none if the time ran out or the host
+    /// interrupted, and an error if more time would not help, as when the memory is full.
+    pub fn run(
+        &mut self,
+        time: Option<Duration>,
+        mut report: impl FnMut(SolverProgress),
+    ) -> Result<Option<Certificate>, SolverError> {
+        let values = [GameValue::Win, GameValue::Draw, GameValue::Loss];
+        if let Some(proof) = values.into_iter().find_map(|value| self.certify(value, iter::empty()).ok()) {
+            return Ok(Some(proof));
+        }
+        if self.tables.rank_moves(&self.game).is_some_and(|lines| lines[0].score == Score::Centipawns(0)) {
+            return Err(SolverError("only the fifty-move rule draws this, and no closed set can show that".to_owned()));
+        }
+        let (run, time) = (Control::new(Arc::clone(&self.host), false), time.unwrap_or(Duration::MAX));
+        let host = Arc::clone(&self.host);
+        let stint = |length: Duration| Stint {
+            limits: Limits::default().move_time(length.min(time.saturating_sub(run.elapsed()))),
+            control: Control::new(Arc::clone(&host), false),
+        };
+        while run.elapsed() < time && !run.is_stopped() {
+            if self.is_full() {
+                return Err(SolverError("the proof has outgrown its memory".to_owned()));
+            }
+            let (leader, lead) = self.assess(&stint(self.round));
+            let share = WIN_SHARES.iter().find(|&&(least, _)| lead >= least).map_or(0, |&(_, share)| share);
+            // The guide overrates a fortress, and then it is the failures that tell.
+            let share = if share < PARTS { share.div_ceil(1 << self.failed_wins.min(3)) } else { share };
+            log::debug!("{leader} leads by {lead}; {:?}", self.progress());
+            if share > 0 && self.attempt_win(leader, &stint(self.round * share / PARTS), &mut report) {
+                let value =
+                    if leader == self.game.position().side_to_move() { GameValue::Win } else { GameValue::Loss };
+                return self.certify(value, self.wins.records()).map(Some);
+            }
+            let rest = stint(self.round * (PARTS - share) / PARTS);
+            if share < PARTS && [!leader, leader].into_iter().all(|side| self.attempt_hold(side, &rest, &mut report)) {
+                return self.certify(GameValue::Draw, self.holds.iter().flat_map(Graph::records)).map(Some);
+            }
+            self.round = (2 * self.round).min(LONGEST_ROUND);
+        }
+        Ok(None)
+    }
+
+    fn certify(&self, value: GameValue, records: impl Iterator<Item = Record>) -> Result<Certificate, SolverError> {
+        let checked = Certificate::new(&self.game, value, records).check(&self.tables);
+        checked.map_err(|fault| SolverError(format!("the checker refused the proof: {fault}")))
+    }
+
+    /// The side that stands better, and by how much. A side that has proved it cannot lose is not behind.
+    fn assess(&mut self, stint: &Stint) -> (Color, Value) {
+        let (root, nodes) = (self.game.position(), self.round.as_millis() as u64 * NODES_PER_MILLISECOND);
+        let best = self.guides[0].as_guide(&stint.request(&self.game), |guide| {
+            guide.look_at(&root.on());
+            guide.best_of(&root.legal_moves(), |_, value, spent| spent >= nodes || value::is_decisive(value))
+        });
+        let for_mover = best.map_or(0, |(_, value)| value);
+        let lead_of = |side: Color| {
+            let defence = &self.holds[(!side).index()];
+            let guessed = if side == root.side_to_move() { for_mover } else { -for_mover };
+            match defence.danger() {
+                LOST => value::INFINITE,
+                _ if defence.is_closed() => 0,
+                danger => guessed.max(danger.into()),
+            }
+        };
+        let [white, black] = Color::ALL.map(lead_of);
+        if white > black { (Color::White, white) } else { (Color::Black, black) }
+    }
+
+    fn attempt_win(&mut self, side: Color, stint: &Stint, report: &mut impl FnMut(SolverProgress)) -> bool {
+        let mut guides = mem::take(&mut self.guides);
+        let (request, wins, tables, effort) = (stint.request(&self.game), &self.wins, &self.tables, self.failed_wins);
+        let attempt = self.pool.scope(|scope| {
+            let (sender, attempts) = mpsc::channel();
+            for searcher in &mut guides {
+                let sender = sender.clone();
+                scope.spawn(move |_| {
+                    let attempt = searcher.as_guide(&request, |guide| {
+                        WinProver::new(side, wins, tables, guide, effort).prove(&request.game.position().on())
+                    });
+                    let _ = sender.send(attempt);
+                });
+            }
+            drop(sender);
+            let first = loop {
+                match attempts.recv_timeout(REPORT_INTERVAL) {
+                    Err(mpsc::RecvTimeoutError::Timeout) if self.is_full() => break None,
+                    Err(mpsc::RecvTimeoutError::Timeout) => report(self.progress()),
+                    received => break received.ok().and_then(Result::ok),
+                }
+            };
+            stint.control.stop();
+            first
+        });
+        self.guides = guides;
+        self.failed_wins += u32::from(attempt == Some(None));
+        attempt.flatten().is_some()
+    }
+
+    /// The threads decide a batch of open positions, and then the graph takes in their decisions.
+    fn attempt_hold(&mut self, side: Color, stint: &Stint, report: &mut impl FnMut(SolverProgress)) -> bool {
+        let mut next_report = REPORT_INTERVAL;
+        loop {
+            let (request, graph) = (stint.request(&self.game), &mut self.holds[side.index()]);
+            let batch = graph
+                .take_open((graph.live() / POSITIONS_PER_BATCH_PLACE).clamp(1, BATCH_PER_THREAD * self.guides.len()));
+            if batch.is_empty() {
+                return graph.is_closed();
+            }
+            let (tables, cache, taken) = (&self.tables, &self.work_cache, AtomicUsize::new(0));
+            let work = |searcher: &mut Searcher| {
+                searcher.as_guide(&request, |guide| {
+                    guide.set_fade(FORTRESS_FADE);
+                    let mut estimator = Estimator { side, tables, graph, cache, guide };
+                    let numbers = iter::from_fn(|| batch.get(taken.fetch_add(1, Relaxed)));
+                    Vec::from_iter(numbers.map_while(|&number| Some((number, estimator.choose(number).ok()?))))
+                })
+            };
+            let decisions = self.pool.map(self.guides.iter_mut().take(batch.len()), work);
+            decisions.into_iter().flatten().for_each(|(number, decision)| graph.decide(number, decision));
+            let is_time_up = request.must_stop(0);
+            if is_time_up || stint.control.elapsed() >= next_report {
+                next_report += REPORT_INTERVAL;
+                report(self.progress());
+                if is_time_up || self.is_full() {
+                    self.holds[side.index()].survey();
+                    return false;
+                }
+            }
+        }
+    }
+}

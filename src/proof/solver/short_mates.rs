@@ -1,0 +1,173 @@
+//! Mates by a series of checks, perhaps after one quiet move. Most positions of a win have one, and this finds it
+//! far quicker than the guide.
+
+use super::checks::checks;
+use super::leaf::Position5;
+use super::wins::{Idle, Wins, before};
+use crate::chess::{Game, Move, MoveList, with_best_instructions};
+use crate::engine::mate::mate_in_one;
+
+/// What a line may still spend. A check costs one, and one more for each reply.
+type Effort = u32;
+
+const EFFORT_STEP: Effort = 4;
+const MOST_EFFORT: Effort = 16;
+const MOST_EFFORT_AFTER_QUIET_MOVE: Effort = 8;
+/// Stands for a failure that no effort would change. It is also the part of a slot that holds an effort.
+const ANY_EFFORT: Effort = 0xff;
+const FAILURE_SLOTS: usize = 1 << 15;
+
+pub struct ShortMates {
+    /// Positions with their moves, each after those that it leads to.
+    steps: Vec<(Position5, Move, Idle)>,
+    /// For recent positions, part of the hash key and the most effort that was in vain.
+    failures: Box<[u32; FAILURE_SLOTS]>,
+    /// Whether more effort could change the last failure.
+    was_cut_short: bool,
+}
+
+impl ShortMates {
+    pub fn new() -> Self {
+        Self { steps: Vec::new(), failures: bytemuck::zeroed_box(), was_cut_short: false }
+    }
+
+    /// Stores a mate by checks, if it finds one.
+    pub fn prove(&mut self, position: &Position5, wins: &Wins) -> Option<Idle> {
+        let idle = self.deepen(position, MOST_EFFORT);
+        self.store(position, idle, wins)
+    }
+
+    /// Stores one of `moves`, if it allows a mate by checks after every reply. None may end the game.
+    pub fn prove_after_one_of(&mut self, moves: &[Move], position: &Position5, wins: &Wins) -> Option<Idle> {
+        let (mut moves, mut killer) = (moves.to_vec(), None);
+        moves.sort_by_cached_key(|&mv| position.after(mv).legal_move_count());
+        let idle = moves.into_iter().find_map(|mv| {
+            let next = position.after(mv);
+            let mut replies = next.legal_moves();
+            replies.sort_unstable_by_key(|&reply| (Some(reply) != killer, next.captured(reply).is_none()));
+            self.steps.clear();
+            let idle = replies.iter().try_fold(0, |idle: Idle, &reply| {
+                let after = next.after(reply);
+                killer = Some(reply);
+                Some(idle.max(before(&after, self.deepen(&after, MOST_EFFORT_AFTER_QUIET_MOVE)?)))
+            })?;
+            self.steps.push((*position, mv, before(&next, idle)));
+            Some(before(&next, idle))
+        });
+        self.store(position, idle, wins)
+    }
+
+    fn store(&mut self, position: &Position5, idle: Option<Idle>, wins: &Wins) -> Option<Idle> {
+        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= Game::FIFTY_MOVE_PLIES);
+        let steps = self.steps.drain(..).filter(|_| idle.is_some());
+        steps.for_each(|(position, mv, idle)| wins.finish(&position, mv, idle));
+        idle
+    }
+
+    fn deepen(&mut self, position: &Position5, most: Effort) -> Option<Idle> {
+        for effort in (EFFORT_STEP..=most).step_by(EFFORT_STEP as usize) {
+            self.was_cut_short = false;
+            let found = self.call_search(position, effort);
+            if found.is_some() || !self.was_cut_short {
+                return found;
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn call_search(&mut self, position: &Position5, effort: Effort) -> Option<Idle> {
+        with_best_instructions(
+            #[inline(always)]
+            || self.search(position, effort),
+        )
+    }
+
+    #[inline(always)]
+    fn search(&mut self, position: &Position5, effort: Effort) -> Option<Idle> {
+        let (slot, mark) = ((position.key() >> 32) as usize % FAILURE_SLOTS, position.key() as u32 & !ANY_EFFORT);
+        let in_vain = self.failures[slot] ^ mark;
+        if (effort..=ANY_EFFORT).contains(&in_vain) {
+            self.was_cut_short |= in_vain < ANY_EFFORT;
+            return None;
+        }
+        let is_new = in_vain > ANY_EFFORT;
+        let earlier = std::mem::take(&mut self.was_cut_short);
+        let found = match if is_new { mate_in_one(position, &mut 0) } else { None } {
+            Some(mv) => Some((mv, 1)),
+            None => self.try_checks(position, effort),
+        };
+        match found {
+            Some((mv, idle)) => self.steps.push((*position, mv, idle)),
+            None => self.failures[slot] = mark | if self.was_cut_short { effort } else { ANY_EFFORT },
+        }
+        self.was_cut_short |= earlier;
+        found.map(|(_, idle)| idle)
+    }
+
+    #[inline(always)]
+    fn try_checks(&mut self, position: &Position5, effort: Effort) -> Option<(Move, Idle)> {
+        if effort < 2 {
+            self.was_cut_short = true;
+            return None;
+        }
+        for (replies, mv) in checks(position) {
+            let Some(left) = effort.checked_sub(1 + replies) else {
+                self.was_cut_short = true;
+                break;
+            };
+            let start = self.steps.len();
+            match self.answer_every_reply(position, mv, left) {
+                Some(idle) => return Some((mv, idle)),
+                None => self.steps.truncate(start),
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn answer_every_reply(&mut self, position: &Position5, check: Move, effort: Effort) -> Option<Idle> {
+        let (mut next, mut replies, mut idle) = (*position, MoveList::new(), 0);
+        position.make_on_copy(check, &mut next);
+        next.generate_all(&mut replies);
+        // Taking the checker is the likeliest refutation.
+        if let Some(capture) = replies.iter().position(|reply| reply.to() == check.to()) {
+            replies.swap(0, capture);
+        }
+        for &reply in &replies {
+            let mut after = next;
+            next.make_on_copy(reply, &mut after);
+            idle = idle.max(before(&after, self.call_search(&after, effort)?));
+        }
+        Some(before(&next, idle))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Variant;
+    use crate::chess::testing::random_positions;
+    use crate::proof::{Certificate, GameValue};
+    use crate::tablebase::Tablebases;
+
+    #[test]
+    fn the_checker_passes_every_mate_of_both_kinds() {
+        let (mut mates, mut found) = (ShortMates::new(), [0; 2]);
+        for position in random_positions(Variant::Gardner, 1500, 2) {
+            let (root, wins) = (position.on(), Wins::new());
+            let mut moves = root.legal_moves();
+            moves.retain(|&mv| root.after(mv).legal_move_count() > 0);
+            let by_checks = mates.prove(&root, &wins).is_some();
+            if by_checks || mates.prove_after_one_of(&moves, &root, &wins).is_some() {
+                found[usize::from(by_checks)] += 1;
+                let claim =
+                    Certificate::new(&Game::from_position(Variant::Gardner, position), GameValue::Win, wins.records());
+                assert_eq!(claim.check(&Tablebases::built_in()).err(), None, "{}", position.fen());
+            } else {
+                assert_eq!(wins.len(), 0);
+            }
+        }
+        assert!(found.iter().all(|&count| count >= 20), "{found:?}");
+    }
+}

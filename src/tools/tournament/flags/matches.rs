@@ -1,0 +1,237 @@
+//! The flags of `pentachess match`.
+
+use std::time::Duration;
+
+use super::flag::{self, Flag, FlagValue, MOST};
+use super::{FlagError, Result, engine, groups, output};
+use crate::chess::Variant;
+use crate::tools::Shard;
+use crate::tools::tournament::adjudication::{Adjudication, TableRule};
+use crate::tools::tournament::book::Openings;
+use crate::tools::tournament::clock::TimeControl;
+use crate::tools::tournament::engine::EngineSettings;
+use crate::tools::tournament::schedule::{Format, Rotation, Tournament};
+use crate::tools::tournament::settings::{MatchSettings, OutputSettings};
+
+const MOST_ENGINES: usize = 256;
+const MOST_CONCURRENT_GAMES: usize = 1024;
+const MOST_GAMES_PER_ENCOUNTER: u64 = 500_000;
+
+// With no `-engine`, this program plays itself for a few seconds.
+const DEMO_GAMES: u64 = 10;
+const DEMO_MOVE_TIME: Duration = Duration::from_millis(10);
+const DEMO_MARGIN: Duration = Duration::from_secs(5);
+
+/// `own_program` is the command that runs this engine.
+pub fn parse_match_flags(words: &[String], own_program: &str) -> Result<MatchSettings> {
+    let (loose, flags) = flag::split(words);
+    if let Some(word) = loose.first() {
+        return Err(FlagError(format!("expected a flag such as -engine, but found '{word}'")));
+    }
+    let mut draft = PartialSettings::new(!flags.iter().any(|flag| flag.name == "engine"), own_program);
+    flags.into_iter().try_for_each(|flag| draft.apply(flag))?;
+    draft.settle_engines()?;
+    draft.settle_format()?;
+    draft.check_combinations()?;
+    Ok(draft.settings)
+}
+
+/// The settings so far, and the flags whose meaning depends on others.
+struct PartialSettings<'a> {
+    settings: MatchSettings,
+    is_demo: bool,
+    engines: Vec<Flag<'a>>,
+    each: Vec<FlagValue<'a>>,
+    debugs_all: bool,
+    is_gauntlet: bool,
+    seeds: Option<usize>,
+    repeats: Option<u64>,
+    policy: Option<Rotation>,
+    variant: Option<Variant>,
+    uses_tables: bool,
+    table_rule: TableRule,
+}
+
+impl<'a> PartialSettings<'a> {
+    fn new(is_demo: bool, own_program: &str) -> Self {
+        let (tournament, rotation) = (Tournament::RoundRobin, Rotation::Games(1));
+        let settings = MatchSettings {
+            own_program: own_program.into(),
+            engines: Vec::new(),
+            // A script written for cutechess-cli that names no variant means standard chess.
+            variant: if is_demo { Variant::default() } else { Variant::Chess },
+            format: Format { tournament, games_per_encounter: 1, rotation, swaps_colors: true, is_reversed: false },
+            cycles: if is_demo { DEMO_GAMES } else { 1 },
+            shard: Shard::WHOLE,
+            openings: if is_demo { Openings::RandomMoves } else { Openings::StartPosition },
+            seed: None,
+            adjudication: Adjudication::default(),
+            table_folder: None,
+            sprt: None,
+            concurrency: 1,
+            pause: Duration::ZERO,
+            recovers: false,
+            resumes: false,
+            output: OutputSettings { score_interval: 1, ..OutputSettings::default() },
+            warnings: Vec::new(),
+        };
+        let (engines, each, debugs_all, is_gauntlet, seeds, repeats, policy, variant, uses_tables) = Default::default();
+        let table_rule = TableRule { men: MOST, ignores_fifty_moves: false, ends_wins: true, ends_draws: true };
+        Self {
+            settings,
+            is_demo,
+            engines,
+            each,
+            debugs_all,
+            is_gauntlet,
+            seeds,
+            repeats,
+            policy,
+            variant,
+            uses_tables,
+            table_rule,
+        }
+    }
+
+    fn apply(&mut self, flag: Flag<'a>) -> Result<()> {
+        let settings = &mut self.settings;
+        let count = |least: u64| flag.single()?.number(least..=MOST.into());
+        match flag.name {
+            "engine" => self.engines.push(flag),
+            "each" => self.each.extend(flag.settings()),
+            "variant" => {
+                let value = flag.single()?;
+                self.variant = Some(value.text.parse().map_err(|error| value.error(error))?);
+            }
+            "rounds" => settings.cycles = count(1)?,
+            "games" => settings.format.games_per_encounter = flag.single()?.number(1..=MOST_GAMES_PER_ENCOUNTER)?,
+            "repeat" => self.repeats = Some(if flag.values.is_empty() { 2 } else { count(1)? }),
+            "noswap" => settings.format.swaps_colors = !flag.switch()?,
+            "reverse" => settings.format.is_reversed = flag.switch()?,
+            "tournament" => {
+                self.is_gauntlet =
+                    flag.single()?.choice(&[("round-robin", false), ("roundrobin", false), ("gauntlet", true)])?
+            }
+            "seeds" => self.seeds = Some(flag.single()?.number(0..=MOST_ENGINES)?),
+            "concurrency" => settings.concurrency = flag.single()?.number(1..=MOST_CONCURRENT_GAMES)?,
+            "wait" => settings.pause = Duration::from_millis(count(0)?),
+            "openings" => {
+                let (book, policy) = groups::openings(flag)?;
+                (settings.openings, self.policy) = (Openings::File(book), policy);
+            }
+            "srand" => settings.seed = Some(flag.single()?.number(0..=u64::MAX)?),
+            "sprt" => settings.sprt = Some(groups::sprt(flag)?),
+            "draw" => settings.adjudication.draw = groups::draw(flag)?,
+            "resign" => settings.adjudication.resign = groups::resign(flag)?,
+            "maxmoves" => settings.adjudication.max_moves = Some(count(0)? as u32).filter(|&moves| moves > 0),
+            "tb" => {
+                settings.table_folder = if flag.values.is_empty() { None } else { Some(flag.single()?.text.into()) };
+                self.uses_tables = true;
+            }
+            "tbpieces" => self.table_rule.men = count(3)? as u32,
+            "tbignore50" => self.table_rule.ignores_fifty_moves = flag.switch()?,
+            "tbadjudicate" => {
+                let choices = [("BOTH", (true, true)), ("WIN_LOSS", (true, false)), ("DRAW", (false, true))];
+                (self.table_rule.ends_wins, self.table_rule.ends_draws) = flag.single()?.choice(&choices)?;
+            }
+            "recover" => settings.recovers = flag.switch()?,
+            "resume" => settings.resumes = flag.switch()?,
+            "shard" => {
+                let value = flag.single()?;
+                settings.shard = value.text.parse().map_err(|_| value.error("expected I/N, with I from 1 to N"))?;
+            }
+            "debug" => {
+                settings.output.traces = true;
+                self.debugs_all = !flag.values.is_empty() && flag.single()?.choice(&[("all", true)])?;
+            }
+            // These change nothing here.
+            "bookmode" => flag.single()?.choice(&[("ram", ()), ("disk", ())])?,
+            "force-concurrency" => drop(flag.switch()?),
+            _ => output::apply(&mut settings.output, flag)?,
+        }
+        Ok(())
+    }
+
+    /// As in cutechess-cli, `-each` comes last, and so overrides `-engine`.
+    fn settle_engines(&mut self) -> Result<()> {
+        let own_values = |flag: &Flag<'a>| flag.settings().collect::<Vec<_>>();
+        let engines = if self.is_demo { vec![Vec::new(); 2] } else { self.engines.iter().map(own_values).collect() };
+        if !(2..=MOST_ENGINES).contains(&engines.len()) {
+            return Err(FlagError(format!("a match needs -engine from 2 to {MOST_ENGINES} times")));
+        }
+        for values in engines {
+            for own in values.iter().filter(|own| !["arg", "initstr"].contains(&own.key)) {
+                let rival =
+                    self.each.iter().find(|each| each.key.eq_ignore_ascii_case(own.key) && each.text != own.text);
+                self.settings.warnings.extend(rival.map(|each| format!("-each {} overrides {}", each.word, own.word)));
+            }
+            if let Some(value) = values.iter().chain(&self.each).rfind(|&&value| engine::names_variant(value)) {
+                let variant = value.text.parse().map_err(|error| value.error(error))?;
+                let earlier = *self.variant.get_or_insert(variant);
+                if earlier != variant {
+                    return Err(value.error(format_args!("the match is {earlier}, and all must play the same")));
+                }
+            }
+            let mut engine = engine::engine(values.iter().chain(&self.each).copied())?;
+            engine.debug_mode |= self.debugs_all;
+            if self.is_demo {
+                fill_in_demo(&mut engine, &self.settings.own_program);
+            }
+            engine::check_complete(&engine)?;
+            self.settings.engines.push(engine);
+        }
+        self.settings.variant = self.variant.unwrap_or(self.settings.variant);
+        Ok(())
+    }
+
+    fn settle_format(&mut self) -> Result<()> {
+        let MatchSettings { format, engines, openings, .. } = &mut self.settings;
+        // With no book, two games in a row start alike, so they are a pair.
+        let has_book = matches!(openings, Openings::File(_)) || engines.iter().any(|engine| engine.book.is_some());
+        let repeats = self.repeats.unwrap_or(if has_book { 1 } else { 2 });
+        format.rotation = self.policy.unwrap_or(Rotation::Games(repeats));
+        if self.is_gauntlet {
+            format.tournament = Tournament::Gauntlet { seeds: self.seeds.unwrap_or(1).clamp(1, engines.len() - 1) };
+        } else if self.seeds.is_some_and(|seeds| seeds > 0) {
+            return Err(FlagError("-seeds needs -tournament gauntlet".into()));
+        }
+        Ok(())
+    }
+
+    fn check_combinations(&mut self) -> Result<()> {
+        let settings = &mut self.settings;
+        if settings.sprt.is_some() && settings.engines.len() > 2 {
+            return Err(FlagError("-sprt needs exactly two engines".into()));
+        }
+        if settings.resumes && settings.output.pgn.is_none() {
+            return Err(FlagError("-resume needs -pgnout, as that file is the record of the match".into()));
+        }
+        if settings.variant != Variant::Chess && settings.engines.iter().any(|engine| engine.book.is_some()) {
+            return Err(FlagError("book= is a Polyglot book, which only standard chess has; use -openings".into()));
+        }
+        settings.adjudication.tables = self.uses_tables.then_some(self.table_rule);
+        if self.repeats.is_some_and(|repeats| repeats > 1)
+            && settings.format.swaps_colors
+            && !settings.schedule().is_paired()
+        {
+            let advice = "to play each with both colours, give -games 2 -repeat, or other even numbers";
+            settings
+                .warnings
+                .push(format!("openings are not paired, so an engine gets one side of them more often; {advice}"));
+        }
+        if settings.sprt.is_some() && settings.shard != Shard::WHOLE {
+            settings.warnings.push("-sprt does not stop a shard; give it to pentachess report".into());
+        }
+        Ok(())
+    }
+}
+
+fn fill_in_demo(engine: &mut EngineSettings, own_program: &str) {
+    if engine.command.is_empty() {
+        engine.command = own_program.to_owned();
+    }
+    let allowance = &mut engine.allowance;
+    if !allowance.is_bounded() {
+        (allowance.time, allowance.margin) = (TimeControl::PerMove(DEMO_MOVE_TIME), DEMO_MARGIN);
+    }
+}
