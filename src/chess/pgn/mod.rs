@@ -8,6 +8,7 @@ mod writer;
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 pub(crate) use draft::infer_variant;
 pub use reader::PgnError;
@@ -152,6 +153,19 @@ impl GameResult {
             "*" => Some(Self::Unknown),
             _ => None,
         }
+    }
+}
+
+/// A text that is not a game's result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("'{0:.40}' is not a result: 1-0, 0-1, 1/2-1/2 or *")]
+pub struct UnknownResult(String);
+
+impl FromStr for GameResult {
+    type Err = UnknownResult;
+
+    fn from_str(text: &str) -> Result<Self, UnknownResult> {
+        Self::parse(text.trim()).ok_or_else(|| UnknownResult(text.to_owned()))
     }
 }
 
