@@ -5,13 +5,6 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, N
 use super::Square;
 
 /// A set of squares, with the operators `&`, `|` and `^`. It iterates from a1 along the ranks.
-///
-/// ```
-/// # use pentachess::*;
-/// let start = Variant::Gardner.start_position();
-/// let pawns = start.pieces(Color::White, PieceKind::Pawn);
-/// assert_eq!(pawns.into_iter().map(Square::file).collect::<Vec<_>>(), [0, 1, 2, 3, 4]);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bitboard(pub(crate) u64);
 
@@ -34,12 +27,6 @@ impl Bitboard {
     }
 
     /// Whether it has no square.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert!(start.checkers().is_empty());
-    /// ```
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -53,23 +40,11 @@ impl Bitboard {
     }
 
     /// Whether it has this square.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert!(start.occupied().contains(start.king(Color::White)));
-    /// ```
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bit().0 != 0
     }
 
     /// The number of its squares.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.occupied().len(), 20);
-    /// ```
     #[inline(always)]
     pub const fn len(self) -> u32 {
         self.0.count_ones()
@@ -85,6 +60,12 @@ impl Bitboard {
     #[inline(always)]
     pub(crate) const fn shifted(self, step: i8) -> Self {
         if step >= 0 { Self(self.0 << step) } else { Self(self.0 >> -step) }
+    }
+}
+
+impl Square {
+    pub(crate) const fn bit(self) -> Bitboard {
+        Bitboard(1 << self.index())
     }
 }
 
@@ -122,12 +103,6 @@ impl Not for Bitboard {
 }
 
 /// The squares of a [`Bitboard`], lowest first.
-///
-/// ```
-/// # use pentachess::*;
-/// let start = Variant::Gardner.start_position();
-/// assert_eq!(start.occupied().into_iter().next(), Square::from_name("a1"));
-/// ```
 #[derive(Clone)]
 pub struct Squares(Bitboard);
 

@@ -2,6 +2,15 @@
 
 use super::{Bitboard, Color, Square};
 
+/// The wing on which a king castles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CastlingSide {
+    /// O-O, towards the h-file.
+    Kingside,
+    /// O-O-O, towards the a-file.
+    Queenside,
+}
+
 /// One of the four ways to castle.
 pub struct Castling {
     pub color: Color,
@@ -38,6 +47,10 @@ impl Castling {
         }
     }
 
+    pub fn of(color: Color, side: CastlingSide) -> &'static Self {
+        &Self::ALL[2 * color.index() + side as usize]
+    }
+
     /// The castling that brings the king to `square`.
     pub fn landing_on(square: Square) -> &'static Self {
         &Self::ALL[2 * usize::from(square.rank() > 0) + usize::from(square.file() < 4)]
@@ -53,12 +66,16 @@ impl CastlingRights {
         self.0
     }
 
-    pub fn grant(&mut self, castling: &Castling) {
-        self.0 |= castling.right;
+    pub fn contains(self, castling: &Castling) -> bool {
+        self.0 & castling.right != 0
+    }
+
+    pub fn set(&mut self, castling: &Castling, is_allowed: bool) {
+        self.0 = if is_allowed { self.0 | castling.right } else { self.0 & !castling.right };
     }
 
     pub fn iter(self) -> impl Iterator<Item = &'static Castling> {
-        Castling::ALL.iter().filter(move |castling| self.0 & castling.right != 0)
+        Castling::ALL.iter().filter(move |castling| self.contains(castling))
     }
 
     /// Only the rights for which `keep` holds.

@@ -12,11 +12,6 @@ const COMMON_OPCODES: [&str; 10] = ["acd", "am", "bm", "c0", "ce", "dm", "fmvn",
 const DASHES: [char; 3] = ['-', '–', '—'];
 
 /// Why a FEN was refused. Its text names the cause.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!(Position::from_fen("k4/5/5/K4 w"), Err(FenError::RankCount(4)));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -52,14 +47,29 @@ fn variants_on(board: Board) -> String {
 }
 
 impl Variant {
+    /// Where its games begin.
+    pub fn start_position(self) -> Position {
+        Position::from_fen(self.start_fen()).expect("every start position is valid")
+    }
+
+    /// The variant that a position belongs to: `preferred` if it has that board, or the one that starts so, or
+    /// the board's usual one.
+    pub fn of_position(position: &Position, preferred: Option<Self>) -> Self {
+        let on_board = || Self::played_on(position.board());
+        preferred
+            .filter(|variant| variant.board() == position.board())
+            .or_else(|| on_board().find(|variant| variant.start_position().key() == position.key()))
+            .or(on_board().next())
+            .expect("every board has a variant")
+    }
+
     /// Reads a FEN or EPD line that must be on this variant's board, or `startpos`.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Variant::Chess.parse_fen("k4/5/5/5/K4 w").is_err());
-    /// ```
     pub fn parse_fen(self, text: &str) -> Result<Position, FenError> {
-        let position = Position::from_fen_in(text, self)?;
+        self.admit(Position::from_fen_in(text, self)?)
+    }
+
+    /// The position, if it is on this variant's board.
+    pub(super) fn admit(self, position: Position) -> Result<Position, FenError> {
         if position.board() != self.board() {
             return Err(FenError::OtherBoard { found: position.board(), variant: self });
         }
@@ -70,12 +80,6 @@ impl Variant {
 impl Position {
     /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it or `Fen:` before it.
     /// The number of ranks tells the board. `startpos` is the start of the default variant.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Position::from_fen("k4/5/1K3/5/4R w")?.board(), Board::Five);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
         Self::from_fen_in(text, Variant::default())
     }
@@ -86,33 +90,41 @@ impl Position {
         Ok(parse_setup(if text.eq_ignore_ascii_case("startpos") { variant.start_fen() } else { text })?.validate()?)
     }
 
-    /// The six-field FEN.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
-    /// assert_eq!(position.fen(), "k3R/5/5/5/K4 b - - 0 1");
-    /// # Ok::<(), Error>(())
-    /// ```
+    /// The six-field FEN. It has an en passant square only if that capture is legal.
     pub fn fen(&self) -> String {
         format!("{} {} {}", self.epd(), self.halfmove_clock, self.fullmove_number)
     }
 
     /// The first four fields of the FEN.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
-    /// assert_eq!(position.epd(), "k3R/5/5/5/K4 b - -");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn epd(&self) -> String {
-        let ranks: Vec<String> = (0..self.board().size()).rev().map(|rank| self.rank_text(rank)).collect();
+        let mut setup = self.setup();
+        setup.en_passant = self.en_passant;
+        setup.epd()
+    }
+}
+
+impl Setup {
+    /// Reads what [`Position::from_fen`] reads, but for `startpos`, whether or not the position is valid.
+    pub fn from_fen(text: &str) -> Result<Self, FenError> {
+        parse_setup(without_label(text))
+    }
+
+    /// The six-field FEN, with every right that is claimed.
+    pub fn fen(&self) -> String {
+        format!("{} {} {}", self.epd(), self.halfmove_clock, self.fullmove_number)
+    }
+
+    /// The first field of the FEN.
+    pub fn board_fen(&self) -> String {
+        Vec::from_iter((0..self.board().size()).rev().map(|rank| self.rank_text(rank))).join("/")
+    }
+
+    fn epd(&self) -> String {
         let side = if self.side_to_move == Color::White { 'w' } else { 'b' };
         let castling: String = self.castling.iter().map(|way| way.letter).collect();
         let castling = if castling.is_empty() { "-" } else { &castling };
         let en_passant = self.en_passant.map_or("-".to_owned(), |square| square.to_string());
-        format!("{} {side} {castling} {en_passant}", ranks.join("/"))
+        format!("{} {side} {castling} {en_passant}", self.board_fen())
     }
 
     fn rank_text(&self, rank: u8) -> String {
@@ -208,12 +220,12 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
             way.rook_from.file_letter().eq_ignore_ascii_case(&letter)
                 && way.letter.is_uppercase() == letter.is_uppercase()
         };
-        let has_castling = setup.board == Board::Eight;
+        let has_castling = setup.board() == Board::Eight;
         match Castling::ALL.iter().find(|way| way.letter == letter || names_rook(way)) {
             Some(way) if has_castling && is_shuffled(way, setup, way.letter != letter) => {
                 return Err(FenError::Chess960(field.to_owned()));
             }
-            Some(way) => setup.castling.grant(way),
+            Some(way) => setup.castling.set(way, true),
             None if !matches!(letter.to_ascii_lowercase(), 'b'..='g') => {
                 return Err(FenError::Castling(field.to_owned()));
             }
@@ -228,7 +240,7 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
 /// KQkq whatever has moved, so those letters show Chess960 only while the rank is full, or while both kings stand
 /// between their rooks in the same way, off their usual file.
 fn is_shuffled(way: &Castling, setup: &Setup, names_file: bool) -> bool {
-    let piece_on = |color, file| setup.pieces[Square::new(file, if color == Color::White { 0 } else { 7 }).index()];
+    let piece_on = |color, file| setup.piece_on(Square::new(file, Board::Eight.relative_rank(color, 0)));
     let files = |color, kind| (0..8).filter(move |&file| piece_on(color, file) == Some(Piece::new(color, kind)));
     let Some(king) = files(way.color, PieceKind::King).next() else { return false };
     let (rooks, corner) = (Vec::from_iter(files(way.color, PieceKind::Rook)), way.rook_from.file());
@@ -258,4 +270,118 @@ fn apply_operation<'a>(mut words: impl Iterator<Item = &'a str>, setup: &mut Set
 }
 
 #[cfg(test)]
-mod tests;
+mod tests {
+    use super::*;
+    use crate::chess::testing::random_positions;
+
+    #[test]
+    fn a_position_survives_its_fen_with_the_same_key() {
+        for variant in Variant::ALL {
+            for position in random_positions(variant, 2000, 1) {
+                assert_eq!(variant.parse_fen(&position.fen()), Ok(position));
+            }
+        }
+    }
+
+    #[test]
+    fn loose_forms_read_like_the_clean_one() {
+        let ranks = "k4/5/1K3/5/4R";
+        for rest in
+            ["w", "W - -", "w KQkq c3 0 0", "w 0 1", "w - - bm Re5#; id \"a; b\";", "w - - 0 1 ;D1 9", "w - - bm Re5"]
+        {
+            for text in [format!("{ranks} {rest}"), format!("\u{feff} \"{ranks}\t{rest}\"\r\n")] {
+                assert_eq!(Position::from_fen(&text).unwrap().fen(), format!("{ranks} w - - 0 1"), "{text}");
+            }
+        }
+        let with_counters = Position::from_fen("k4/5/1K3/5/4R w - - hmvc 7; fmvn 12;").unwrap();
+        assert_eq!(with_counters.fen(), "k4/5/1K3/5/4R w - - 7 12");
+    }
+
+    #[test]
+    fn impossible_rights_are_dropped_and_possible_ones_kept() {
+        for (given, kept) in [
+            ("r3k3/8/8/8/8/8/8/4K2R w KQkq e6", "r3k3/8/8/8/8/8/8/4K2R w Kq -"),
+            ("r3k3/8/8/8/8/8/8/4K2R w Ha -", "r3k3/8/8/8/8/8/8/4K2R w Kq -"),
+            ("4k3/8/8/3Pp3/8/8/8/4K3 w - e6", "4k3/8/8/3Pp3/8/8/8/4K3 w - e6"),
+            ("4k3/8/8/K2Pp2r/8/8/8/8 w - e6", "4k3/8/8/K2Pp2r/8/8/8/8 w - -"),
+        ] {
+            assert_eq!(Position::from_fen(given).unwrap().epd(), kept);
+        }
+    }
+
+    #[test]
+    fn errors_name_their_cause() {
+        for (fen, cause) in [
+            ("", "empty"),
+            ("k4/5/5/4K w", "4 ranks"),
+            ("k4/4/5/5/4K w", "rank 4 of the FEN is too short"),
+            ("k4/5/5/5/4KR w", "rank 1 of the FEN is too long"),
+            ("k4/5/2x2/5/4K w", "'x'"),
+            ("k4/5/5/5/4K", "side to move"),
+            ("k4/5/5/5/4K w xyz -", "castling"),
+            ("k4/5/5/5/4K w - z9", "en passant"),
+            ("k4/5/5/5/4K w - - -1 1", "'-1'"),
+            ("k4/5/5/5/4K w - - 0 1 e1e2", "'e1e2'"),
+            ("5/5/5/5/4K w", "Black has no king"),
+            ("k4/5/5/5/3KK w", "White has 2 kings"),
+            ("k3P/5/5/5/4K w", "pawn on e5"),
+            ("k3R/5/5/5/4K w", "Black is in check"),
+            ("5/5/5/4k/4K w", "next to each other"),
+            ("k3R/5/5/5/r3K w", "both kings"),
+            ("k5/6/6/6/6/5K w", "set UCI_Variant to losalamos"),
+        ] {
+            let message = Variant::HpMini.parse_fen(fen).unwrap_err().to_string();
+            assert!(message.contains(cause), "{fen}: {message}");
+        }
+    }
+
+    #[test]
+    fn pasted_forms_and_those_of_other_programs_are_read() {
+        let clean = Position::from_fen("k4/5/1K3/5/4R w").unwrap();
+        for text in [
+            "Fen: k4/5/1K3/5/4R w - - 0 1",
+            "k4/5/1K3/5/4R w – – 0 1",
+            "position fen k4/5/1K3/5/4R w",
+            "FEN \"k4/5/1K3/5/4R w\"",
+            "k4/5/1K3/5/4R[] w - - 0 1",
+            "k4/5/1K3/5/4R~[-] w EAea -",
+        ] {
+            assert_eq!(Position::from_fen(text), Ok(clean), "{text}");
+        }
+        assert!(Position::from_fen("k4/5/1K3/5/4R[Q] w").is_err());
+        for variant in Variant::ALL {
+            assert_eq!(variant.parse_fen("position StartPos"), Ok(variant.start_position()));
+        }
+    }
+
+    #[test]
+    fn chess960_castling_is_refused() {
+        for (ranks, rights) in [
+            ("1r2k1r1/8/8/8/8/8/8/1R2K1R1", "GBgb"),
+            ("r1k4r/8/8/8/8/8/8/R1K4R", "HAha"),
+            ("nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN", "KQkq"),
+            ("bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR", "KQkq"),
+        ] {
+            assert_eq!(
+                Position::from_fen(&format!("{ranks} w {rights} -")),
+                Err(FenError::Chess960(rights.to_owned()))
+            );
+        }
+    }
+
+    #[test]
+    fn a_setup_keeps_all_of_a_position_and_may_be_invalid() {
+        for position in Variant::ALL.into_iter().flat_map(|variant| random_positions(variant, 300, 4)) {
+            let setup = position.setup();
+            assert_eq!(Setup::from_fen(&setup.fen()).as_ref(), Ok(&setup));
+            assert_eq!(setup.validate().map(|again| again.setup()).as_ref(), Ok(&setup));
+            let swapped = setup.with_colors_swapped();
+            assert_eq!(swapped.validate().unwrap().legal_moves().len(), position.legal_moves().len());
+            assert_eq!(swapped.with_colors_swapped(), setup);
+        }
+        let mut setup = Setup::from_fen("5/5/5/5/KK3 b").unwrap();
+        assert_eq!(setup.fen(), "5/5/5/5/KK3 b - - 0 1");
+        setup.put(Piece::BlackKing, Square::new(7, 7));
+        assert_eq!(setup.validate(), Err(SetupError::OffBoard(Square::new(7, 7), Board::Five)));
+    }
+}

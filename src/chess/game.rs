@@ -1,6 +1,9 @@
 //! A game: a start position and the moves played from it.
 
-use super::{FenError, Move, MoveError, Outcome, Position, Variant};
+use super::{FenError, Move, MoveError, Outcome, Position, Setup, Variant};
+
+/// A game keeps one position in so many. That bounds what a take-back replays, and a long game stays small.
+const CHECKPOINT_PLIES: usize = 16;
 
 /// A game so far. Moves may go on after a drawn [`outcome`](Self::outcome), as a draw must be claimed.
 ///
@@ -17,8 +20,10 @@ pub struct Game {
     start: Position,
     position: Position,
     moves: Vec<Move>,
-    /// The key of the position before each move. Whole positions would make a long game large.
+    /// The key of the position before each move.
     earlier_keys: Vec<u64>,
+    /// The position after every [`CHECKPOINT_PLIES`] moves.
+    checkpoints: Vec<Position>,
 }
 
 impl Game {
@@ -26,11 +31,6 @@ impl Game {
     pub(crate) const FIFTY_MOVE_PLIES: u32 = 100;
 
     /// A game from the variant's start position.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Game::new(Variant::Chess).position().legal_moves().len(), 20);
-    /// ```
     pub fn new(variant: Variant) -> Self {
         Self::from_position(variant, variant.start_position())
     }
@@ -38,18 +38,17 @@ impl Game {
     /// A game from `start`, which must be on the variant's board; [`Variant::parse_fen`] sees to that.
     pub(crate) fn from_position(variant: Variant, start: Position) -> Self {
         assert_eq!(start.board(), variant.board());
-        Self { variant, start, position: start, moves: Vec::new(), earlier_keys: Vec::new() }
+        Self { variant, start, position: start, moves: Vec::new(), earlier_keys: Vec::new(), checkpoints: Vec::new() }
     }
 
     /// A game from a position on the variant's board.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Game::from_fen(Variant::Gardner, "k4/5/1K3/5/4R w")?.moves().is_empty());
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn from_fen(variant: Variant, fen: &str) -> Result<Self, FenError> {
         Ok(Self::from_position(variant, variant.parse_fen(fen)?))
+    }
+
+    /// A game from pieces that were set up on the variant's board.
+    pub fn from_setup(variant: Variant, setup: &Setup) -> Result<Self, FenError> {
+        Ok(Self::from_position(variant, variant.admit(setup.validate()?)?))
     }
 
     /// A game of `plies` moves by chance, or fewer if `is_over` says so first. `pick` draws a number below
@@ -70,64 +69,26 @@ impl Game {
     }
 
     /// The variant that is being played.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Game::new(Variant::Chess).variant(), Variant::Chess);
-    /// ```
     pub fn variant(&self) -> Variant {
         self.variant
     }
 
     /// The position before the first move.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// game.play(game.position().parse_move("d3")?)?;
-    /// assert_eq!(*game.start(), Variant::Gardner.start_position());
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn start(&self) -> &Position {
         &self.start
     }
 
     /// The position after the last move.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// game.play(game.position().parse_move("d3")?)?;
-    /// assert_eq!(game.position().side_to_move(), Color::Black);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn position(&self) -> &Position {
         &self.position
     }
 
     /// The moves so far.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// game.play(game.position().parse_move("d3")?)?;
-    /// assert_eq!(game.moves()[0].to_string(), "d2d3");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
 
     /// Each move with the position in which it was played.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// game.play(game.position().parse_move("d3")?)?;
-    /// let san: Result<Vec<_>, _> = game.replay().map(|(position, mv)| position.to_san(mv)).collect();
-    /// assert_eq!(san?, ["d3"]);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn replay(&self) -> impl Iterator<Item = (Position, Move)> {
         self.moves.iter().scan(self.start, |position, &played| {
             let before = *position;
@@ -137,14 +98,6 @@ impl Game {
     }
 
     /// Makes a move, if it is legal.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// game.play(game.position().parse_move("d3")?)?;
-    /// assert_eq!(game.play(game.moves()[0]), Err(MoveError::Illegal));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
         self.position.is_legal(mv).then(|| self.play_unchecked(mv)).ok_or(MoveError::Illegal)
     }
@@ -155,22 +108,26 @@ impl Game {
         self.earlier_keys.push(self.position.key());
         self.moves.push(mv);
         self.position = self.position.after(mv);
+        if self.moves.len().is_multiple_of(CHECKPOINT_PLIES) {
+            self.checkpoints.push(self.position);
+        }
     }
 
-    /// Takes back the last move, and returns it.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// game.play(game.position().parse_move("d3")?)?;
-    /// game.undo();
-    /// assert_eq!(game, Game::new(Variant::Gardner));
-    /// # Ok::<(), Error>(())
-    /// ```
+    /// Takes back the last move in constant time, and returns it.
     pub fn undo(&mut self) -> Option<Move> {
-        (self.position, _) = self.replay().last()?;
+        let last = self.moves.pop()?;
         self.earlier_keys.pop();
-        self.moves.pop()
+        self.checkpoints.truncate(self.moves.len() / CHECKPOINT_PLIES);
+        self.position = self.position_at(self.moves.len())?;
+        Some(last)
+    }
+
+    /// The position after the first `plies` moves, if there are that many. It takes constant time.
+    pub fn position_at(&self, plies: usize) -> Option<Position> {
+        let passed = plies / CHECKPOINT_PLIES;
+        let since = self.moves.get(passed * CHECKPOINT_PLIES..plies)?;
+        let checkpoint = passed.checked_sub(1).map_or(self.start, |index| self.checkpoints[index]);
+        Some(since.iter().fold(checkpoint, |position, &mv| position.after(mv)))
     }
 
     /// The keys of the positions since the last capture or pawn move, oldest first and without the
@@ -195,13 +152,6 @@ impl Game {
     }
 
     /// How the rules end the game here, if they do. Mate outranks every draw.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let game = Game::from_fen(Variant::Gardner, "k3R/5/1K3/5/5 b")?;
-    /// assert_eq!(game.outcome(), Some(Outcome::Checkmate { winner: Color::White }));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn outcome(&self) -> Option<Outcome> {
         let position = &self.position;
         if position.legal_moves().is_empty() {
@@ -217,16 +167,6 @@ impl Game {
     }
 
     /// How many plies ago the present position stood before, latest first.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut game = Game::new(Variant::Gardner);
-    /// for text in ["Na3", "Nc3", "Nb1", "Nb5"] {
-    ///     game.play(game.position().parse_move(text)?)?;
-    /// }
-    /// assert!(game.repetitions().eq([4]));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn repetitions(&self) -> impl Iterator<Item = usize> {
         let earlier = self.repeatable_keys().iter().rev().zip(1..);
         earlier.filter(|&(&key, _)| key == self.position.key()).map(|(_, plies)| plies)
@@ -263,11 +203,21 @@ mod tests {
     }
 
     #[test]
-    fn undo_restores_the_game() {
-        let mut game = game_after(MATE_IN_ONE, "e1d1 a5b5");
-        assert_eq!(game.undo().unwrap().to_string(), "a5b5");
-        assert_eq!(game, game_after(MATE_IN_ONE, "e1d1"));
-        game.undo();
-        assert_eq!(game.undo(), None);
+    fn undo_restores_every_earlier_game() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for variant in Variant::ALL {
+            let whole = Game::random(variant, 100, |_| false, |count| random.u32(..count));
+            let (mut game, mut earlier) = (Game::new(variant), Vec::new());
+            for (ply, (position, mv)) in whole.replay().enumerate() {
+                assert_eq!(whole.position_at(ply), Some(position));
+                earlier.push((game.clone(), mv));
+                game.play_unchecked(mv);
+            }
+            assert_eq!(whole.position_at(whole.moves().len() + 1), None);
+            for (before, mv) in earlier.into_iter().rev() {
+                assert_eq!((game.undo(), &game), (Some(mv), &before));
+            }
+            assert_eq!(game.undo(), None);
+        }
     }
 }

@@ -3,20 +3,14 @@
 //! [`Position`] serves every board and is what front ends use. Hot loops wrap it in
 //! [`PositionOn`], which fixes the board at compile time.
 
-mod attackers;
 pub(crate) mod attacks;
 mod bitboard;
 mod castling;
-mod check;
-mod coordinates;
 mod dispatch;
 mod epd;
+mod explain;
 mod fen;
 mod game;
-mod kindergarten;
-mod legality;
-mod magic;
-mod make_move;
 mod movegen;
 mod moves;
 mod notation;
@@ -25,10 +19,7 @@ mod perft;
 pub(crate) mod pgn;
 mod piece;
 mod position;
-mod position_on;
-mod refusal;
 mod rules;
-mod san;
 mod setup;
 mod square;
 #[cfg(test)]
@@ -37,28 +28,26 @@ mod variant;
 mod zobrist;
 
 pub use bitboard::{Bitboard, Squares};
-pub use coordinates::MoveError;
-pub(crate) use coordinates::MoveText;
-pub(crate) use dispatch::with_best_instructions;
-pub(crate) use epd::epd_id;
+pub use castling::CastlingSide;
 pub use fen::FenError;
-pub(crate) use fen::without_label;
 pub use game::Game;
-pub(crate) use movegen::MoveSink;
-pub(crate) use moves::MAX_MOVES;
-pub use moves::{Move, MoveList};
-pub(crate) use notation::{Notation, list, parse_square, sentence};
+pub use moves::{Move, MoveError, MoveList};
 pub use outcome::Outcome;
-pub(crate) use perft::perft;
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;
-pub(crate) use position_on::PositionOn;
-pub(crate) use refusal::Referee;
 pub use rules::Board;
-pub(crate) use rules::with_rules;
-pub(crate) use rules::{EightByEight, FiveByFive, Rules, SixBySix};
-pub(crate) use setup::Setup;
-pub use setup::SetupError;
+pub use setup::{Setup, SetupError};
 pub use square::Square;
 pub use variant::{UnknownVariant, Variant};
+
+pub(crate) use dispatch::with_best_instructions;
+pub(crate) use epd::epd_id;
+pub(crate) use explain::Explainer as Referee;
+pub(crate) use fen::without_label;
+pub(crate) use movegen::MoveSink;
+pub(crate) use moves::MAX_MOVES;
+pub(crate) use notation::{MoveText, Notation, list, parse_square, sentence};
+pub(crate) use perft::perft;
+pub(crate) use position::PositionOn;
+pub(crate) use rules::{EightByEight, FiveByFive, Rules, SixBySix, with_rules};
 pub(crate) use zobrist::SCRAMBLER;

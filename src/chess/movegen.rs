@@ -1,9 +1,26 @@
-//! Legal move generation, as sets of destinations handed to a sink.
+//! The legal moves: all of them, as sets of destinations handed to a sink, or the test of a single one.
 
 use std::hint::select_unpredictable;
 
-use super::PieceKind::{Knight, Pawn};
-use super::{Bitboard, Move, MoveList, PositionOn, Rules, Square, attacks};
+use super::PieceKind::{King, Knight, Pawn};
+use super::{Bitboard, Move, MoveError, MoveList, Position, PositionOn, Rules, Square, attacks, with_rules};
+
+impl Position {
+    /// Every legal move, in no set order.
+    pub fn legal_moves(&self) -> MoveList {
+        with_rules!(self.board(), R => self.on::<R>().legal_moves())
+    }
+
+    /// Whether a move, which may come from any position, is legal in this one.
+    pub fn is_legal(&self, mv: Move) -> bool {
+        with_rules!(self.board(), R => self.on::<R>().is_legal(mv))
+    }
+
+    /// The position after a move, if that is legal.
+    pub fn play(&self, mv: Move) -> Result<Self, MoveError> {
+        if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(MoveError::Illegal) }
+    }
+}
 
 /// Receives legal moves. A sink that only counts can take each set whole.
 pub trait MoveSink {
@@ -141,7 +158,7 @@ impl<R: Rules> PositionOn<R> {
 
     /// The squares that `pawns` reach by one step, and by two.
     #[inline(always)]
-    pub(super) fn pawn_pushes(&self, pawns: Bitboard) -> [Bitboard; 2] {
+    fn pawn_pushes(&self, pawns: Bitboard) -> [Bitboard; 2] {
         let us = self.side_to_move;
         let single = attacks::forward(us, pawns) & !self.occupied();
         if !R::DOUBLE_STEP {
@@ -189,6 +206,34 @@ impl<R: Rules> PositionOn<R> {
             }
         }
     }
+
+    /// Whether any 16 bits, such as a move from the transposition table, are a legal move here.
+    #[inline(always)]
+    pub fn is_legal(&self, candidate: Move) -> bool {
+        let (us, from, to) = (self.side_to_move, candidate.from(), candidate.to());
+        let Some(mover) = self.piece_on(from).filter(|piece| piece.color() == us) else {
+            return false;
+        };
+        let is_pawn = mover.kind() == Pawn;
+        let well_formed = match candidate.promotion() {
+            Some(kind) => is_pawn && R::END_RANKS.contains(to) && R::PROMOTIONS.contains(&kind),
+            None if candidate.is_plain() => !(is_pawn && R::END_RANKS.contains(to)),
+            None => return self.is_among_generated(candidate),
+        };
+        let reach = if is_pawn {
+            let [single, double] = self.pawn_pushes(from.bit());
+            single | double | attacks::pawn::<R>(us, from) & self.of_color(!us)
+        } else {
+            attacks::of_piece::<R>(mover, from, self.occupied()) & !self.of_color(us)
+        };
+        let king = if mover.kind() == King { to } else { self.king(us) };
+        well_formed && reach.contains(to) && self.is_safe_after(king, from, to, to)
+    }
+
+    #[cold]
+    fn is_among_generated(&self, candidate: Move) -> bool {
+        self.legal_moves().contains(&candidate)
+    }
 }
 
 #[inline(always)]
@@ -226,5 +271,21 @@ mod tests {
     fn a_ring_of_queens_fits_the_move_list() {
         let fen = "knQQQQQQ/nnQ4Q/QQ5Q/Q6Q/Q6Q/Q6Q/Q6Q/QQQQQQQK w - -";
         assert!(Position::from_fen(fen).unwrap().legal_moves().len() > 256);
+    }
+
+    #[test]
+    fn exactly_the_generated_moves_are_legal() {
+        for variant in Variant::ALL {
+            for position in random_positions(variant, 60, 7) {
+                let mut generated: Vec<u16> = position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
+                generated.sort_unstable();
+                let candidates = (0..=u16::MAX).filter_map(Move::from_bits);
+                let accepted: Vec<u16> = with_rules!(variant.board(), R => {
+                    let position = position.on::<R>();
+                    candidates.filter(|&candidate| position.is_legal(candidate)).map(Move::to_bits).collect()
+                });
+                assert_eq!(accepted, generated, "{}", position.fen());
+            }
+        }
     }
 }

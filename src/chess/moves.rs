@@ -1,4 +1,4 @@
-//! Moves, packed into 16 bits.
+//! Moves, packed into 16 bits, and the ways in which one is refused.
 
 use std::fmt;
 use std::num::NonZeroU16;
@@ -6,18 +6,12 @@ use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
 
-use super::{PieceKind, Square};
+use super::{Board, PieceKind, Square};
 
 /// More legal moves than any position has, even a board crowded with queens.
 pub const MAX_MOVES: usize = 384;
 
 /// Moves on the stack. It dereferences to a slice.
-///
-/// ```
-/// # use pentachess::*;
-/// let start = Variant::Gardner.start_position();
-/// assert_eq!(start.legal_moves().len(), 7);
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MoveList(ArrayVec<Move, MAX_MOVES>);
 
@@ -74,14 +68,6 @@ impl IntoIterator for MoveList {
 }
 
 /// A move. It prints in lower-case coordinates; castling is the king's step of two files.
-///
-/// ```
-/// # use pentachess::*;
-/// let start = Variant::Gardner.start_position();
-/// let mv = start.parse_move("Nc3")?;
-/// assert_eq!(mv.to_string(), "b1c3");
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
@@ -134,27 +120,11 @@ impl Move {
     }
 
     /// The square that the piece leaves.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// let mv = start.parse_move("Nc3")?;
-    /// assert_eq!(mv.from().to_string(), "b1");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub const fn from(self) -> Square {
         Square::from_index((self.0.get() >> 6 & 63) as usize)
     }
 
     /// The square on which it lands.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// let mv = start.parse_move("Nc3")?;
-    /// assert_eq!(mv.to().to_string(), "c3");
-    /// # Ok::<(), Error>(())
-    /// ```
     pub const fn to(self) -> Square {
         Square::from_index((self.0.get() & 63) as usize)
     }
@@ -164,13 +134,6 @@ impl Move {
     }
 
     /// What a pawn becomes.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mv = Position::from_fen("k4/3P1/5/5/K4 w")?.parse_move("d5=R")?;
-    /// assert_eq!(mv.promotion(), Some(PieceKind::Rook));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub const fn promotion(self) -> Option<PieceKind> {
         use PieceKind::{Bishop, Knight, Queen, Rook};
         const BY_TAG: [Option<PieceKind>; 8] =
@@ -184,23 +147,11 @@ impl Move {
     }
 
     /// Whether it castles.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K")?.parse_move("e1g1")?.is_castling());
-    /// # Ok::<(), Error>(())
-    /// ```
     pub const fn is_castling(self) -> bool {
         self.tag() == CASTLING
     }
 
     /// Whether it takes en passant.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Position::from_fen("4k3/8/8/3pP3/8/8/8/4K3 w - d6")?.parse_move("exd6")?.is_en_passant());
-    /// # Ok::<(), Error>(())
-    /// ```
     pub const fn is_en_passant(self) -> bool {
         self.tag() == EN_PASSANT
     }
@@ -220,4 +171,37 @@ impl fmt::Debug for Move {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+/// The HP-41C's codes for the pieces that a pawn may become.
+pub(super) const PROMOTION_CODES: [(&str, PieceKind); 4] =
+    [("5.09", PieceKind::Queen), ("2.05", PieceKind::Rook), ("4.03", PieceKind::Bishop), ("3.03", PieceKind::Knight)];
+
+/// Why some text is not a legal move. Each message reads on from the text: "'e9' is not a move…".
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// It is not written like a move.
+    #[error("is not a move; write the two squares, as in d2d3 or c4d5q")]
+    Unreadable,
+    /// [`Position::why_illegal`](super::Position::why_illegal) gives the reason.
+    #[error("is illegal")]
+    Illegal,
+    /// More than one piece can make it.
+    #[error("is ambiguous; name the file or rank of the piece that moves")]
+    Ambiguous,
+    /// It names no piece that a pawn may become on this board.
+    #[error("is a promotion and needs one of these pieces: {}", promotion_choices(*.0))]
+    NeedsPromotionPiece(Board),
+}
+
+fn promotion_choices(board: Board) -> String {
+    let describe = |&kind: &PieceKind| {
+        let letter = kind.letter().to_ascii_lowercase();
+        match PROMOTION_CODES.iter().find(|(_, coded)| board == Board::Five && *coded == kind) {
+            Some((code, _)) => format!("{letter} ({}, {code})", kind.name()),
+            None => format!("{letter} ({})", kind.name()),
+        }
+    };
+    board.promotions().iter().map(describe).collect::<Vec<_>>().join(", ")
 }

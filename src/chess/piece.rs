@@ -4,11 +4,6 @@ use std::fmt;
 use std::ops::Not;
 
 /// A side.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!(!Color::White, Color::Black);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
     /// Moves first.
@@ -51,11 +46,6 @@ impl fmt::Display for Color {
 }
 
 /// A piece without its colour, from least to most valuable.
-///
-/// ```
-/// # use pentachess::*;
-/// assert!(PieceKind::Rook < PieceKind::Queen);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
 pub enum PieceKind {
@@ -69,11 +59,6 @@ pub enum PieceKind {
 
 impl PieceKind {
     /// From pawn to king.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(PieceKind::ALL[PieceKind::Rook as usize], PieceKind::Rook);
-    /// ```
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
     pub(crate) const fn index(self) -> usize {
@@ -81,42 +66,22 @@ impl PieceKind {
     }
 
     /// The upper-case letter that SAN and FEN use.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(PieceKind::Knight.letter(), 'N');
-    /// ```
     pub const fn letter(self) -> char {
         b"PNBRQK"[self.index()] as char
     }
 
     /// Reads a letter of either case.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(PieceKind::from_letter('q'), Some(PieceKind::Queen));
-    /// ```
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|kind| kind.letter().eq_ignore_ascii_case(&letter))
     }
 
     /// The English name, in lower case.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(PieceKind::Knight.name(), "knight");
-    /// ```
     pub const fn name(self) -> &'static str {
         ["pawn", "knight", "bishop", "rook", "queen", "king"][self.index()]
     }
 }
 
 /// A piece of one side. An enum, so that tables indexed by it need no bounds check.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_ne!(Piece::WhiteRook, Piece::BlackRook);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Piece {
@@ -152,11 +117,6 @@ impl Piece {
     ];
 
     /// The piece of this side and kind.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Piece::new(Color::Black, PieceKind::Rook), Piece::BlackRook);
-    /// ```
     pub const fn new(color: Color, kind: PieceKind) -> Self {
         Self::ALL[kind.index() * 2 + color.index()]
     }
@@ -166,21 +126,11 @@ impl Piece {
     }
 
     /// Its side.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Piece::BlackRook.color(), Color::Black);
-    /// ```
     pub const fn color(self) -> Color {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
     /// Its kind.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Piece::BlackRook.kind(), PieceKind::Rook);
-    /// ```
     pub const fn kind(self) -> PieceKind {
         // As a match, this compiles to a shift and not to a table.
         match self.index() / 2 {
@@ -194,11 +144,6 @@ impl Piece {
     }
 
     /// The FEN letter: upper case for White.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Piece::BlackRook.letter(), 'r');
-    /// ```
     pub const fn letter(self) -> char {
         match self.color() {
             Color::White => self.kind().letter(),

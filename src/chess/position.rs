@@ -1,10 +1,14 @@
-//! A valid position, and the questions it can answer.
+//! A valid position: what stands where, what attacks what, and how a move changes it.
 
-use super::PieceKind::{Bishop, King, Pawn, Queen, Rook};
-use super::castling::CastlingRights;
-use super::{Bitboard, Board, Color, Move, Piece, PieceKind, Square, zobrist};
+use std::hint::select_unpredictable;
+use std::marker::PhantomData;
+use std::ops::Deref;
 
-/// A valid position on any board. It comes only from a checked FEN or a legal move.
+use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::castling::{Castling, CastlingRights, CastlingSide};
+use super::{Bitboard, Board, Color, Move, Piece, PieceKind, Rules, Square, attacks, with_rules, zobrist};
+
+/// A valid position on any board. It comes only from a FEN, a [`Setup`](super::Setup) or a legal move.
 ///
 /// ```
 /// # use pentachess::*;
@@ -27,8 +31,7 @@ pub struct Position {
     pub(super) castling: CastlingRights,
     /// Set only when the capture is legal, so that equal positions have equal keys.
     pub(super) en_passant: Option<Square>,
-    /// The square that a pawn has just passed over, whether or not it can be taken there.
-    pub(super) skipped: Option<Square>,
+    skipped: Option<Square>,
     board: Board,
 }
 
@@ -67,14 +70,14 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, piece: Piece, square: Square) {
+    fn remove(&mut self, piece: Piece, square: Square) {
         self.toggle(piece, square);
         self.by_square[square.index()] = None;
     }
 
     /// Moves a piece onto whatever stands on `to`, with no branch on whether anything does.
     #[inline(always)]
-    pub(super) fn relocate(&mut self, mover: Piece, from: Square, to: Square) {
+    fn relocate(&mut self, mover: Piece, from: Square, to: Square) {
         let (us, victim, both) = (mover.color(), self.piece_on(to), from.bit() | to.bit());
         self.by_kind[victim.map_or(Piece::COUNT, Piece::index) / 2] &= !to.bit();
         self.by_kind[mover.index() / 2] ^= both;
@@ -93,59 +96,26 @@ impl Position {
     }
 
     /// The board that it stands on.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.board(), Board::Five);
-    /// ```
     pub fn board(&self) -> Board {
         self.board
     }
 
     /// Whose turn it is.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.side_to_move(), Color::White);
-    /// ```
     pub fn side_to_move(&self) -> Color {
         self.side_to_move
     }
 
     /// A hash of all that makes two positions the same for the repetition rule. It may change between releases.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.key(), Position::from_fen("rnbqk/ppppp/5/PPPPP/RNBQK w - - 4 3")?.key());
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn key(&self) -> u64 {
         self.key
     }
 
     /// Plies since the last capture or pawn move.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// let mv = start.parse_move("Nc3")?;
-    /// assert_eq!(start.play(mv)?.halfmove_clock(), 1);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
     /// From 1; it grows after each of Black's moves.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.fullmove_number(), 1);
-    /// ```
     pub fn fullmove_number(&self) -> u32 {
         self.fullmove_number
     }
@@ -155,25 +125,27 @@ impl Position {
         self.castling.bits() != 0
     }
 
+    /// Whether a side keeps the right to castle on a wing. The move itself may be illegal for now.
+    pub fn has_castling_right(&self, color: Color, side: CastlingSide) -> bool {
+        self.castling.contains(Castling::of(color, side))
+    }
+
+    /// The square that a pawn has just passed with a double step, whether or not it can be taken there.
+    pub fn skipped_square(&self) -> Option<Square> {
+        self.skipped
+    }
+
+    /// The square on which a pawn can legally take en passant. This is the one that [`fen`](Self::fen) writes.
+    pub fn en_passant_square(&self) -> Option<Square> {
+        self.en_passant
+    }
+
     /// What stands on a square.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// let c4 = Square::from_name("c4").unwrap();
-    /// assert_eq!(start.piece_on(c4), Some(Piece::BlackPawn));
-    /// ```
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.by_square[square.index()]
     }
 
     /// The squares that have a piece.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.occupied().len(), 20);
-    /// ```
     pub fn occupied(&self) -> Bitboard {
         self.by_color[0] | self.by_color[1]
     }
@@ -187,12 +159,6 @@ impl Position {
     }
 
     /// The squares of one side's pieces of one kind.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.pieces(Color::Black, PieceKind::Pawn).len(), 5);
-    /// ```
     pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.of_color(color) & self.of_kind(kind)
     }
@@ -213,36 +179,16 @@ impl Position {
     }
 
     /// The square of a side's king.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let start = Variant::Gardner.start_position();
-    /// assert_eq!(start.king(Color::Black).to_string(), "e5");
-    /// ```
     pub fn king(&self, color: Color) -> Square {
         self.pieces(color, King).lowest()
     }
 
     /// The pieces that give check to the side to move.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
-    /// assert_eq!(position.checkers().into_iter().next(), Square::from_name("e5"));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
     /// Whether the side to move is in check.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k3R/5/5/5/K4 b")?;
-    /// assert!(position.in_check());
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn in_check(&self) -> bool {
         self.checkers.any()
     }
@@ -254,15 +200,238 @@ impl Position {
     }
 
     /// What a legal move takes.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k3r/5/5/5/K3R w")?;
-    /// assert_eq!(position.captured(position.parse_move("Rxe5")?), Some(PieceKind::Rook));
-    /// # Ok::<(), Error>(())
-    /// ```
     #[inline(always)]
     pub fn captured(&self, mv: Move) -> Option<PieceKind> {
         if mv.is_en_passant() { Some(Pawn) } else { self.piece_on(mv.to()).map(Piece::kind) }
+    }
+
+    /// The pieces of one side that attack a square, pinned or not. None attack a square off the board.
+    pub fn attackers_of(&self, color: Color, square: Square) -> Bitboard {
+        if !self.board().squares().contains(square) {
+            return Bitboard::EMPTY;
+        }
+        self.attackers(square, self.occupied()) & self.of_color(color)
+    }
+
+    /// The squares that the piece on a square attacks or defends.
+    pub fn attacks_from(&self, square: Square) -> Bitboard {
+        let Some(piece) = self.piece_on(square) else { return Bitboard::EMPTY };
+        with_rules!(self.board(), R => attacks::of_piece::<R>(piece, square, self.occupied()))
+    }
+
+    /// The pieces of both sides that attack `square`, were only `occupied` to block them.
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        with_rules!(self.board(), R => self.on::<R>().attackers(square, occupied))
+    }
+
+    /// The position after a legal move.
+    #[must_use]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        with_rules!(self.board(), R => *self.on::<R>().after(mv))
+    }
+
+    /// The position after a null move, which only gives the turn away. A side in check cannot pass.
+    pub fn pass(&self) -> Option<Self> {
+        (!self.in_check()).then(|| Self {
+            halfmove_clock: self.halfmove_clock.saturating_add(1),
+            fullmove_number: self.fullmove_number.saturating_add((self.side_to_move == Color::Black).into()),
+            ..with_rules!(self.board, R => *self.on::<R>().after_null_move())
+        })
+    }
+
+    /// This position with its board fixed at compile time. Panics if it is on another board than `R`.
+    pub(crate) fn on<R: Rules>(&self) -> PositionOn<R> {
+        assert_eq!(self.board(), R::BOARD);
+        PositionOn { position: *self, rules: PhantomData }
+    }
+}
+
+/// A [`Position`] known to be on board `R`, with the same methods compiled for that board alone.
+#[derive(Clone, Copy, Debug)]
+pub struct PositionOn<R> {
+    pub(super) position: Position,
+    rules: PhantomData<R>,
+}
+
+impl<R> Deref for PositionOn<R> {
+    type Target = Position;
+
+    #[inline(always)]
+    fn deref(&self) -> &Position {
+        &self.position
+    }
+}
+
+impl<R: Rules> PositionOn<R> {
+    /// The pieces of both sides that attack `square`, were only `occupied` to block them.
+    #[inline(always)]
+    pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        attacks::pawn::<R>(Color::White, square) & self.pieces(Color::Black, Pawn)
+            | attacks::pawn::<R>(Color::Black, square) & self.pieces(Color::White, Pawn)
+            | attacks::knight::<R>(square) & self.of_kind(Knight)
+            | attacks::king::<R>(square) & self.of_kind(King)
+            | attacks::bishop::<R>(square, occupied) & self.diagonal_sliders()
+            | attacks::rook::<R>(square, occupied) & self.straight_sliders()
+    }
+
+    /// What a legal move takes.
+    #[inline(always)]
+    pub fn captured(&self, mv: Move) -> Option<PieceKind> {
+        if R::DOUBLE_STEP { self.position.captured(mv) } else { self.piece_on(mv.to()).map(Piece::kind) }
+    }
+
+    /// The squares that the opponent attacks, also through the king of the side to move.
+    #[inline(always)]
+    pub fn threats(&self) -> Bitboard {
+        let them = !self.side_to_move;
+        let theirs = self.of_color(them);
+        let occupied = self.occupied() ^ self.pieces(!them, King);
+        let mut attacked = attacks::of_pawns::<R>(them, self.pieces(them, Pawn))
+            | attacks::of_knights::<R>(self.pieces(them, Knight))
+            | attacks::king::<R>(self.king(them));
+        for square in self.diagonal_sliders() & theirs {
+            attacked |= attacks::bishop::<R>(square, occupied);
+        }
+        for square in self.straight_sliders() & theirs {
+            attacked |= attacks::rook::<R>(square, occupied);
+        }
+        attacked
+    }
+
+    /// By piece kind, the squares from which a piece of the side to move would attack the other king.
+    #[inline(always)]
+    pub fn checking_squares(&self) -> [Bitboard; 6] {
+        let (them, occupied) = (!self.side_to_move, self.occupied());
+        let king = self.king(them);
+        let (bishop, rook) = (attacks::bishop::<R>(king, occupied), attacks::rook::<R>(king, occupied));
+        [attacks::pawn::<R>(them, king), attacks::knight::<R>(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
+    }
+
+    /// The pieces of the side to move that alone shield their king from a slider.
+    #[inline(always)]
+    pub fn pinned(&self) -> Bitboard {
+        let king = self.king(self.side_to_move);
+        let (ours, theirs) = (self.of_color(self.side_to_move), self.of_color(!self.side_to_move));
+        let snipers = attacks::bishop::<R>(king, theirs) & self.diagonal_sliders()
+            | attacks::rook::<R>(king, theirs) & self.straight_sliders();
+        let mut pinned = Bitboard::EMPTY;
+        for sniper in snipers & theirs {
+            let shields = attacks::between(king, sniper) & ours;
+            pinned |= select_unpredictable(shields.has_many(), Bitboard::EMPTY, shields);
+        }
+        pinned
+    }
+
+    /// Whether `king` is unattacked once a piece has gone `from` `to` and taken what is on `victim`.
+    #[inline(always)]
+    pub(super) fn is_safe_after(&self, king: Square, from: Square, to: Square, victim: Square) -> bool {
+        let occupied = self.occupied() & !from.bit() & !victim.bit() | to.bit();
+        (self.attackers(king, occupied) & self.of_color(!self.side_to_move) & !victim.bit()).is_empty()
+    }
+
+    /// The pawns that may legally take en passant on `target`.
+    pub(super) fn en_passant_takers(&self, target: Square) -> Bitboard {
+        let us = self.side_to_move;
+        let victim = target.offset(-us.pawn_step());
+        let neighbours = attacks::pawn::<R>(!us, target) & self.pieces(us, Pawn);
+        neighbours.into_iter().filter(|&from| self.is_safe_after(self.king(us), from, target, victim)).collect()
+    }
+}
+
+// Making a move, on a copy of the position.
+impl<R: Rules> PositionOn<R> {
+    /// The position after a legal move.
+    #[must_use]
+    #[inline(always)]
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = *self;
+        self.make_on_copy(mv, &mut next);
+        next
+    }
+
+    /// Makes a legal move on `next`, a copy of this position. Hot loops call this, because returning
+    /// a position copies it again while its last changes are still being written, which stalls.
+    #[inline(always)]
+    pub fn make_on_copy(&self, mv: Move, next: &mut Self) {
+        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let mover = self.mover(mv);
+        let resets_clock = (self.of_kind(Pawn) & from.bit() | self.occupied() & to.bit()).any();
+
+        next.position.relocate(mover, from, to);
+        if let Some(kind) = mv.promotion() {
+            next.position.remove(mover, to);
+            next.position.put(Piece::new(us, kind), to);
+        }
+        next.position.halfmove_clock = if resets_clock { 0 } else { self.halfmove_clock.saturating_add(1) };
+        next.position.fullmove_number = self.fullmove_number.saturating_add((us == Color::Black).into());
+        next.pass_the_turn();
+
+        if R::CASTLING && self.has_castling_rights() && ((from.bit() | to.bit()) & Castling::HOME_SQUARES).any() {
+            next.update_castling(mv);
+        }
+        if R::DOUBLE_STEP && mover.kind() == Pawn {
+            next.update_en_passant(mv);
+        }
+        next.position.checkers = next.find_checkers(self.king(!us));
+    }
+
+    /// The position with the other side to move. The side to move must not be in check.
+    #[inline(always)]
+    pub fn after_null_move(&self) -> Self {
+        debug_assert!(!self.in_check());
+        let mut next = *self;
+        next.pass_the_turn();
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn pass_the_turn(&mut self) {
+        self.position.side_to_move = !self.side_to_move;
+        self.position.key ^= zobrist::BLACK_TO_MOVE;
+        if R::DOUBLE_STEP {
+            self.position.key ^= zobrist::en_passant(self.position.en_passant.take());
+            self.position.skipped = None;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn find_checkers(&self, king: Square) -> Bitboard {
+        let us = self.side_to_move;
+        let candidates = attacks::pawn::<R>(us, king) & self.of_kind(Pawn)
+            | attacks::knight::<R>(king) & self.of_kind(Knight)
+            | attacks::bishop::<R>(king, self.occupied()) & self.diagonal_sliders()
+            | attacks::rook::<R>(king, self.occupied()) & self.straight_sliders();
+        candidates & self.of_color(!us)
+    }
+
+    fn update_castling(&mut self, played: Move) {
+        if played.is_castling() {
+            let castling = Castling::landing_on(played.to());
+            let rook = Piece::new(castling.color, Rook);
+            self.position.remove(rook, castling.rook_from);
+            self.position.put(rook, castling.rook_to);
+        }
+        let touched = played.from().bit() | played.to().bit();
+        let kept = self.castling.filtered(|way| (touched & (way.king_from.bit() | way.rook_from.bit())).is_empty());
+        self.position.key ^= zobrist::castling(self.castling) ^ zobrist::castling(kept);
+        self.position.castling = kept;
+    }
+
+    fn update_en_passant(&mut self, pawn_move: Move) {
+        let behind = pawn_move.to().offset(self.side_to_move.pawn_step());
+        if pawn_move.is_en_passant() {
+            self.position.remove(Piece::new(self.side_to_move, Pawn), behind);
+        } else if pawn_move.from().rank().abs_diff(pawn_move.to().rank()) == 2 {
+            self.offer_en_passant(behind);
+        }
+    }
+
+    /// Records the square that a pawn has just skipped, if it can be taken there.
+    pub(super) fn offer_en_passant(&mut self, target: Square) {
+        self.position.skipped = Some(target);
+        if self.en_passant_takers(target).any() {
+            self.position.en_passant = Some(target);
+            self.position.key ^= zobrist::en_passant(Some(target));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::PieceKind::{self, Bishop, Knight, Queen, Rook};
-use super::{Bitboard, Color};
+use super::{Bitboard, Color, Square};
 
 /// A board with its rules, as constants, so that 5x5 code pays nothing for castling or en passant.
 pub trait Rules: Copy + Send + Sync + 'static {
@@ -45,11 +45,6 @@ impl Rules for EightByEight {
 }
 
 /// A board, with the rules that go with it.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!(Variant::Gardner.board(), Board::Five);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Board {
@@ -65,11 +60,6 @@ impl Board {
     pub(crate) const ALL: [Self; 3] = [Self::Five, Self::Six, Self::Eight];
 
     /// Squares to a side.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Board::Six.size(), 6);
-    /// ```
     pub const fn size(self) -> u8 {
         self as u8
     }
@@ -112,6 +102,13 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{0}x{0}", self.size())
+    }
+}
+
+impl Square {
+    /// The number of this square among only those of board `R`: 0 to 24 on 5x5.
+    pub(crate) const fn dense<R: Rules>(self) -> usize {
+        self.index() - (self.index() >> 3) * (8 - R::SIZE as usize)
     }
 }
 

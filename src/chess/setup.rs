@@ -1,27 +1,36 @@
 //! A position as somebody described it, and its validation.
 
 use super::PieceKind::{King, Pawn, Rook};
-use super::castling::CastlingRights;
-use super::{Board, Color, Piece, Position, PositionOn, Rules, Square, with_rules, zobrist};
+use super::castling::{Castling, CastlingRights, CastlingSide};
+use super::{Bitboard, Board, Color, Piece, Position, PositionOn, Rules, Square, with_rules, zobrist};
 
-/// Pieces on a board, not yet known to be a valid position.
-#[derive(Clone, Debug)]
-pub struct Setup {
-    pub(super) board: Board,
-    pub(super) pieces: [Option<Piece>; 64],
-    pub side_to_move: Color,
-    pub halfmove_clock: u32,
-    pub fullmove_number: u32,
-    pub(super) castling: CastlingRights,
-    pub(super) en_passant: Option<Square>,
-}
-
-/// Why pieces that were read correctly make no position.
+/// Pieces on a board, not yet known to be a valid position. This is what a board editor holds.
 ///
 /// ```
 /// # use pentachess::*;
-/// assert_eq!(Position::from_fen("5/5/5/5/K4 w"), Err(FenError::Invalid(SetupError::NoKing(Color::Black))));
+/// let mut setup = Variant::Gardner.start_position().setup();
+/// setup.remove(Square::from_name("d1").unwrap()); // White gives the odds of the queen.
+/// let game = Game::from_setup(Variant::Gardner, &setup)?;
+/// assert_eq!(game.position().fen(), "rnbqk/ppppp/5/PPPPP/RNB1K w - - 0 1");
+/// # Ok::<(), Error>(())
 /// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    board: Board,
+    pieces: [Option<Piece>; 64],
+    occupied: Bitboard,
+    pub(super) castling: CastlingRights,
+    /// Whose turn it is.
+    pub side_to_move: Color,
+    /// The square that a pawn has just passed with a double step.
+    pub en_passant: Option<Square>,
+    /// Plies since the last capture or pawn move.
+    pub halfmove_clock: u32,
+    /// From 1; it grows after each of Black's moves.
+    pub fullmove_number: u32,
+}
+
+/// Why pieces that were read correctly make no position.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -34,6 +43,28 @@ pub enum SetupError {
     PawnOnEndRank(Square),
     #[error("{0} is in check but is not the side to move")]
     WaitingSideInCheck(Color),
+    #[error("the kings stand next to each other; they must be at least one square apart")]
+    AdjacentKings,
+    #[error("both kings are in check; only the side to move may be")]
+    BothInCheck,
+    #[error("{0} is not on the {1} board")]
+    OffBoard(Square, Board),
+}
+
+impl Position {
+    /// A copy of this position that can be edited.
+    pub fn setup(&self) -> Setup {
+        Setup {
+            board: self.board(),
+            pieces: std::array::from_fn(|index| self.piece_on(Square::from_index(index))),
+            occupied: self.occupied(),
+            castling: self.castling,
+            side_to_move: self.side_to_move,
+            en_passant: self.skipped_square(),
+            halfmove_clock: self.halfmove_clock,
+            fullmove_number: self.fullmove_number,
+        }
+    }
 }
 
 impl Setup {
@@ -42,6 +73,7 @@ impl Setup {
         Self {
             board,
             pieces: [None; 64],
+            occupied: Bitboard::EMPTY,
             side_to_move: Color::White,
             halfmove_clock: 0,
             fullmove_number: 1,
@@ -50,19 +82,73 @@ impl Setup {
         }
     }
 
-    /// Puts a piece on a square of the board, in place of whatever stood there.
+    /// The board that it stands on.
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// What stands on a square.
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+        self.pieces[square.index()]
+    }
+
+    /// Every piece with its square, from a1 along the ranks.
+    pub fn placement(&self) -> impl Iterator<Item = (Square, Piece)> {
+        self.occupied.into_iter().filter_map(|square| Some((square, self.piece_on(square)?)))
+    }
+
+    /// Puts a piece on a square, in place of whatever stood there.
     pub fn put(&mut self, piece: Piece, square: Square) {
-        assert!(self.board.squares().contains(square), "{square} is not on a {} board", self.board);
         self.pieces[square.index()] = Some(piece);
+        self.occupied |= square.bit();
+    }
+
+    /// Empties a square, and returns what stood there.
+    pub fn remove(&mut self, square: Square) -> Option<Piece> {
+        self.occupied &= !square.bit();
+        self.pieces[square.index()].take()
+    }
+
+    /// Whether a side claims the right to castle on a wing.
+    pub fn has_castling_right(&self, color: Color, side: CastlingSide) -> bool {
+        self.castling.contains(Castling::of(color, side))
+    }
+
+    /// Gives or takes a right to castle. It counts only if the king and the rook stand on their first squares.
+    pub fn set_castling_right(&mut self, color: Color, side: CastlingSide, is_allowed: bool) {
+        self.castling.set(Castling::of(color, side), is_allowed);
+    }
+
+    /// The same position for the other side: turned top to bottom, with the colours swapped.
+    #[must_use]
+    pub fn with_colors_swapped(&self) -> Self {
+        let flip = |square: Square| {
+            if self.board.squares().contains(square) { square.flip_rank(self.board.size()) } else { square }
+        };
+        let mut swapped = Self {
+            side_to_move: !self.side_to_move,
+            en_passant: self.en_passant.map(flip),
+            halfmove_clock: self.halfmove_clock,
+            fullmove_number: self.fullmove_number,
+            ..Self::new(self.board)
+        };
+        for (square, piece) in self.placement() {
+            swapped.put(Piece::new(!piece.color(), piece.kind()), flip(square));
+        }
+        for way in self.castling.iter() {
+            swapped.castling.set(Castling::landing_on(way.king_to.flip_rank(8)), true);
+        }
+        swapped
     }
 
     /// The position, without any castling or en passant right that it cannot have.
     pub fn validate(&self) -> Result<Position, SetupError> {
+        if let Some(square) = (self.occupied & !self.board.squares()).into_iter().next() {
+            return Err(SetupError::OffBoard(square, self.board));
+        }
         let mut position = Position::empty(self.board);
-        for square in self.board.squares() {
-            if let Some(piece) = self.pieces[square.index()] {
-                position.put(piece, square);
-            }
+        for (square, piece) in self.placement() {
+            position.put(piece, square);
         }
         for color in Color::ALL {
             match position.pieces(color, King).len() {
@@ -74,9 +160,14 @@ impl Setup {
         if let Some(square) = (position.of_kind(Pawn) & self.board.end_ranks()).into_iter().next() {
             return Err(SetupError::PawnOnEndRank(square));
         }
-        let waiting = !self.side_to_move;
-        if (position.attackers(position.king(waiting), position.occupied()) & position.of_color(!waiting)).any() {
-            return Err(SetupError::WaitingSideInCheck(waiting));
+        let (us, them) = (self.side_to_move, !self.side_to_move);
+        let is_in_check = |color: Color| position.attackers_of(!color, position.king(color)).any();
+        if is_in_check(them) {
+            return Err(match position.king(us).distance(position.king(them)) {
+                1 => SetupError::AdjacentKings,
+                _ if is_in_check(us) => SetupError::BothInCheck,
+                _ => SetupError::WaitingSideInCheck(them),
+            });
         }
         position.halfmove_clock = self.halfmove_clock;
         position.fullmove_number = self.fullmove_number.max(1);

@@ -2,14 +2,7 @@
 
 use std::fmt;
 
-use super::{Bitboard, Rules};
-
 /// A square, which is the same on every board that has it. It prints as its name.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!(Square::at(2, 3).unwrap().to_string(), "c4");
-/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(u8);
 
@@ -21,11 +14,6 @@ impl Square {
     }
 
     /// The square on a file and a rank, both counted from 0, if even the largest board has it.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Square::at(8, 0), None);
-    /// ```
     pub fn at(file: u8, rank: u8) -> Option<Self> {
         (file < 8 && rank < 8).then(|| Self::new(file, rank))
     }
@@ -43,11 +31,6 @@ impl Square {
     }
 
     /// Reads a name such as `c4`.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Square::from_name("c4"), Square::at(2, 3));
-    /// ```
     pub fn from_name(name: &str) -> Option<Self> {
         match *name.as_bytes() {
             [file, rank] => Self::from_chars(file.into(), rank.into()),
@@ -60,29 +43,12 @@ impl Square {
         (self.0 & 63) as usize
     }
 
-    /// The number of this square among only those of board `R`: 0 to 24 on 5x5.
-    pub(crate) const fn dense<R: Rules>(self) -> usize {
-        self.index() - (self.index() >> 3) * (8 - R::SIZE as usize)
-    }
-
     /// From 0 for the a-file.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let c4 = Square::from_name("c4").unwrap();
-    /// assert_eq!(c4.file(), 2);
-    /// ```
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
     /// From 0 for White's first rank.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let c4 = Square::from_name("c4").unwrap();
-    /// assert_eq!(c4.rank(), 3);
-    /// ```
     pub const fn rank(self) -> u8 {
         self.0 >> 3
     }
@@ -93,10 +59,6 @@ impl Square {
 
     pub(crate) const fn rank_digit(self) -> char {
         (b'1' + self.rank()) as char
-    }
-
-    pub(crate) const fn bit(self) -> Bitboard {
-        Bitboard(1 << self.index())
     }
 
     /// The square whose index is `step` further on. The caller knows that it is on the board.

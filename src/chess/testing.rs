@@ -1,6 +1,6 @@
 //! Positions and games for unit tests.
 
-use super::{Game, Piece, Position, Setup, Variant};
+use super::{Game, Position, Setup, Variant};
 
 /// `count` positions from seeded random games, each with at least one legal move.
 pub fn random_positions(variant: Variant, count: usize, seed: u64) -> Vec<Position> {
@@ -29,14 +29,9 @@ pub fn game_after(fen: &str, moves: &str) -> Game {
     game
 }
 
-/// The position turned top to bottom with the colours swapped, and without special rights.
+/// The position turned top to bottom with the colours swapped.
 pub fn with_colors_swapped(position: &Position) -> Position {
-    let mut setup = Setup::new(position.board());
-    setup.side_to_move = !position.side_to_move();
-    for (square, piece) in position.placement() {
-        setup.put(Piece::new(!piece.color(), piece.kind()), square.flip_rank(position.board().size()));
-    }
-    setup.validate().unwrap()
+    position.setup().with_colors_swapped().validate().unwrap()
 }
 
 /// The position turned left to right, without special rights.

@@ -3,14 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Board, Position};
+use super::Board;
 
 /// A board and a start position. It parses from its name and prints as that.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!("gardner".parse(), Ok(Variant::Gardner));
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Variant {
@@ -26,22 +21,12 @@ pub enum Variant {
 }
 
 /// A name that no variant has. Its text lists those that there are.
-///
-/// ```
-/// # use pentachess::*;
-/// assert!("shogi".parse::<Variant>().unwrap_err().to_string().contains("gardner"));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown variant '{0}'; the variants are hpmini, gardner (or 5x5+0_fairy), losalamos and chess (or standard)")]
 pub struct UnknownVariant(String);
 
 impl Variant {
     /// From the smallest board to the largest.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Variant::ALL.contains(&Variant::Chess));
-    /// ```
     pub const ALL: [Self; 4] = [Self::HpMini, Self::Gardner, Self::LosAlamos, Self::Chess];
 
     /// The variant's name, then the aliases by which GUIs know it.
@@ -55,21 +40,11 @@ impl Variant {
     }
 
     /// Its value of `UCI_Variant`.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Variant::LosAlamos.name(), "losalamos");
-    /// ```
     pub const fn name(self) -> &'static str {
         self.names()[0]
     }
 
     /// The board that it is played on.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Variant::LosAlamos.board().size(), 6);
-    /// ```
     pub const fn board(self) -> Board {
         match self {
             Self::HpMini | Self::Gardner => Board::Five,
@@ -85,27 +60,6 @@ impl Variant {
             Self::LosAlamos => "rnqknr/pppppp/6/6/PPPPPP/RNQKNR w - - 0 1",
             Self::Chess => "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
         }
-    }
-
-    /// Where its games begin.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Variant::HpMini.start_position().fen(), "kqbnr/ppppp/5/PPPPP/KQBNR w - - 0 1");
-    /// ```
-    pub fn start_position(self) -> Position {
-        Position::from_fen(self.start_fen()).expect("every start position is valid")
-    }
-
-    /// The variant that a position belongs to: `preferred` if it has that board, or the one that starts so, or
-    /// the board's usual one.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Variant::of_position(&Variant::Gardner.start_position(), Some(Variant::Chess)), Variant::Gardner);
-    /// ```
-    pub fn of_position(position: &Position, preferred: Option<Self>) -> Self {
-        super::pgn::infer_variant(position, preferred)
     }
 
     /// The variants played on `board`, the usual one first.

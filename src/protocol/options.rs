@@ -13,6 +13,31 @@ use crate::tablebase::{CACHE_MEGABYTES, DEFAULT_CACHE_MEGABYTES, Tablebases};
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
 
+/// An option as the engine declares it to a GUI.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OptionSpec {
+    /// The name that [`Engine::set_option`] takes.
+    pub name: &'static str,
+    /// What it accepts.
+    pub option_type: OptionType,
+}
+
+/// The values that an option accepts, by UCI's names for them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum OptionType {
+    /// An action, which takes no value.
+    Button,
+    /// `true` or `false`.
+    Check { default: bool },
+    /// A whole number from `min` to `max`.
+    Spin { default: u32, min: u32, max: u32 },
+    /// One of `choices`. The default is the one that the engine has now.
+    Combo { default: &'static str, choices: Vec<&'static str> },
+    /// A file or a folder, which is empty by default. UCI calls it a string.
+    Path,
+}
+
 /// What setting an option asks for.
 pub enum Assignment {
     Engine(Setting),
@@ -127,6 +152,11 @@ pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Result<Option
 }
 
 impl Engine {
+    /// Every UCI option, in the order in which the engine declares them.
+    pub fn options(&self) -> impl Iterator<Item = OptionSpec> {
+        OPTIONS.iter().map(|(name, kind)| OptionSpec { name, option_type: kind.declared(self) })
+    }
+
     /// Sets any UCI option by its name, in any letter case.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), SettingError> {
         set_option(self, name, value).map(drop).map_err(SettingError::new)
@@ -134,6 +164,18 @@ impl Engine {
 }
 
 impl OptionKind {
+    fn declared(&self, engine: &Engine) -> OptionType {
+        match *self {
+            Self::Button(_) => OptionType::Button,
+            Self::Check { default, .. } => OptionType::Check { default },
+            Self::Spin { default, ref range, .. } => {
+                OptionType::Spin { default, min: *range.start(), max: *range.end() }
+            }
+            Self::Combo { current, choices, .. } => OptionType::Combo { default: current(engine), choices: choices() },
+            Self::Path(_) => OptionType::Path,
+        }
+    }
+
     fn parse(&self, value: &str) -> Result<Assignment, SettingError> {
         Ok(match self {
             Self::Button(press) => press(),

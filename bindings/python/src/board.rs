@@ -14,6 +14,12 @@ pub struct BoardCore {
     pub game: Game,
 }
 
+impl From<Game> for BoardCore {
+    fn from(game: Game) -> Self {
+        Self { game }
+    }
+}
+
 fn numbers(squares: Bitboard) -> Vec<usize> {
     squares.into_iter().map(square_number).collect()
 }

@@ -1,34 +1,11 @@
 //! The squares that pieces attack. Every result lies within the board `R`.
 
-use super::{Bitboard, Board, Color, Piece, PieceKind, Rules, Square, kindergarten, magic};
+mod kindergarten;
+mod magic;
+mod steps;
 
-/// Files to the right and ranks up.
-pub(super) type Step = (i8, i8);
-
-pub(super) const ROOK_STEPS: [Step; 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
-pub(super) const BISHOP_STEPS: [Step; 4] = [(1, 1), (-1, -1), (-1, 1), (1, -1)];
-const KING_STEPS: [Step; 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (-1, 1), (1, -1)];
-const KNIGHT_STEPS: [Step; 8] = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
-
-/// The squares reached by repeating each step up to `reach` times, as far as the first blocker.
-pub(super) const fn walk(from: Square, steps: &[Step], blockers: u64, size: u8, reach: u8) -> u64 {
-    let mut reached = 0;
-    let mut n = 0;
-    while n < steps.len() {
-        let mut square = from;
-        let mut distance = 0;
-        while let Some(next) = square.stepped(steps[n].0, steps[n].1, size) {
-            reached |= next.bit().0;
-            distance += 1;
-            if distance == reach || blockers & next.bit().0 != 0 {
-                break;
-            }
-            square = next;
-        }
-        n += 1;
-    }
-    reached
-}
+use super::{Bitboard, Board, Color, Piece, PieceKind, Rules, Square};
+use steps::{KING_STEPS, KNIGHT_STEPS, Step, walk};
 
 const fn table(steps: &[Step], reach: u8) -> [u64; 64] {
     let mut table = [0; 64];
@@ -174,6 +151,7 @@ pub fn of_knights<R: Rules>(knights: Bitboard) -> Bitboard {
 
 #[cfg(test)]
 mod tests {
+    use super::steps::{BISHOP_STEPS, ROOK_STEPS};
     use super::*;
     use crate::chess::with_rules;
 

@@ -1,8 +1,8 @@
 //! Attacks along one line of the larger boards, by "kindergarten" multiplication. Its two tables take 8 KiB, where
 //! magic ones would push the network out of the cache.
 
-use super::attacks::walk;
-use super::{Bitboard, Square};
+use super::steps::walk;
+use crate::chess::{Bitboard, Square};
 
 const A_FILE: u64 = Bitboard::file(0).0;
 /// A product with one of these has the six inner squares of a line in its top bits.

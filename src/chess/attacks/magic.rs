@@ -1,7 +1,7 @@
 //! Rook and bishop attacks on 5x5 by one multiplication, from tables small enough for the L1 cache.
 
-use super::attacks::{BISHOP_STEPS, ROOK_STEPS, Step, walk};
-use super::{Bitboard, Square, zobrist};
+use super::steps::{BISHOP_STEPS, ROOK_STEPS, Step, walk};
+use crate::chess::{Bitboard, Square, zobrist};
 
 const SIZE: u8 = 5;
 
