@@ -1,7 +1,7 @@
 //! The error that any other becomes.
 
 use crate::chess::pgn::PgnError;
-use crate::chess::{FenError, MoveError, UnknownVariant};
+use crate::chess::{FenError, MoveError, SetupError, UnknownVariant};
 use crate::engine::SettingError;
 use crate::engine::classics::UnknownStyle;
 use crate::proof::CertificateError;
@@ -22,7 +22,16 @@ macro_rules! convert_to_error {
         }
     )*};
 }
-convert_to_error!(CertificateError, FenError, PgnError, SettingError, SolverError, UnknownStyle, UnknownVariant);
+convert_to_error!(
+    CertificateError,
+    FenError,
+    PgnError,
+    SettingError,
+    SetupError,
+    SolverError,
+    UnknownStyle,
+    UnknownVariant
+);
 
 impl From<MoveError> for Error {
     fn from(cause: MoveError) -> Self {

@@ -8,7 +8,8 @@ const CONTAINER_FILES: [[&str; 2]; 2] = [
     ["/sys/fs/cgroup/memory/memory.limit_in_bytes", "/sys/fs/cgroup/memory/memory.stat"],
 ];
 
-/// Known only on Linux. Elsewhere the allocation itself has to fail.
+/// The MiB of memory that this process could still use, on the machine and in its container. It is known only on
+/// Linux. Elsewhere the allocation itself has to fail.
 pub fn available_megabytes() -> Option<usize> {
     let on_machine = figure("/proc/meminfo", &["MemAvailable:"]).map(|kilobytes| kilobytes >> 10);
     let in_container = CONTAINER_FILES.into_iter().find_map(|[limit, usage]| {

@@ -78,8 +78,6 @@ impl Searcher {
         job(&mut Guide::new(Worker::new(shared, &mut self.threads[0], self.networks.for_board(Board::Five))))
     }
 
-    /// Not inlined, so that the web build can leave the larger boards out of its first download.
-    #[inline(never)]
     fn run<R: Rules>(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
         let network = self.networks.for_board(R::BOARD);
         let endgames = Endgames::new::<R>(self.tables.as_ref());

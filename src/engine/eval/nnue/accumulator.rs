@@ -36,7 +36,10 @@ fn row(rows: &[Block], index: usize, width: usize) -> &[Block] {
     &rows[index * width..(index + 1) * width]
 }
 
-// `follow` and `evaluate` have a copy for the embedded network's width, whose loops the compiler unrolls.
+/// Whether `follow` and `evaluate` have a copy for the embedded network's width, whose loops the compiler unrolls. It
+/// is inlined into the search, which a debug build does not compile for the processor's vector instructions.
+const UNROLLS: bool = !cfg!(debug_assertions);
+
 impl<'a> Accumulators<'a> {
     /// For lines of up to `plies` from `root`, which is on the network's board.
     pub fn new(network: &'a Network, root: &Position, plies: usize) -> Self {
@@ -56,18 +59,20 @@ impl<'a> Accumulators<'a> {
     #[inline(always)]
     pub fn follow<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {
         let usual = EMBEDDED_WIDTHS[R::BOARD.index()];
-        match self.network.width {
-            width if width == usual => self.update(usual, ply, position, played),
-            _ => self.update_at_any_width(ply, position, played),
+        if UNROLLS && self.network.width == usual {
+            self.update(usual, ply, position, played)
+        } else {
+            self.update_at_any_width(ply, position, played)
         }
     }
 
     #[inline(always)]
     pub fn evaluate<R: Rules>(&self, ply: usize, position: &PositionOn<R>) -> Value {
         let usual = EMBEDDED_WIDTHS[R::BOARD.index()];
-        match self.network.width {
-            width if width == usual => self.output(usual, ply, position),
-            _ => self.output_at_any_width(ply, position),
+        if UNROLLS && self.network.width == usual {
+            self.output(usual, ply, position)
+        } else {
+            self.output_at_any_width(ply, position)
         }
     }
 
@@ -151,7 +156,8 @@ mod tests {
     fn follow_random_line<R: Rules>(root: &Position, random: &mut fastrand::Rng) -> Vec<Move> {
         const PLIES: usize = 40;
         let (mut position, mut line) = (root.on::<R>(), Vec::new());
-        let on = |backend| Accumulators { backend, ..Accumulators::new(Network::embedded(R::BOARD), root, PLIES) };
+        let on =
+            |backend| Accumulators { backend, ..Accumulators::new(Network::embedded(R::BOARD).unwrap(), root, PLIES) };
         let mut stacks: Vec<_> = Backend::all().map(on).collect();
         for ply in 0..PLIES {
             let moves = position.legal_moves();

@@ -1,22 +1,28 @@
-//! Reading a network that is part of the program.
-//!
-//! The web build blanks every network but 5x5's in its first download, and fills them in when [`await_file`] is
-//! first called. So read each one here, and not before its board is played.
+//! The networks that are part of the program, or that a build with the feature `late-networks` is given later.
 
-use std::hint::black_box;
+use std::sync::OnceLock;
 
-use super::{Network, Weights};
+use super::{EMBEDDED_FILES, Network, Weights};
+use crate::chess::Board;
 
-impl Network {
-    pub(super) fn from_embedded(file: &'static [u8]) -> Self {
-        let is_blank = cfg!(target_family = "wasm") && black_box(file)[0] == 0;
-        let file = if is_blank { await_file(file) } else { file };
-        Self::new(&Weights::from_bytes(file).expect("an embedded file is sound"))
-    }
+static SOURCE: OnceLock<fn(Board) -> Option<Vec<u8>>> = OnceLock::new();
+static NETWORKS: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
+
+/// Says, once, where a build with the feature `late-networks` gets the network file of each board. Until `source` has
+/// given one, each search on that board asks again, and uses the hand-written evaluation. Other builds never ask.
+pub fn supply_networks(source: fn(Board) -> Option<Vec<u8>>) {
+    SOURCE.get_or_init(|| source);
 }
 
-/// `bindings/web/scripts/late-code.txt` names this function.
-#[inline(never)]
-fn await_file(file: &'static [u8]) -> &'static [u8] {
-    black_box(file)
+impl Network {
+    /// The board's own network. Only a late one can be missing.
+    pub fn embedded(board: Board) -> Option<&'static Self> {
+        let network = &NETWORKS[board.index()];
+        let read = |file: &[u8]| Self::new(&Weights::from_bytes(file).expect("the program's own network is sound"));
+        if !cfg!(feature = "late-networks") {
+            return Some(network.get_or_init(|| read(EMBEDDED_FILES[board.index()])));
+        }
+        // The source may take long, so no lock is held while it is asked.
+        network.get().or_else(|| SOURCE.get()?(board).map(|file| network.get_or_init(|| read(&file))))
+    }
 }

@@ -11,10 +11,9 @@ pub mod inputs;
 #[cfg_attr(target_feature = "simd128", path = "kernels_simd128.rs")]
 mod kernels;
 
-use std::sync::OnceLock;
-
 pub use accumulator::Accumulators;
 use bytemuck::{Pod, Zeroable};
+pub use embedded::supply_networks;
 
 use super::WdlModel;
 use crate::chess::Board;
@@ -86,12 +85,6 @@ impl Network {
             wdl_model,
             checksum: weights.checksum(),
         }
-    }
-
-    /// The board's network that is part of the program.
-    pub fn embedded(board: Board) -> &'static Self {
-        static EMBEDDED: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
-        EMBEDDED[board.index()].get_or_init(|| Self::from_embedded(EMBEDDED_FILES[board.index()]))
     }
 
     pub fn board(&self) -> Board {

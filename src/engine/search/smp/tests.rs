@@ -97,13 +97,13 @@ fn nodes_by_thread(game: &Game, has_helper: bool) -> [u64; 2] {
     let (limits, control, network) = (
         Limits::default().depth(10),
         Control::new(Arc::new(Yielding), false),
-        Network::embedded(Variant::Gardner.board()),
+        Network::embedded(Variant::Gardner.board()).unwrap(),
     );
     let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut data) =
         (TranspositionTable::new(1 << 20), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
     let shared = Shared::new(request, tt.for_new_search(), Endgames::new::<FiveByFive>(None), &rounds, has_helper);
-    let [mut main, mut helper] = data.each_mut().map(|data| TestWorker::new(&shared, data, Some(network)));
+    let [mut main, mut helper] = data.each_mut().map(|data| TestWorker::new(&shared, data, network));
     thread::scope(|scope| {
         if has_helper {
             scope.spawn(|| helper.help());
