@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::chess::{Board, Move, MoveText, PieceKind, Square, Variant};
 
 const MAGIC: &[u8; 8] = b"PENTADAT";
-/// Version 1 is for 5x5 alone, and that board is still written in it. Version 2 adds the board's size.
+/// Version 1 is for 5x5 alone. Version 2 adds the board's size.
 const VERSION: u16 = 2;
 const HEADER_BYTES: [usize; 2] = [38, 40];
 /// A game's number, its length and its result, and a checksum of those.
@@ -50,12 +50,9 @@ pub struct Header {
 
 impl Header {
     pub fn to_bytes(self) -> Vec<u8> {
-        let version = if self.board == Board::Five { 1 } else { VERSION };
-        let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &self.seed.to_le_bytes()].concat();
+        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &self.seed.to_le_bytes()].concat();
         bytes.extend([self.nodes, self.shard, self.shards, self.network].into_iter().flat_map(u32::to_le_bytes));
-        if version > 1 {
-            bytes.extend(u16::from(self.board.size()).to_le_bytes());
-        }
+        bytes.extend(u16::from(self.board.size()).to_le_bytes());
         sealed(bytes)
     }
 

@@ -9,7 +9,7 @@ use crate::chess::Board;
 use crate::engine::eval::WdlModel;
 
 const MAGIC: &[u8; 8] = b"PENTANET";
-/// Version 1 is for 5x5 alone. That board is still written in it, so a network keeps its checksum.
+/// Version 1 is for 5x5 alone.
 const VERSION: u16 = 2;
 /// The magic, and numbers of 16 bits: version, hidden size, scale and spread; from version 2, board and even chance.
 const HEADER_BYTES: [usize; 2] = [16, 20];
@@ -49,23 +49,26 @@ impl Weights {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        [self.content(), self.checksum().to_le_bytes().into()].concat()
-    }
-
-    pub fn checksum(&self) -> u32 {
-        crc32fast::hash(&self.content())
-    }
-
-    fn content(&self) -> Vec<u8> {
+        let WdlModel { even_chance, spread } = self.wdl_model;
+        let header = [VERSION, self.hidden as u16, self.scale, spread, self.board.size().into(), even_chance];
         let mut bytes = MAGIC.to_vec();
-        let (version, WdlModel { even_chance, spread }) =
-            (if self.board == Board::Five { 1 } else { 2 }, self.wdl_model);
-        let header = [version, self.hidden as u16, self.scale, spread, self.board.size().into(), even_chance];
         bytes.extend(header.into_iter().flat_map(u16::to_le_bytes));
-        bytes.truncate(HEADER_BYTES[usize::from(version) - 1]);
         bytes.extend(self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(self.output_bias.into_iter().flat_map(i32::to_le_bytes));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
+    }
+
+    /// What files of games and checkpoints know a network by. Those that are stored have the checksum of version 1 for
+    /// a 5x5 network, so it leaves out what version 2 added.
+    pub fn checksum(&self) -> u32 {
+        let mut bytes = self.to_bytes();
+        bytes.truncate(bytes.len() - CHECKSUM_BYTES);
+        if self.board == Board::Five {
+            bytes[MAGIC.len()] = 1;
+            bytes.drain(HEADER_BYTES[0]..HEADER_BYTES[1]);
+        }
+        crc32fast::hash(&bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
@@ -124,7 +127,12 @@ mod tests {
     fn each_embedded_file_is_small_is_for_its_board_and_survives_a_round_trip() {
         for (file, board) in EMBEDDED_FILES.into_iter().zip(Board::ALL) {
             let weights = Weights::from_bytes(file).unwrap();
-            assert!(file.len() < 1 << 20 && weights.board == board && weights.to_bytes() == file, "{board}");
+            assert!(
+                file.len() < 1 << 20
+                    && weights.board == board
+                    && Weights::from_bytes(&weights.to_bytes()).unwrap() == weights
+            );
+            assert!(file.ends_with(&weights.checksum().to_le_bytes()), "{board}");
         }
     }
 
