@@ -70,13 +70,13 @@ impl Certificate {
     /// Reads a certificate's file, without checking its claim.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, CertificateError> {
         let read = || {
-            let (heading, records) = record::decode(MAGIC, bytes)?;
+            let (heading, records) = record::decode(MAGIC, bytes, |last, next| last.key() < next.key())?;
             let claim = || {
                 let (word, rest) = heading.split_once(' ')?;
                 let (variant, fen) = rest.split_once(' ')?;
                 let values = [GameValue::Win, GameValue::Draw, GameValue::Loss];
                 let game = Game::from_fen(variant.parse().ok()?, fen).ok()?;
-                let is_sound = game.variant().board() == Board::Five && records.is_sorted_by(|a, b| a.key() < b.key());
+                let is_sound = game.variant().board() == Board::Five;
                 Some((game, values.into_iter().find(|value| is_sound && value.to_string() == word)?))
             };
             let (game, value) = claim().ok_or(Unreadable::Damaged)?;

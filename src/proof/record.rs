@@ -1,6 +1,7 @@
 //! Records: a 5x5 position and its move in 16 bytes, and the files that hold them.
 
-use miniz_oxide::{deflate, inflate};
+use miniz_oxide::inflate::stream::{InflateState, inflate};
+use miniz_oxide::{DataFormat, MZFlush, MZStatus, deflate};
 
 use crate::chess::PieceKind::{Bishop, Knight, Queen, Rook};
 use crate::chess::{Board, Color, FiveByFive, Move, Piece, PieceKind, Position, Rules, Setup, Square};
@@ -95,7 +96,12 @@ pub enum Unreadable {
     Damaged,
 }
 
-pub fn decode<'a>(magic: &[u8; 8], bytes: &'a [u8]) -> Result<(&'a str, Vec<Record>), Unreadable> {
+/// `may_follow` says whether a sound file can hold its second record right after its first.
+pub fn decode<'a>(
+    magic: &[u8; 8],
+    bytes: &'a [u8],
+    may_follow: impl Fn(Record, Record) -> bool,
+) -> Result<(&'a str, Vec<Record>), Unreadable> {
     let rest = bytes.strip_prefix(magic).ok_or(Unreadable::Foreign)?;
     let (&version, rest) = rest.split_first_chunk().ok_or(Unreadable::Damaged)?;
     if version != VERSION.to_le_bytes() {
@@ -107,8 +113,26 @@ pub fn decode<'a>(magic: &[u8; 8], bytes: &'a [u8]) -> Result<(&'a str, Vec<Reco
         Some((count.parse::<u64>().ok()?, heading, &rest[end + 1..]))
     };
     let (count, heading, packed) = split().ok_or(Unreadable::Damaged)?;
-    let length = (count <= MAX_RECORDS as u64).then(|| count as usize * 16).ok_or(Unreadable::TooLarge)?;
-    let plain = inflate::decompress_to_vec_zlib_with_limit(packed, length).ok().filter(|plain| plain.len() == length);
-    let to_record = |&bytes| Record::from_bits(u128::from_be_bytes(bytes));
-    Ok((heading, plain.ok_or(Unreadable::Damaged)?.as_chunks().0.iter().map(to_record).collect()))
+    let count = (count <= MAX_RECORDS as u64).then_some(count as usize).ok_or(Unreadable::TooLarge)?;
+    Ok((heading, unpack(packed, count, may_follow).ok_or(Unreadable::Damaged)?))
+}
+
+/// A few bytes can unpack to gigabytes, so each record is tested as it comes.
+fn unpack(mut packed: &[u8], count: usize, may_follow: impl Fn(Record, Record) -> bool) -> Option<Vec<Record>> {
+    let (mut state, mut buffer, mut filled) = (InflateState::new_boxed(DataFormat::Zlib), vec![0; 1 << 16], 0);
+    let mut records: Vec<Record> = Vec::new();
+    loop {
+        let step = inflate(&mut state, packed, &mut buffer[filled..], MZFlush::None);
+        (packed, filled) = (&packed[step.bytes_consumed..], filled + step.bytes_written);
+        for &bytes in buffer[..filled].as_chunks().0 {
+            let record = Record::from_bits(u128::from_be_bytes(bytes));
+            let is_sound = records.len() < count && records.last().is_none_or(|&last| may_follow(last, record));
+            records.push(is_sound.then_some(record)?);
+        }
+        buffer.copy_within(filled / 16 * 16..filled, 0);
+        filled %= 16;
+        if step.status.ok()? == MZStatus::StreamEnd {
+            return (records.len() == count && filled == 0).then_some(records);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! The solver's work as bytes, from which another process can go on.
 
+use std::cell::Cell;
+
 use super::graph::{Decision, Graph};
 use super::leaf::Position5;
 use super::{Solver, SolverError};
@@ -28,7 +30,11 @@ impl Solver {
     /// Takes in a checkpoint of the same position, which was made with no more tables than this solver has.
     pub fn resume(&mut self, checkpoint: &[u8]) -> Result<(), SolverError> {
         let refusal = |fault: Unreadable| SolverError(format!("the checkpoint {fault}"));
-        let (heading, records) = record::decode(MAGIC, checkpoint).map_err(refusal)?;
+        // A position stands at most once among the wins and once in a draw, so only one can follow itself.
+        let has_repeated = Cell::new(false);
+        let may_follow =
+            |last, next: Record| next.position().is_some() && (last != next || !has_repeated.replace(true));
+        let (heading, records) = record::decode(MAGIC, checkpoint, may_follow).map_err(refusal)?;
         let read = || {
             let (won, rest) = heading.split_once(' ')?;
             let (tables, fen) = rest.split_once(' ')?;
