@@ -9,8 +9,8 @@ use crate::engine::player::Score;
 /// The plies shown of a better line, unless it is a mate.
 const SHOWN_PLIES: usize = 8;
 
-/// The verdicts of [`Engine::review`](crate::Engine::review), collected. It prints as a report: each bad
-/// move with the better line, and a summary for each player.
+/// The verdicts of [`Engine::review`](crate::Engine::review), collected, with what later positions show carried
+/// back to earlier ones. It prints as a report: each bad move with the better line, and a summary for each player.
 ///
 /// ```
 /// # use pentachess::*;
@@ -52,7 +52,12 @@ pub struct Summary {
 
 impl FromIterator<Verdict> for Review {
     fn from_iter<I: IntoIterator<Item = Verdict>>(verdicts: I) -> Self {
-        Self { verdicts: verdicts.into_iter().collect() }
+        let mut verdicts = Vec::from_iter(verdicts);
+        for ply in (1..verdicts.len()).rev() {
+            let (earlier, later) = verdicts.split_at_mut(ply);
+            earlier[ply - 1].carry_back(&later[0]);
+        }
+        Self { verdicts }
     }
 }
 

@@ -2,21 +2,17 @@
 
 use super::report::Line;
 use super::score::{Bound, Score, Wdl};
-use crate::chess::{Game, Outcome};
+use crate::chess::Game;
 use crate::engine::eval::WdlModel;
 
 impl Line {
-    /// This line of `game` with its chances. A score that the moves do not bear out is only a bound: a mate
-    /// whose line stops short, or a lead whose line runs into a stalemate, which leaves are not tested for.
+    /// This line of `game` with its chances. If the line does not end as its score claims, as when a mate's line
+    /// stops short, the score is marked as a bound.
     pub(crate) fn qualified(mut self, game: &Game, model: WdlModel) -> Self {
         let mut end = game.continuation();
         self.pv.iter().for_each(|&mv| end.play_unchecked(mv));
-        let (plies, outcome) = (self.pv.len() as i32, end.outcome());
-        let shown = outcome.map(|outcome| match outcome {
-            Outcome::Checkmate { .. } if plies % 2 == 1 => Score::Mate((plies + 1) / 2),
-            Outcome::Checkmate { .. } => Score::Mate(-plies / 2),
-            _ => Score::Centipawns(0),
-        });
+        let (plies, outcome) = (self.pv.len(), end.outcome());
+        let shown = outcome.map(|outcome| (0..plies).fold(Score::of(outcome), |score, _| score.before_move()));
         match shown {
             Some(shown) if plies <= 1 => self.score = shown,
             _ if shown == Some(self.score) => {}

@@ -63,6 +63,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// The winning chances of the side to move: the points that it can expect, from 0 to 1, by the WDL model.
+    pub fn chances(&self) -> f32 {
+        self.wdl.chances()
+    }
+
     /// An exact best line. The facade fills in its chances.
     pub(crate) fn new(depth: u32, score: Score, pv: Vec<Move>, progress: Progress) -> Self {
         Self { rank: 1, depth, selective_depth: depth, score, bound: Bound::Exact, wdl: Wdl::DRAW, pv, progress }

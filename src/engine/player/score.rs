@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use crate::chess::Outcome;
+
 /// More centipawns than any engine can report.
 const MATE_WORTH: i64 = 1 << 40;
 
@@ -20,6 +22,20 @@ pub enum Score {
 }
 
 impl Score {
+    /// The score of a position in which the game is over.
+    pub(crate) fn of(outcome: Outcome) -> Self {
+        if outcome.is_draw() { Self::Centipawns(0) } else { Self::Mate(0) }
+    }
+
+    /// The score, for the side that makes it, of a move to a position with this score.
+    pub(crate) fn before_move(self) -> Self {
+        match self {
+            Self::Centipawns(centipawns) => Self::Centipawns(-centipawns),
+            Self::Mate(moves @ 1..) => Self::Mate(-moves),
+            Self::Mate(moves) => Self::Mate(1 - moves),
+        }
+    }
+
     /// The score as one number, on which a move nearer to mate counts as a pawn.
     pub(crate) fn worth(self) -> i64 {
         match self {
@@ -68,6 +84,16 @@ pub enum Bound {
     Exact = 3,
 }
 
+impl Bound {
+    pub(crate) fn for_opponent(self) -> Self {
+        match self {
+            Self::Upper => Self::Lower,
+            Self::Lower => Self::Upper,
+            Self::Exact => Self::Exact,
+        }
+    }
+}
+
 /// The chances of a win, a draw and a loss for the side to move, in thousandths that add up to 1,000.
 ///
 /// ```
@@ -88,4 +114,18 @@ pub struct Wdl {
 
 impl Wdl {
     pub(crate) const DRAW: Self = Self { wins: 0, draws: 1000, losses: 0 };
+    pub(crate) const LOSS: Self = Self { wins: 0, draws: 0, losses: 1000 };
+
+    /// The chances in a position in which the game is over.
+    pub(crate) fn of(outcome: Outcome) -> Self {
+        if outcome.is_draw() { Self::DRAW } else { Self::LOSS }
+    }
+
+    pub(crate) fn for_opponent(self) -> Self {
+        Self { wins: self.losses, losses: self.wins, ..self }
+    }
+
+    pub(crate) fn chances(self) -> f32 {
+        f32::from(2 * self.wins + self.draws) / 2000.0
+    }
 }
