@@ -27,9 +27,6 @@ pub struct Game {
 }
 
 impl Game {
-    /// The plies without a capture or pawn move that draw the game.
-    pub(crate) const FIFTY_MOVE_PLIES: u32 = 100;
-
     /// A game from the variant's start position.
     pub fn new(variant: Variant) -> Self {
         Self::from_position(variant, variant.start_position())
@@ -147,23 +144,13 @@ impl Game {
     /// long this one is.
     pub(crate) fn continuation(&self) -> Self {
         let keys = self.repeatable_keys();
-        let earlier_keys = keys[keys.len().saturating_sub(Self::FIFTY_MOVE_PLIES as usize)..].to_vec();
+        let earlier_keys = keys[keys.len().saturating_sub(Position::FIFTY_MOVE_PLIES as usize)..].to_vec();
         Self { earlier_keys, ..Self::from_position(self.variant, self.position) }
     }
 
     /// How the rules end the game here, if they do. Mate outranks every draw.
     pub fn outcome(&self) -> Option<Outcome> {
-        let position = &self.position;
-        if position.legal_moves().is_empty() {
-            let mate = Outcome::Checkmate { winner: !position.side_to_move() };
-            Some(if position.in_check() { mate } else { Outcome::Stalemate })
-        } else if position.has_insufficient_material() {
-            Some(Outcome::InsufficientMaterial)
-        } else if position.halfmove_clock() >= Self::FIFTY_MOVE_PLIES {
-            Some(Outcome::FiftyMoves)
-        } else {
-            (self.repetitions().count() >= 2).then_some(Outcome::Repetition)
-        }
+        self.position().outcome().or_else(|| (self.repetitions().count() >= 2).then_some(Outcome::Repetition))
     }
 
     /// How many plies ago the present position stood before, latest first.

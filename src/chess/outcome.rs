@@ -1,4 +1,5 @@
-//! The ways in which the rules end a game.
+//! Whether a position ends the game, and with what result. Every layer asks here but the proofs' checker, which
+//! keeps its own copy to stay independent. [`Game`](super::Game) adds repetition, which needs the history.
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen};
 use super::{Bitboard, Color, Position};
@@ -41,6 +42,12 @@ impl Outcome {
         }
     }
 
+    /// Whether nobody has won. Otherwise the side to move has lost.
+    #[inline(always)]
+    pub(crate) fn is_draw(self) -> bool {
+        !matches!(self, Self::Checkmate { .. })
+    }
+
     /// The result as PGN writes it.
     ///
     /// ```
@@ -73,6 +80,47 @@ impl Outcome {
 }
 
 impl Position {
+    /// The plies with no capture or pawn move that draw a game.
+    pub(crate) const FIFTY_MOVE_PLIES: u32 = 100;
+
+    /// How the rules end the game here, by every rule but repetition. Mate outranks every draw.
+    pub fn outcome(&self) -> Option<Outcome> {
+        if self.legal_moves().is_empty() { Some(self.outcome_without_moves()) } else { self.draw_by_rule() }
+    }
+
+    /// The outcome, for a caller that has found no legal move.
+    #[inline(always)]
+    pub(crate) fn outcome_without_moves(&self) -> Outcome {
+        if self.in_check() { Outcome::Checkmate { winner: !self.side_to_move() } } else { Outcome::Stalemate }
+    }
+
+    /// The outcome, if a draw rule ends the game. Unlike [`outcome`](Self::outcome), it is quick enough for every node
+    /// of a search, which finds out for itself when there is no move.
+    #[inline(always)]
+    pub(crate) fn outcome_before_moves(&self) -> Option<Outcome> {
+        self.draw_by_rule().and_then(|draw| if self.in_check() { self.outcome() } else { Some(draw) })
+    }
+
+    #[inline(always)]
+    fn draw_by_rule(&self) -> Option<Outcome> {
+        if self.has_insufficient_material() {
+            Some(Outcome::InsufficientMaterial)
+        } else {
+            (self.plies_before_draw() == 0).then_some(Outcome::FiftyMoves)
+        }
+    }
+
+    /// The plies left before the fifty-move rule draws, unless one is a capture or a pawn move.
+    #[inline(always)]
+    pub(crate) fn plies_before_draw(&self) -> u32 {
+        Self::FIFTY_MOVE_PLIES.saturating_sub(self.halfmove_clock())
+    }
+
+    /// Whether the side to move is checkmated.
+    pub(crate) fn is_checkmate(&self) -> bool {
+        self.in_check() && self.legal_moves().is_empty()
+    }
+
     /// Whether no series of moves can mate: a lone minor piece, or only bishops of one colour.
     ///
     /// ```

@@ -47,7 +47,7 @@ impl Players {
     ) -> Option<SearchResult> {
         let (position, wdl_model) = (game.position(), settings.wdl_model(game.position()));
         if position.legal_moves().is_empty() {
-            let score = if position.in_check() { Score::Mate(0) } else { Score::Centipawns(0) };
+            let score = Score::of(position.outcome_without_moves());
             let line = Line::new(0, score, Vec::new(), Progress::default());
             report(Report::Line(line.qualified(game, WdlModel::CERTAIN)));
             return None;

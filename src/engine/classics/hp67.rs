@@ -1,7 +1,7 @@
 //! "A Chess Game", Valentín Albillo's program for the HP-67: White's army mates a lone king by move six.
 
 use super::best_line;
-use crate::chess::{Bitboard, Board, Color, Game, Move, PieceKind, Position, Square};
+use crate::chess::{Bitboard, Board, Color, Move, PieceKind, Position, Square};
 use crate::engine::player::{Choice, Player, Report, Request, Score};
 
 pub const ARMY_FEN: &str = "4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
@@ -112,7 +112,7 @@ impl Walk {
     }
 
     fn is_drawn(&self, position: &Position) -> bool {
-        position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES || self.seen_twice.contains(&position.key())
+        position.plies_before_draw() == 0 || self.seen_twice.contains(&position.key())
     }
 
     fn table_move(&self, position: &Position) -> Option<Move> {

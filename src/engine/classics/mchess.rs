@@ -36,7 +36,7 @@ impl Player for Mchess {
             let (chosen, score) = pick_allowed(&candidates, &allowed);
             allowed.retain(|other| *other != chosen);
             let next = position.after(chosen);
-            let mates = next.in_check() && next.legal_moves().is_empty();
+            let mates = next.is_checkmate();
             let score = if mates { Score::Mate(1) } else { Score::Centipawns(score) };
             lines.push(Line { rank: lines.len() + 1, ..best_line(request, 2, nodes, score, vec![chosen]) });
         }

@@ -30,14 +30,16 @@ impl Networks {
         match self {
             Self::With(network) if network.board() == board => Some(network),
             Self::Handcrafted => None,
-            _ => Some(Network::embedded(board)),
+            _ => Network::embedded(board),
         }
     }
 
     /// A position judged on its own, outside a search, for the side to move.
     pub fn evaluate(&self, position: &Position) -> Value {
         let network = self.for_board(position.board());
-        with_rules!(position.board(), R => Evaluator::new(network, &position.on::<R>(), 0).evaluate(0, &position.on::<R>()))
+        with_rules!(position.board(), R => {
+            Evaluator::new(network, &position.on::<R>(), 0).evaluate(0, &position.on::<R>())
+        })
     }
 }
 

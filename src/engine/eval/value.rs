@@ -1,5 +1,7 @@
 //! The scale on which positions are judged: centipawns, and beyond them mates by their distance.
 
+use crate::chess::Outcome;
+
 pub type Value = i32;
 /// Plies left to search. Reductions can take it below zero.
 pub type Depth = i32;
@@ -17,6 +19,12 @@ pub const fn mate_at(ply: usize) -> Value {
 
 pub const fn mated_at(ply: usize) -> Value {
     -mate_at(ply)
+}
+
+/// The value of a position at `ply` in which the game is over.
+#[inline(always)]
+pub fn of_outcome(outcome: Outcome, ply: usize) -> Value {
+    if outcome.is_draw() { DRAW } else { mated_at(ply) }
 }
 
 pub const fn is_win(value: Value) -> bool {

@@ -2,7 +2,7 @@
 
 use super::symmetry::SymmetricKeys;
 use super::tt::{Bounds, MateTt};
-use crate::chess::{Color, Game, Position, SCRAMBLER};
+use crate::chess::{Color, Position, SCRAMBLER};
 use Finding::{MateWithin, SafeFor};
 
 /// The answer to "is there a mate within n moves?", which may say more than was asked.
@@ -100,7 +100,7 @@ impl<'a> Findings<'a> {
     #[inline(always)]
     fn beats_the_clock(&self, position: &Position, moves: u8) -> bool {
         let plies = 2 * u32::from(moves) - u32::from(position.side_to_move() == self.attacker);
-        position.halfmove_clock() + plies <= Game::FIFTY_MOVE_PLIES
+        position.halfmove_clock() + plies <= Position::FIFTY_MOVE_PLIES
     }
 }
 

@@ -6,7 +6,7 @@ use super::last_move::{is_checkmate, mate_in_one};
 use super::ordering::{Agenda, DefenceJudge, attack_promise};
 use super::symmetry::SymmetricKeys;
 use super::tt::MateTt;
-use crate::chess::{Color, Game, Move, Position, PositionOn, Rules};
+use crate::chess::{Color, Move, Position, PositionOn, Rules};
 use crate::engine::player::{Aborted, Progress, Request};
 
 const NODES_BETWEEN_POLLS: u64 = 64;
@@ -221,7 +221,7 @@ impl<'a> ProofSearch<'a> {
     /// Whether the attacker can no longer win a position that is not mate already.
     #[inline(always)]
     fn is_drawn(&mut self, position: &Position) -> bool {
-        if position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES {
+        if position.plies_before_draw() == 0 {
             self.findings.note_clock_draw();
             return true;
         }

@@ -5,12 +5,12 @@ use super::pruning::has_piece;
 use super::tt::TtEntry;
 use super::types::{Node, Searched, Task};
 use super::worker::Worker;
-use crate::chess::{Game, PieceKind, PositionOn, Rules};
+use crate::chess::{PieceKind, PositionOn, Rules};
 use crate::engine::eval::{Depth, Value, value};
 use crate::engine::tuning;
 
 /// Near the fifty-move limit a stored value may come from a line that no longer fits.
-const LAST_CLOCK_FOR_TT_CUTOFF: u32 = Game::FIFTY_MOVE_PLIES - 10;
+const PLIES_FOR_TT_CUTOFF: u32 = 10;
 /// From this depth on, a null move's verdict is checked by a real search, in case of zugzwang.
 const VERIFICATION_DEPTH: Depth = 10;
 
@@ -80,7 +80,7 @@ fn is_far_ahead<R: Rules>(node: &Node<R>, surplus: Value) -> bool {
 #[inline(always)]
 pub fn tt_cutoff<R>(position: &PositionOn<R>, tt_entry: Option<TtEntry>, depth: Depth, beta: Value) -> Option<Value> {
     let entry = tt_entry.filter(|entry| entry.depth >= depth && entry.bound.decides(entry.value, beta))?;
-    (position.halfmove_clock() <= LAST_CLOCK_FOR_TT_CUTOFF).then_some(entry.value)
+    (position.plies_before_draw() >= PLIES_FOR_TT_CUTOFF).then_some(entry.value)
 }
 
 /// The evaluation, or the stored value where its bound shows that it is nearer the truth.

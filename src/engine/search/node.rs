@@ -7,7 +7,7 @@ use super::selectivity::{Extension, internal_reduction};
 use super::tt::TtEntry;
 use super::types::{Candidate, Failures, Node, Searched, Task};
 use super::worker::Worker;
-use crate::chess::{Game, PositionOn, Rules, with_best_instructions};
+use crate::chess::{PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
 
@@ -61,7 +61,7 @@ impl<R: Rules> Worker<'_, R> {
     #[inline(always)]
     pub fn probe_tt(&self, position: &PositionOn<R>, depth: Depth, ply: usize) -> Option<TtEntry> {
         let entry = self.tt.probe(position.key(), depth, ply)?;
-        self.frames[ply].excluded.is_none().then(|| without_overdue_mate(entry, position.halfmove_clock(), ply))
+        self.frames[ply].excluded.is_none().then(|| without_overdue_mate(entry, position.plies_before_draw(), ply))
     }
 
     #[inline(always)]
@@ -125,7 +125,7 @@ impl<R: Rules> Worker<'_, R> {
             return Ok(if number == 0 { task.alpha } else { best_value });
         }
         if number == 0 {
-            return Ok(if position.in_check() { value::mated_at(task.ply) } else { value::DRAW });
+            return Ok(value::of_outcome(position.outcome_without_moves(), task.ply));
         }
         let bound = Bound::of(best_value, node.task.alpha, task.beta);
         let result = TtEntry { best: best_move, value: best_value, depth: task.depth, bound };
@@ -175,8 +175,8 @@ fn mate_distance_bound(task: Task) -> Option<Value> {
 
 /// A stored mate that the fifty-move rule may now stop is worth no more than its move.
 #[inline(always)]
-fn without_overdue_mate(entry: TtEntry, halfmove_clock: u32, ply: usize) -> TtEntry {
-    let is_overdue = value::is_decisive(entry.value)
-        && value::plies_to_mate(entry.value) + halfmove_clock > Game::FIFTY_MOVE_PLIES + ply as u32;
+fn without_overdue_mate(entry: TtEntry, plies_before_draw: u32, ply: usize) -> TtEntry {
+    let is_overdue =
+        value::is_decisive(entry.value) && value::plies_to_mate(entry.value) > plies_before_draw + ply as u32;
     if is_overdue { TtEntry { value: entry.value.signum() * value::MAX_EVALUATION, depth: -1, ..entry } } else { entry }
 }

@@ -51,8 +51,7 @@ impl<R: Rules> Worker<'_, R> {
 
     #[cold]
     fn value_without_search(&self, position: &PositionOn<R>, ply: usize) -> Value {
-        let is_mated = position.in_check() && position.legal_moves().is_empty();
-        if is_mated { value::mated_at(ply) } else { self.evaluate(position, ply) }
+        if position.is_checkmate() { value::mated_at(ply) } else { self.evaluate(position, ply) }
     }
 
     #[inline(always)]

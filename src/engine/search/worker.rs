@@ -10,7 +10,7 @@ use super::smp::{Rounds, SmpThread};
 use super::tiered_tt::{NEAR_TT_BYTES, TieredTt};
 use super::tt::{TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
-use crate::chess::{Board, Game, Move, PositionOn, Rules, Square};
+use crate::chess::{Board, Move, Position, PositionOn, Rules, Square};
 use crate::engine::eval::{Depth, Evaluator, Network, Value, value};
 use crate::engine::player::{Aborted, Progress, Request};
 use crate::engine::tuning;
@@ -199,8 +199,9 @@ impl<'a, R: Rules> Worker<'a, R> {
     /// The evaluation, corrected on the larger boards, and fading as the fifty-move rule draws near.
     #[inline(always)]
     pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
-        let idle_plies = position.halfmove_clock().min(Game::FIFTY_MOVE_PLIES) as Value;
-        let raw = self.evaluator.evaluate(ply, position) + if R::IS_LARGE { self.corrections.of(position) } else { 0 };
+        let idle_plies = position.halfmove_clock().min(Position::FIFTY_MOVE_PLIES) as Value;
+        let raw = self.evaluator.evaluate(ply, position);
+        let raw = if R::IS_LARGE { raw + self.corrections.of(position) } else { raw };
         (raw - raw * (idle_plies * self.fade).min(MOST_FADE) / 1024)
             .clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
@@ -225,10 +226,9 @@ impl<'a, R: Rules> Worker<'a, R> {
             self.pvs[ply].clear();
             self.selective_depth = self.selective_depth.max(ply);
         }
-        Ok(if position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES {
-            let is_mated = position.in_check() && position.legal_moves().is_empty();
-            Some(if is_mated { value::mated_at(ply) } else { value::DRAW })
-        } else if position.has_insufficient_material() || self.is_repetition(position, ply) {
+        Ok(if let Some(outcome) = position.outcome_before_moves() {
+            Some(value::of_outcome(outcome, ply))
+        } else if self.is_repetition(position, ply) {
             Some(value::DRAW)
         } else if ply >= MAX_PLY {
             Some(self.evaluator.evaluate(ply, position))

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::memo::{MateLength, Memo, Room};
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Game, Move, Position, SCRAMBLER};
+use crate::chess::{Move, Position, SCRAMBLER};
 use crate::engine::player::{Progress, Request};
 use crate::tablebase::{TableValue, Tablebases};
 
@@ -40,7 +40,7 @@ pub struct DrawRules<'a> {
     shortest_spoiled: u32,
     /// Keeps apart the findings for other boards and other histories.
     salt: u64,
-    nodes: u64,
+    pub nodes: u64,
     probes: u64,
     node_limit: u64,
     deadline: Duration,
@@ -63,9 +63,10 @@ impl<'a> DrawRules<'a> {
         Self { tables, memo, request, third_visits, shortest_spoiled, salt, nodes, probes, node_limit, deadline }
     }
 
-    /// Lets the search visit `nodes` more, until the move's clock shows `deadline`.
+    /// Lets the search visit `nodes` more, until the move's clock shows `deadline`. A request's limit of nodes does not
+    /// apply: these nodes are part of looking the position up, and to cut them short would give a wrong value.
     pub fn allow(&mut self, nodes: u64, deadline: Duration) {
-        self.node_limit = (self.nodes + nodes).min(self.request.limits.nodes.unwrap_or(u64::MAX));
+        self.node_limit = self.nodes + nodes;
         self.deadline = deadline;
     }
 
@@ -75,7 +76,7 @@ impl<'a> DrawRules<'a> {
 
     pub fn progress(&self) -> Progress {
         let time = self.request.control.elapsed();
-        Progress { nodes: self.nodes.max(1), time, hashfull: 0, table_hits: self.probes }
+        Progress { nodes: 1, time, hashfull: 0, table_hits: self.probes }
     }
 
     pub fn is_third_visit(&self, position: &Position) -> bool {
@@ -113,7 +114,7 @@ impl<'a> DrawRules<'a> {
     pub fn mate_within(&mut self, step: &TableStep, limit: u32) -> Result<MateLength, Unfinished> {
         let TableStep { position, value, .. } = step;
         let Some(plies) = value.plies().filter(|&plies| plies <= limit) else { return Ok(None) };
-        let on_clock = Game::FIFTY_MOVE_PLIES.saturating_sub(position.halfmove_clock());
+        let on_clock = position.plies_before_draw();
         if plies > 0 && on_clock == 0 || self.is_third_visit(position) {
             return Ok(None);
         }

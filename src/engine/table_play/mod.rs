@@ -107,7 +107,7 @@ fn rank(ratings: &mut [RatedMove], shown: usize, deadline: Duration, rules: &mut
             let best_case = ratings[place].best_case();
             let unbeatable = ratings.iter().filter(|other| other.is_settled && other.standing() >= best_case).count();
             if !ratings[place].is_settled && unbeatable < shown {
-                rules.allow(nodes.min(RANKING_NODES.saturating_sub(rules.progress().nodes)), deadline);
+                rules.allow(nodes.min(RANKING_NODES.saturating_sub(rules.nodes)), deadline);
                 // An unfinished rating gets more in the next round.
                 let _ = ratings[place].settle(rules);
             }

@@ -66,7 +66,7 @@ fn minimax(position: &Position, drawn: &[u64], known: &mut HashMap<(u64, u32), T
     let (moves, clock) = (position.legal_moves(), position.halfmove_clock());
     if clock == 0 || moves.is_empty() {
         return Tablebases::built_in().probe(position).unwrap();
-    } else if clock >= Game::FIFTY_MOVE_PLIES || drawn.contains(&position.key()) {
+    } else if clock >= Position::FIFTY_MOVE_PLIES || drawn.contains(&position.key()) {
         return TableValue::Draw;
     } else if let Some(&value) = known.get(&(position.key(), clock)) {
         return value;

@@ -10,7 +10,7 @@ pub type Position5 = PositionOn<FiveByFive>;
 #[inline]
 pub fn settled(position: &Position5, side: Color, tables: &Tablebases) -> Option<TableValue> {
     let for_mover = if position.legal_move_count() == 0 {
-        if position.in_check() { TableValue::Loss(0) } else { TableValue::Draw }
+        TableValue::of(position.outcome_without_moves())
     } else if position.has_insufficient_material() {
         TableValue::Draw
     } else {

@@ -4,7 +4,7 @@
 use super::checks::checks;
 use super::leaf::Position5;
 use super::wins::{Idle, Wins, before};
-use crate::chess::{Game, Move, MoveList, with_best_instructions};
+use crate::chess::{Move, MoveList, Position, with_best_instructions};
 use crate::engine::mate::mate_in_one;
 
 /// What a line may still spend. A check costs one, and one more for each reply.
@@ -58,7 +58,7 @@ impl ShortMates {
     }
 
     fn store(&mut self, position: &Position5, idle: Option<Idle>, wins: &Wins) -> Option<Idle> {
-        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= Game::FIFTY_MOVE_PLIES);
+        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= Position::FIFTY_MOVE_PLIES);
         let steps = self.steps.drain(..).filter(|_| idle.is_some());
         steps.for_each(|(position, mv, idle)| wins.finish(&position, mv, idle));
         idle
@@ -146,6 +146,7 @@ impl ShortMates {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Game;
     use crate::chess::Variant;
     use crate::chess::testing::random_positions;
     use crate::proof::{Certificate, GameValue};

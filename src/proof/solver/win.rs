@@ -6,7 +6,7 @@
 use super::leaf::{Position5, settled};
 use super::short_mates::ShortMates;
 use super::wins::{Idle, Wins, before};
-use crate::chess::{Color, Game, Move, MoveList};
+use crate::chess::{Color, Move, MoveList, Position};
 use crate::engine::eval::{Value, value};
 use crate::engine::player::Aborted;
 use crate::engine::search::Guide;
@@ -98,7 +98,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
     /// The result of a position that needs no search on this path.
     fn known(&self, position: &Position5) -> Option<Option<Idle>> {
         let clock = position.halfmove_clock();
-        let fits = |idle: &Idle| *idle <= Game::FIFTY_MOVE_PLIES.saturating_sub(clock);
+        let fits = |idle: &Idle| *idle <= Position::FIFTY_MOVE_PLIES.saturating_sub(clock);
         match settled(position, self.side, self.tables) {
             Some(TableValue::Win(plies)) if fits(&plies) => return Some(Some(plies)),
             Some(TableValue::Draw | TableValue::Loss(_)) => return Some(None),
@@ -110,7 +110,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
             return Some(Some(idle));
         }
         let is_repetition = self.path.iter().rev().take(clock as usize).any(|&key| key == position.key());
-        (is_repetition || clock >= Game::FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
+        (is_repetition || clock >= Position::FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
     }
 
     fn answer_every_reply(&mut self, position: &Position5, promised: Promise) -> Attempt {

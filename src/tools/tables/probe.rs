@@ -18,8 +18,7 @@ pub fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     let summary = match lines.first() {
         Some(best) => describe(best.score, value),
-        None if position.in_check() => "checkmate".to_owned(),
-        None => "stalemate".to_owned(),
+        None => position.outcome_without_moves().reason().to_owned(),
     };
     writeln!(out, "{} to move: {summary}", position.side_to_move())?;
     for Line { pv, score, .. } in lines {

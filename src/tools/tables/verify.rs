@@ -60,7 +60,7 @@ fn check_sample<R: Rules>(layout: &Layout, catalog: &Catalog<Entries>) -> Option
     (0..layout.entry_count() / stride).map(|part| part * stride + random.usize(..stride)).find_map(|index| {
         let position = layout.position(&layout.legal_placement(index)?, false).on::<R>();
         let best = position.legal_moves().iter().map(|&mv| value_of(&position.after(mv)).before_move()).max();
-        let derived = best.unwrap_or(if position.in_check() { TableValue::Loss(0) } else { TableValue::Draw });
+        let derived = best.unwrap_or(TableValue::of(position.outcome_without_moves()));
         (derived != value_of(&position)).then_some((index, derived))
     })
 }

@@ -1,6 +1,6 @@
 //! Alpha-beta over every move, captures first, with material alone at the leaves.
 
-use crate::chess::{Game, Move, MoveList, PieceKind, PositionOn, Rules};
+use crate::chess::{Move, MoveList, PieceKind, PositionOn, Rules};
 use crate::engine::classics::value;
 use crate::engine::player::{Request, Score};
 
@@ -79,7 +79,7 @@ impl<'a> FullWidth<'a> {
     ) -> Result<i32, Stopped> {
         self.count_node()?;
         if position.legal_move_count() == 0 {
-            Ok(if position.in_check() { ply as i32 - MATE } else { DRAW })
+            Ok(if position.outcome_without_moves().is_draw() { DRAW } else { ply as i32 - MATE })
         } else if self.is_drawn(position) {
             Ok(DRAW)
         } else if ply == self.depth {
@@ -102,7 +102,7 @@ impl<'a> FullWidth<'a> {
     /// A position that has come once can come again, so one repetition counts as a draw.
     fn is_drawn<R: Rules>(&self, position: &PositionOn<R>) -> bool {
         let mut repeatable = self.earlier_keys.iter().rev().take(position.halfmove_clock() as usize);
-        position.halfmove_clock() >= Game::FIFTY_MOVE_PLIES
+        position.plies_before_draw() == 0
             || position.has_insufficient_material()
             || repeatable.any(|&key| key == position.key())
     }

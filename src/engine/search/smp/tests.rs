@@ -97,7 +97,7 @@ fn nodes_by_thread(game: &Game, has_helper: bool) -> [u64; 2] {
     let (limits, control, network) = (
         Limits::default().depth(10),
         Control::new(Arc::new(Yielding), false),
-        Network::embedded(Variant::Gardner.board()).unwrap(),
+        Network::embedded(Variant::Gardner.board()),
     );
     let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut data) =
