@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod collection;
 mod datagen;
+mod engine;
 mod interrupt;
 mod matches;
 mod openings;
@@ -20,16 +21,12 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::chess::Variant;
-use crate::engine::Engine;
 use crate::engine::eval::nnue::Weights;
-use crate::engine::host::Pool;
-use crate::protocol;
 use crate::tablebase::Tablebases;
 use crate::tools::{print_error, printable};
 
@@ -38,9 +35,9 @@ use crate::tools::{print_error, printable};
 #[command(version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Set RUST_LOG=debug to log to standard error.")]
 struct CommandLine {
-    /// The variant to start in: hpmini, gardner, losalamos or chess
-    #[arg(long, value_name = "NAME", default_value_t)]
-    variant: Variant,
+    /// hpmini, gardner, losalamos or chess [default: hpmini, or chess for a position that is plainly from it]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<Variant>,
     #[command(subcommand)]
     command: Option<Action>,
 }
@@ -76,10 +73,6 @@ pub fn run_command_line() -> ExitCode {
 }
 
 /// Runs the `pentachess` program with these arguments, of which the first is its name.
-///
-/// ```
-/// assert_eq!(pentachess::run_with_arguments(["pentachess", "--no-such-flag"]), std::process::ExitCode::from(2));
-/// ```
 pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     // A program that embeds this one may have a logger already.
     let _ = env_logger::Builder::from_default_env()
@@ -107,11 +100,7 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
 
 fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
-        None => {
-            let engine = Engine::with_host(command_line.variant, Arc::new(Pool::start(1)?)).with_installed_tables();
-            protocol::serve(engine, io::stdin(), io::stdout()).context("the engine could not start")?;
-            Ok(ExitCode::SUCCESS)
-        }
+        None => engine::run(command_line.variant),
         Some(Action::Datagen(args)) => datagen::run(args),
         Some(Action::Train(args)) => train::run(args),
         Some(Action::Bench(args)) => bench::run(args),

@@ -11,6 +11,7 @@ use crate::engine::Engine;
 /// Speaks either protocol until `quit`, the end of input, or the closing of the output.
 pub fn serve(
     engine: Engine,
+    variant_is_chosen: bool,
     source: impl Read + Send + 'static,
     mut output: impl Write + Send + 'static,
 ) -> io::Result<()> {
@@ -21,6 +22,7 @@ pub fn serve(
     let write = move |line: &str| output.write_all(format!("{line}\n").as_bytes()).and_then(|()| output.flush());
     // If the channel is full, the session is about to wake anyway.
     let mut session = Session::new(engine, write, move || drop(sender.try_send(None)));
+    session.variant_is_chosen = variant_is_chosen;
     while !session.is_over()
         && let Ok(event) = events.recv()
     {

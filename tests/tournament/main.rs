@@ -10,3 +10,6 @@ mod report;
 mod resume;
 mod scene;
 mod self_play;
+#[cfg(unix)]
+#[path = "../common/terminal.rs"]
+mod terminal;

@@ -50,29 +50,19 @@ fn the_two_protocols_meet_in_every_variant() {
 #[cfg(unix)]
 #[test]
 fn a_terminal_shows_progress_and_time_left() {
-    use std::fs::File;
     use std::io::Read;
 
-    use rustix::fs::{Mode, OFlags, open};
     use rustix::process::{Pid, Signal, kill_process};
-    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
-    let name = ptsname(&screen, Vec::new()).unwrap();
-    let terminal = open(name, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty()).unwrap();
-
+    let (mut screen, terminal) = crate::terminal::open();
     let scene = Scene::new();
     let mut command = scene.command("match -variant gardner MOCK MOCK -each depth=1 -rounds 3");
     command.env(crate::mock::GAME_LIMIT, "2");
     let mut runner =
         command.env("TERM", "xterm").stdout(terminal.try_clone().unwrap()).stderr(terminal).spawn().unwrap();
     drop(command);
-    let (mut screen, mut shown, mut chunk) = (File::from(screen), String::new(), [0; 4096]);
-    while !(shown.contains("2/3, ") && shown.contains("s left  +0 =2 -0, Elo 0.0")) {
-        let length = screen.read(&mut chunk).ok().filter(|&length| length > 0).expect(&shown);
-        shown.push_str(&String::from_utf8_lossy(&chunk[..length]));
-    }
+    let has_progress = |shown: &str| shown.contains("2/3, ") && shown.contains("s left  +0 =2 -0, Elo 0.0");
+    let mut shown = crate::terminal::read_until(&mut screen, has_progress);
     kill_process(Pid::from_child(&runner), Signal::INT).unwrap();
     // On Linux the end of a terminal's output is an error.
     let _ = screen.read_to_string(&mut shown);

@@ -14,6 +14,9 @@ mod program;
 mod searching;
 mod styles;
 mod tables;
+#[cfg(unix)]
+#[path = "../common/terminal.rs"]
+mod terminal;
 mod transcripts;
 
 /// Only `e1e5` mates in one, and `CYCLE` comes back to the same position.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::engine::run;
+use crate::engine::{Engine, program, run};
 use crate::output::{after_prefix, best_moves, diagnostics};
 use crate::{CYCLE, MATE_IN_ONE, MATED, STALEMATE};
 
@@ -47,7 +47,9 @@ fn a_rejected_position_names_its_cause_and_is_not_searched() {
         ("fen k3R/5/5/5/4K w", "Black is in check"),
         ("fen k4/4/5/5/4K w", "too short"),
         ("fen k4/6/5/5/4K w", "too long"),
-        ("fen 4k3/8/8/8/8/8/8/4K3 w", "set UCI_Variant to chess"),
+        ("fen 4k1/6/6/6/6/4K1 w", "set UCI_Variant to losalamos"),
+        ("fen 4k3/8/8/8/8/8/8/4K3 w moves e1e3", "move 1 in the list, 'e1e3', is illegal"),
+        ("startpos moves e2e4 e7e4", "move 2 in the list, 'e7e4', is illegal"),
         ("fen", "empty"),
         ("", "'startpos' or 'fen FEN'"),
         ("moves d2d3", "'startpos' or 'fen FEN'"),
@@ -61,6 +63,32 @@ fn a_rejected_position_names_its_cause_and_is_not_searched() {
         assert_eq!(best_moves(&lines), ["(none)", "e1e5"]);
     }
     assert_eq!(status_after("position fen nonsense")["position_rejected"], true);
+}
+
+#[test]
+fn until_a_variant_is_chosen_a_position_of_standard_chess_selects_it() {
+    let variant = |script: &str| status_after(script)["variant"].as_str().unwrap().to_owned();
+    for position in ["startpos moves e2e4", "startpos moves d2d3 g8f6", "fen 4k3/8/8/8/8/8/8/4K2R w K -"] {
+        let lines = run(format!("position {position}\nposition {position}\ngo depth 1"));
+        assert!(matches!(after_prefix(&lines, "info string ")[..], [only] if only.ends_with("now plays chess")));
+        assert_ne!(best_moves(&lines), ["(none)"]);
+        assert_eq!(variant(&format!("position {position}\nucinewgame\nposition startpos")), "chess");
+        assert_eq!(variant(&format!("position {position}\n{MATE_IN_ONE}\nposition startpos")), "hpmini");
+
+        let script = format!("position {position}\ngo depth 1");
+        let by_flag = Engine::from_command(program().args(["--variant", "hpmini"])).send(&script).finish();
+        for lines in [by_flag, run(format!("setoption name UCI_Variant value hpmini\n{script}"))] {
+            assert_eq!(best_moves(&lines), ["(none)"]);
+            assert_eq!(position.starts_with("fen"), diagnostics(&lines)[0].contains("set UCI_Variant to chess"));
+        }
+    }
+    assert_eq!([variant("position startpos"), variant("position startpos moves d2d3")], ["hpmini"; 2]);
+}
+
+#[test]
+fn an_endless_go_still_gets_its_move() {
+    let lines = run(format!("{MATE_IN_ONE}\ngo searchmoves {}", "e1e5 ".repeat(220_000)));
+    assert_eq!((diagnostics(&lines).len(), best_moves(&lines)), (1, vec!["e1e5"]));
 }
 
 #[test]

@@ -44,3 +44,30 @@ fn logs_go_to_standard_error() {
     assert_eq!(engine.send("isready").finish(), ["readyok"]);
     assert!(std::io::read_to_string(engine.process.stderr.take().unwrap()).unwrap().contains("< isready"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_terminal_is_told_what_to_type_and_a_pipe_is_not() {
+    use std::io::Write;
+
+    let (mut screen, terminal) = crate::terminal::open();
+    let (games, mut command) = (tempfile::tempdir().unwrap(), program());
+    let [input, output] = [(); 2].map(|()| terminal.try_clone().unwrap());
+    command.env("PENTACHESS_GAMES", games.path()).env("TERM", "dumb").stdin(input).stdout(output).stderr(terminal);
+    let mut process = command.spawn().unwrap();
+    drop(command);
+    for (typed, answer) in [
+        ("", "Type 'play' and press Enter to play a game"),
+        ("isready\n", "readyok"),
+        ("play --variant shogi\n", "unknown variant"),
+        ("Play --variant gardner\n", "You have White in gardner"),
+    ] {
+        screen.write_all(typed.as_bytes()).unwrap();
+        crate::terminal::read_until(&mut screen, |shown| shown.contains(answer));
+    }
+    process.kill().and_then(|()| process.wait()).unwrap();
+
+    let piped = program().stdin(Stdio::null()).output().unwrap();
+    assert!(piped.stdout.is_empty() && piped.stderr.is_empty());
+    assert!(crate::engine::run("play")[0].contains("unknown command 'play'"));
+}

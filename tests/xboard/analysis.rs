@@ -38,9 +38,30 @@ fn excluded_moves_stay_out_until_the_position_changes() {
     assert_eq!(first_line(&mut engine, "exclude all\ninclude Re2").1, "e1e2");
     assert_eq!(first_line(&mut engine, "include all").1, "e1e5");
     assert_eq!(first_line(&mut engine, "exclude e1e5\ne1d1\nundo").1, "e1e5");
+    assert_ne!(first_line(&mut engine, "exclude e1e5").1, "e1e5");
+    assert_eq!(first_line(&mut engine, "force").1, "e1e5", "exit forgets them too");
     answers(&mut engine, &format!("{GARDNER}\nexclude all"));
     assert_eq!(answers(&mut engine, "."), [""; 0], "with every move excluded there is no search");
     assert_eq!(thinking(&engine.send("include e2e3").read_to("")).last().unwrap().1[0], "e2e3");
+}
+
+#[test]
+fn an_analysis_that_ends_by_itself_closes_with_a_line_that_reaches_any_limit() {
+    let mut engine = start();
+    for (commands, score, first_word) in [
+        (MATE_IN_ONE, 100_001, "e1e5"),
+        ("option Tablebases=0", 100_001, "e1e5"),
+        ("exclude all", 0, "(every"),
+        ("e1e5", -100_000, "(no"),
+        ("setboard k4/2Q2/1K3/5/5 b", 0, "(no"),
+    ] {
+        answers(&mut engine, &format!("exit\nforce\n{commands}"));
+        let lines = engine.send("analyze").read_to("999 ");
+        let (numbers, pv) = thinking(&lines).pop().unwrap();
+        assert_eq!((numbers[1], numbers[3], pv[0]), (score, 999_999_999_999, first_word), "{commands}");
+    }
+    engine.send(GARDNER).read_to("3 ");
+    assert!(thinking(&answers(&mut engine, "exit")).iter().all(|(numbers, _)| numbers[0] < 999));
 }
 
 #[test]

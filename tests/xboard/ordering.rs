@@ -41,11 +41,6 @@ fn other_commands_wait_and_the_end_of_input_lets_a_move_be_made() {
 }
 
 #[test]
-fn with_no_limit_at_all_a_move_still_comes() {
-    assert_eq!(moves(&start().send("go").finish()).len(), 1);
-}
-
-#[test]
 fn pondering_answers_pings_and_ends_with_the_input() {
     let mut engine = start();
     let hint = engine.send(format!("{ENDLESS}\npost\nhard\nforce\nd2d3\nplayother")).read_to("Hint: ").pop().unwrap();

@@ -56,7 +56,7 @@ fn undo_and_remove_take_back_one_ply_and_two() {
 }
 
 #[test]
-fn what_is_refused_leaves_the_game_as_it_was() {
+fn a_refused_move_or_option_leaves_the_game_as_it_was() {
     let mut engine = start();
     answers(&mut engine, "sd 3\nforce\nsetboard k4/2P2/1K3/5/1R2R w");
     for (command, answer) in [
@@ -67,12 +67,9 @@ fn what_is_refused_leaves_the_game_as_it_was() {
         ("usermove c4c5", "Illegal move (no such promotion): c4c5"),
         ("usermove Rc1", "Error (ambiguous move): Rc1"),
         ("banana", "Error (unknown command): banana"),
-        ("variant shogi", "Error (unsupported variant): variant shogi"),
         ("sd", "Error (needs plies): sd"),
         ("exclude a1a2", "Error (no such move): exclude a1a2"),
         ("option UCI_Variant=chess", "Error (not an option in this protocol): option UCI_Variant=chess"),
-        ("setboard 5/5/5/5/4K w - - 0 1", "tellusererror Illegal position: Black has no king"),
-        ("setboard 4k3/8/8/8/8/8/8/4K3 w", "tellusererror Illegal position: the FEN is for the 8x8 board, but the"),
         ("memory lots", "tellusererror Hash keeps its value: 'lots' is not"),
         ("cores 0", "tellusererror Threads keeps its value: '0' is not"),
         ("option Contempt=5", "tellusererror unknown option 'Contempt'"),
@@ -84,6 +81,60 @@ fn what_is_refused_leaves_the_game_as_it_was() {
         answers(&mut engine, "usermove c4c5q\nundo\nusermove Rec1"),
         ["1-0 {White mates}", "1/2-1/2 {Stalemate}"]
     );
+}
+
+#[test]
+fn nothing_is_played_or_searched_after_a_refused_position_or_variant() {
+    let mut engine = start();
+    for (command, answer) in [
+        ("setboard 5/5/5/5/4K w - - 0 1", "tellusererror Illegal position: Black has no king"),
+        ("setboard 4k3/8/8/8/8/8/8/4K3 w", "tellusererror Illegal position: the FEN is for the 8x8 board, but the"),
+        (&format!("setboard {}", "x".repeat(2 << 20)), "tellusererror Illegal position: the line is longer than"),
+        ("edit\n#\nKa1\n.", "tellusererror Illegal position: Black has no king"),
+        ("edit\nQh8\n.", "tellusererror Illegal position: h8 is not on the 5x5 board"),
+        ("edit\nrandom", "tellusererror Illegal position: 'random' is not a command of edit"),
+        (&format!("variant shogi\n{MATE_IN_ONE}"), "Error (unsupported variant): variant shogi"),
+    ] {
+        let lines = answers(&mut engine, &format!("{GARDNER}\nsd 1\nhard\nforce\nd2d3\n{command}"));
+        assert!(matches!(&lines[..], [only] if only.starts_with(answer)), "{lines:?}");
+        let [go, hint, undo] = ["go", "hint", "undo"].map(|name| format!("Error (no valid position): {name}"));
+        let analysis = "999 0 0 999999999999 0 0 0\t(no valid position)";
+        let lines = answers(&mut engine, "go\nhint\nundo\nplayother\nusermove e4d3\nanalyze\nexit");
+        assert_eq!(lines, [&go, &hint, &undo, "Illegal move: e4d3", analysis]);
+    }
+    let lines = answers(&mut engine, &format!("{GARDNER}\nsd 1\nsetboard x\n{MATE_IN_ONE}\ngo"));
+    assert_eq!(moves(&lines), ["e1e5"]);
+}
+
+#[test]
+fn edit_white_and_black_set_the_position_and_the_side_to_move() {
+    let mut engine = start();
+    for (script, expected) in [
+        ("variant gardner\nedit\n#\nKb3\nRe1\nQa1\nxa1\nc\nKa5\n.", "e1e5"),
+        ("variant gardner\na2a3\nedit\n#\nKa5\nc\nKb3\nRe1\n.", "e1e5"),
+        ("variant gardner\nedit\n#\nKa5\nc\nKb3\nRe1\n.\nwhite\nblack", "e1e5"),
+        (&format!("variant gardner\n{MATE_IN_ONE}\nblack\ntime 9000\nwhite"), "e1e5"),
+        ("edit\nxf1\nxg1\n.\nexclude all\ninclude O-O", "e1g1"),
+    ] {
+        let lines = answers(&mut engine, &format!("new\nsd 1\nforce\n{script}\ngo"));
+        assert_eq!(lines[0], format!("move {expected}"), "{script}");
+    }
+}
+
+#[test]
+fn before_new_or_variant_a_position_of_standard_chess_selects_it() {
+    for position in ["e2e4", "d2d3\ne7e5", "setboard 4k3/8/8/8/8/8/8/4K2R w K -"] {
+        let lines = run(format!("xboard\nsd 1\nforce\n{position}\ngo"));
+        assert!(lines[0].starts_with("# no variant was chosen") && moves(&lines).len() == 1, "{lines:?}");
+    }
+    assert_eq!(run("xboard\nforce\nd2d3\ne4d3\nb1b8"), ["Illegal move: b1b8"]);
+    assert_eq!(run("xboard\nvariant hpmini\ne2e4")[1..], ["Illegal move: e2e4"]);
+}
+
+#[test]
+fn go_plays_on_from_a_draw_that_a_recorded_game_did_not_claim() {
+    let lines = answers(&mut start(), &format!("sd 1\nforce\n{MATE_IN_ONE}\n{CYCLE}\n{CYCLE}\ngo"));
+    assert_eq!(lines, ["move e1e5", "1-0 {White mates}"]);
 }
 
 #[test]
@@ -117,7 +168,7 @@ fn a_loaded_position_is_set_up_again_where_xboard_would_lose_it() {
 
 #[test]
 fn ping_stays_withdrawn_only_from_xboard_and_only_for_our_own_games_from_a_file() {
-    let (other, us) = ("name Fairy-Stockfish", "name pentachess 0.1.0");
+    let (other, us) = ("name Fairy-Stockfish", concat!("name pentachess ", env!("CARGO_PKG_VERSION")));
     assert_eq!(run(format!("xboard\nrejected xedit\n{us}")), ["feature done=1"]);
     let script = format!("accepted xedit\n{us}\nforce\nd2d3\n{other}\n{us}\nnew\nforce\ne2e4\n{us}");
     let lines = answers(&mut start(), &script);

@@ -80,6 +80,11 @@ fn each_kind_of_time_control_sets_the_time_for_a_move() {
     assert_eq!(centiseconds_for_a_move("level 0 60 0\ntime 400\notim 99999"), sudden_death);
 }
 
+#[test]
+fn with_no_limit_at_all_a_move_takes_five_seconds() {
+    assert!((490..=510).contains(&centiseconds_for_a_move("")));
+}
+
 /// The engine has moved and ponders. Also returns the move that it expects.
 fn pondering() -> (Scene, String) {
     let mut scene = Scene::new("level 0 60 0\nsd 6\nhard\ngo");

@@ -5,12 +5,12 @@
 
 use vampirc_uci::UciMessage;
 
-use super::go::Go;
+use super::go::{Go, GoCommand, parse_piece};
 use crate::protocol::input::{first_word, split_word};
 use crate::protocol::options::VARIANT_OPTION;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum UciCommand {
+pub enum Command {
     Uci,
     IsReady,
     /// `debug` and `register`, which need no answer.
@@ -39,7 +39,7 @@ pub enum UciCommand {
     Invalid(String),
 }
 
-impl UciCommand {
+impl Command {
     /// Skips unknown words up to the first command. A blank line or a `#` comment holds none.
     pub fn parse(line: &str) -> Option<Self> {
         let (first, _) = first_word(line)?;
@@ -59,7 +59,11 @@ impl UciCommand {
             "register" => Self::Ignored,
             "setoption" => Self::set_option(arguments),
             "position" => Self::Position(Ok(arguments.to_owned())),
-            "go" => Go::parse(arguments),
+            "go" => match Go::parse(arguments) {
+                Ok(GoCommand::Search(go)) => Self::Go(go),
+                Ok(GoCommand::Perft { depth }) => Self::Perft { depth, is_stopped: false },
+                Err(problem) => Self::Invalid(problem),
+            },
             "d" => Self::Display,
             "eval" => Self::Evaluate,
             "status" => Self::Status,
@@ -107,9 +111,4 @@ impl UciCommand {
     pub fn selects_variant(&self) -> bool {
         matches!(self, Self::SetOption { name, .. } if name.eq_ignore_ascii_case(VARIANT_OPTION))
     }
-}
-
-/// One tidy command, as vampirc-uci reads it.
-pub fn parse_piece(text: &str) -> Option<UciMessage> {
-    vampirc_uci::parse_strict(text).ok()?.pop()
 }

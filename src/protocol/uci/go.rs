@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use vampirc_uci::{UciMessage, UciSearchControl, UciTimeControl};
 
-use super::command::{UciCommand, parse_piece};
 use crate::chess::{Color, Position};
 use crate::engine::player::{Clock, Limits};
 use crate::protocol::input::read_move;
@@ -20,6 +19,11 @@ const SEARCH_WORDS: [(&str, u64); 4] =
     [("movetime", MAX_LARGE), ("depth", MAX_SMALL), ("mate", MAX_SMALL), ("nodes", MAX_LARGE)];
 const PERFT_WORD: (&str, u64) = ("perft", MAX_SMALL);
 const OTHER_WORDS: [&str; 3] = ["searchmoves", "infinite", "ponder"];
+
+pub enum GoCommand {
+    Search(Box<Go>),
+    Perft { depth: u32 },
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Go {
@@ -37,7 +41,8 @@ pub struct Go {
 }
 
 impl Go {
-    pub fn parse(arguments: &str) -> UciCommand {
+    /// Only `go perft` can be refused, as a search must answer whatever was wrong with it.
+    pub fn parse(arguments: &str) -> Result<GoCommand, String> {
         let mut go = Self::default();
         let mut numbers: Vec<(&str, u64)> = Vec::new();
         let mut words = arguments.split_whitespace().peekable();
@@ -46,10 +51,8 @@ impl Go {
                 let text = words.next_if(|next| !is_keyword(next)).unwrap_or_default();
                 let problem = || format!("go {name} needs a number, not '{text}'");
                 match parse_number(text).map(|number| number.min(max)) {
-                    Some(depth) if name == PERFT_WORD.0 => {
-                        return UciCommand::Perft { depth: depth as u32, is_stopped: false };
-                    }
-                    None if name == PERFT_WORD.0 => return UciCommand::Invalid(problem()),
+                    Some(depth) if name == PERFT_WORD.0 => return Ok(GoCommand::Perft { depth: depth as u32 }),
+                    None if name == PERFT_WORD.0 => return Err(problem()),
                     Some(number) => {
                         numbers.retain(|&(earlier, _)| earlier != name);
                         numbers.push((name, number));
@@ -71,7 +74,12 @@ impl Go {
         }
         go.read_group(&CLOCK_WORDS, &numbers);
         go.read_group(&SEARCH_WORDS, &numbers);
-        UciCommand::Go(Box::new(go))
+        Ok(GoCommand::Search(Box::new(go)))
+    }
+
+    /// A `go` whose arguments could not be read at all.
+    pub fn unread(problem: String) -> Self {
+        Self { problem: Some(problem), ..Self::default() }
     }
 
     fn note(&mut self, problem: impl FnOnce() -> String) {
@@ -134,6 +142,11 @@ impl Go {
     }
 }
 
+/// One tidy command, as vampirc-uci reads it.
+pub fn parse_piece(text: &str) -> Option<UciMessage> {
+    vampirc_uci::parse_strict(text).ok()?.pop()
+}
+
 fn numeric_words() -> impl Iterator<Item = (&'static str, u64)> {
     CLOCK_WORDS.into_iter().chain(SEARCH_WORDS).chain([PERFT_WORD])
 }
@@ -161,7 +174,7 @@ mod tests {
     }
 
     fn read(arguments: &str) -> (Limits, Option<String>) {
-        let UciCommand::Go(go) = Go::parse(arguments) else { panic!("{arguments}") };
+        let Ok(GoCommand::Search(go)) = Go::parse(arguments) else { panic!("{arguments}") };
         go.limits(&Variant::Gardner.start_position())
     }
 

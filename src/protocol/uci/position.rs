@@ -31,6 +31,16 @@ pub fn parse(variant: Variant, arguments: &str) -> Result<Game, PositionError> {
     Ok(game)
 }
 
+/// For a GUI that has named no variant: the game in the `current` variant, or else in the other of standard chess and
+/// the default. If both refuse it, the error is from the one that read further.
+pub fn parse_either(current: Variant, arguments: &str) -> Result<Game, PositionError> {
+    let other = if current == Variant::Chess { Variant::default() } else { Variant::Chess };
+    let progress = |error: &PositionError| if let PositionError::Move { number, .. } = error { *number } else { 0 };
+    parse(current, arguments).or_else(|first| {
+        parse(other, arguments).map_err(|second| if progress(&second) > progress(&first) { second } else { first })
+    })
+}
+
 /// What comes before and after the word `moves`, which an EPD operation may also hold in quotes.
 fn split_at_moves(text: &str) -> (&str, &str) {
     let mut is_quoted = false;

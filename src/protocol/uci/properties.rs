@@ -5,7 +5,7 @@ mod arbitrary;
 
 use proptest::prelude::*;
 
-use super::command::UciCommand;
+use super::command::Command;
 use super::position;
 use crate::chess::{Position, Variant};
 
@@ -32,9 +32,9 @@ proptest! {
 
     #[test]
     fn blanks_never_change_a_command(line in arbitrary::command()) {
-        let meaning = |line: &str| match UciCommand::parse(line) {
-            Some(UciCommand::Position(Ok(text))) => format!("{:?}", position::parse(Variant::HpMini, &text).ok()),
-            Some(UciCommand::Go(go)) => format!("{:?}", go.limits(&Variant::HpMini.start_position())),
+        let meaning = |line: &str| match Command::parse(line) {
+            Some(Command::Position(Ok(text))) => format!("{:?}", position::parse(Variant::HpMini, &text).ok()),
+            Some(Command::Go(go)) => format!("{:?}", go.limits(&Variant::HpMini.start_position())),
             other => format!("{other:?}"),
         };
         prop_assert_eq!(meaning(&line), meaning(&format!("\t{}  ", line.replace(' ', " \t "))));

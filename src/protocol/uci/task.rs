@@ -9,7 +9,7 @@ use crate::protocol::sink::Sink;
 
 /// When a task may end and answer.
 #[derive(Clone, Copy)]
-pub struct Terms {
+pub struct EndConditions {
     /// It ends without being told to.
     pub bounded: bool,
     /// Its answer waits for `stop`.
@@ -21,8 +21,8 @@ pub struct Terms {
 /// The last thing that a task says, once it is known.
 pub type Answer = Arc<OnceLock<String>>;
 
-pub struct UciTask {
-    terms: Terms,
+pub struct SearchTask {
+    ending: EndConditions,
     /// None if there was nothing to search, and the answer is ready.
     search: Option<Search>,
     /// The protocol's `stop`. A player may stop its own search too, which releases no answer.
@@ -30,9 +30,9 @@ pub struct UciTask {
     answer: Answer,
 }
 
-impl UciTask {
-    pub fn new(terms: Terms, search: Option<Search>, answer: Answer, is_stopped: bool) -> Self {
-        let mut task = Self { terms, search, is_told_to_stop: false, answer };
+impl SearchTask {
+    pub fn new(ending: EndConditions, search: Option<Search>, answer: Answer, is_stopped: bool) -> Self {
+        let mut task = Self { ending, search, is_told_to_stop: false, answer };
         if is_stopped {
             task.stop();
         }
@@ -45,7 +45,7 @@ impl UciTask {
     }
 
     pub fn ponder_hit(&mut self) {
-        self.terms.pondering = false;
+        self.ending.pondering = false;
         self.search.iter().for_each(Search::ponderhit);
     }
 
@@ -55,7 +55,7 @@ impl UciTask {
 
     /// Whether the answer will come without a further command.
     pub fn will_answer(&self) -> bool {
-        self.is_told_to_stop || self.terms.bounded && !self.terms.pondering
+        self.is_told_to_stop || self.ending.bounded && !self.ending.pondering
     }
 
     pub fn wait(&self) {
@@ -64,7 +64,7 @@ impl UciTask {
 
     /// Says the answer if it is ready and due, and returns whether it did.
     pub fn deliver(&self, sink: &Sink) -> bool {
-        let is_due = self.is_told_to_stop || !(self.terms.infinite || self.terms.pondering);
+        let is_due = self.is_told_to_stop || !(self.ending.infinite || self.ending.pondering);
         self.answer.get().filter(|_| is_due).inspect(|answer| sink.say(answer)).is_some()
     }
 }

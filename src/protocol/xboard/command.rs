@@ -2,31 +2,21 @@
 
 use std::time::Duration;
 
-use super::opening_files::PROBED_FEATURE;
-use super::output;
+use super::edit::Edit;
+use super::output::{self, PROBED_FEATURE, VARIANTS};
 use super::time_control::MoveTiming;
-use crate::chess::Variant;
+use crate::chess::{Color, Variant};
 use crate::protocol::input::first_word;
 
-/// XBoard's name for each variant, then the names under which it knows the board before it is told.
-pub const VARIANTS: [(&str, Variant); 6] = [
-    ("normal", Variant::Chess),
-    ("hpmini", Variant::HpMini),
-    ("gardner", Variant::Gardner),
-    ("losalamos", Variant::LosAlamos),
-    ("5x5+0_fairy", Variant::Gardner),
-    ("6x6+0_fairy", Variant::LosAlamos),
-];
-
 /// Commands that tell the engine nothing that it uses.
-const IGNORED: [&str; 11] =
-    ["xboard", "accepted", "rejected", "random", "otim", "computer", "rating", "ics", "draw", "white", "black"];
+const IGNORED: [&str; 9] =
+    ["xboard", "accepted", "rejected", "random", "otim", "computer", "rating", "ics", "draw"];
 
 /// Over thirty years. No sum of such times overflows.
 const MAX_SECONDS: f64 = 1e9;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum XboardCommand {
+pub enum Command {
     Protover,
     /// The answer to the one feature that tells XBoard from other GUIs.
     Probed {
@@ -36,8 +26,13 @@ pub enum XboardCommand {
     Name(String),
     Ignored,
     New,
-    Variant(Variant),
-    SetBoard(String),
+    /// The variant, or a name that is not played.
+    Variant(Result<Variant, String>),
+    /// The FEN, or why no position could be read.
+    SetBoard(Result<String, String>),
+    Edit(Box<Edit>),
+    /// `white` and `black`, which name the side to move.
+    Side(Color),
     /// What it means depends on the position when its turn comes. Without `usermove`, it may be no move at all.
     Move {
         text: String,
@@ -81,7 +76,7 @@ pub enum XboardCommand {
     Invalid(String),
 }
 
-impl XboardCommand {
+impl Command {
     /// A blank line or a `#` comment holds none.
     pub fn parse(line: &str) -> Option<Self> {
         let (word, rest) = first_word(line)?;
@@ -96,8 +91,11 @@ impl XboardCommand {
             "accepted" | "rejected" if rest == PROBED_FEATURE => Self::Probed { is_xboard: name == "accepted" },
             "name" => Self::Name(rest.to_owned()),
             "new" => Self::New,
-            "variant" => Self::Variant(variant(rest).ok_or("unsupported variant")?),
-            "setboard" => Self::SetBoard(rest.to_owned()),
+            "variant" => Self::Variant(variant(rest).ok_or_else(|| rest.to_owned())),
+            "setboard" => Self::SetBoard(Ok(rest.to_owned())),
+            "edit" => Self::Edit(Box::new(Edit::new())),
+            "white" => Self::Side(Color::White),
+            "black" => Self::Side(Color::Black),
             "usermove" => Self::Move { text: rest.to_owned(), is_bare: false },
             "undo" => Self::TakeBack { plies: 1 },
             "remove" => Self::TakeBack { plies: 2 },
@@ -174,19 +172,19 @@ mod tests {
         let ms = Duration::from_millis;
         let level = |moves, base, increment| MoveTiming::Level { moves, base: ms(base), increment: ms(increment) };
         for (line, command) in [
-            ("level 40 5 0", XboardCommand::TimeControl(level(40, 300_000, 0))),
-            ("LEVEL  0 2:03\t0.25", XboardCommand::TimeControl(level(0, 123_000, 250))),
-            ("level 40 25+5 0", XboardCommand::TimeControl(level(40, 1_500_000, 0))),
-            ("level 0 0:0.5 1", XboardCommand::TimeControl(level(0, 500, 1000))),
-            ("st 0.5", XboardCommand::TimeControl(MoveTiming::PerMove(ms(500)))),
-            ("time 1234", XboardCommand::Time(ms(12_340))),
-            ("time -7", XboardCommand::Time(ms(0))),
-            ("time 1e300", XboardCommand::Time(ms(1_000_000_000_000))),
+            ("level 40 5 0", Command::TimeControl(level(40, 300_000, 0))),
+            ("LEVEL  0 2:03\t0.25", Command::TimeControl(level(0, 123_000, 250))),
+            ("level 40 25+5 0", Command::TimeControl(level(40, 1_500_000, 0))),
+            ("level 0 0:0.5 1", Command::TimeControl(level(0, 500, 1000))),
+            ("st 0.5", Command::TimeControl(MoveTiming::PerMove(ms(500)))),
+            ("time 1234", Command::Time(ms(12_340))),
+            ("time -7", Command::Time(ms(0))),
+            ("time 1e300", Command::Time(ms(1_000_000_000_000))),
         ] {
-            assert_eq!(XboardCommand::parse(line), Some(command), "{line}");
+            assert_eq!(Command::parse(line), Some(command), "{line}");
         }
         for line in ["level 40 5", "level 0 x 0", "level 0 1: 0", "st", "st nan", "time inf", "sd deep"] {
-            assert!(matches!(XboardCommand::parse(line), Some(XboardCommand::Invalid(_))), "{line}");
+            assert!(matches!(Command::parse(line), Some(Command::Invalid(_))), "{line}");
         }
     }
 }

@@ -8,10 +8,6 @@
 use super::output::setup_under;
 use crate::chess::{Color, Game, Variant};
 
-/// Only XBoard knows `xedit`. It also reads past the tab, and so waits for [`last_features`].
-pub const PROBE: &str = "feature xedit=0\tdone=1";
-pub const PROBED_FEATURE: &str = "xedit";
-
 /// For a GUI that has answered the probe.
 pub const fn last_features(is_xboard: bool) -> &'static str {
     if is_xboard { "feature ping=0 name=1 done=1" } else { "feature done=1" }

@@ -3,14 +3,26 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::command::VARIANTS;
-use super::opening_files::PROBE;
 use crate::chess::{FenError, MoveError, Outcome, PieceKind, Position, Variant};
 use crate::engine::Engine;
 use crate::engine::player::{Bound, Line, Score};
 use crate::protocol::ENGINE_NAME;
 use crate::protocol::options::{OPTIONS, OptionKind, VARIANT_OPTION};
 use crate::protocol::sink::diagnostic;
+
+/// XBoard's name for each variant, then the names under which it knows the board before it is told.
+pub const VARIANTS: [(&str, Variant); 6] = [
+    ("normal", Variant::Chess),
+    ("hpmini", Variant::HpMini),
+    ("gardner", Variant::Gardner),
+    ("losalamos", Variant::LosAlamos),
+    ("5x5+0_fairy", Variant::Gardner),
+    ("6x6+0_fairy", Variant::LosAlamos),
+];
+
+/// Only XBoard knows `xedit`. It also reads past the tab, and so waits for the features in `opening_files.rs`.
+const PROBE: &str = "feature xedit=0\tdone=1";
+pub const PROBED_FEATURE: &str = "xedit";
 
 pub const UNKNOWN_COMMAND: &str = "unknown command";
 /// The lines of an answer to `bk` start with a blank, and an empty one ends it.
@@ -24,6 +36,11 @@ feature debug=1 reuse=1 san=0 colors=0 draw=0 name=0 sigint=0 sigterm=0";
 const NOT_OPTIONS: [&str; 5] = [VARIANT_OPTION, "Hash", "Threads", "Ponder", "UCI_ShowWDL"];
 
 const MATE_SCORE: i32 = 100_000;
+
+// The protocol has no word for the end of an analysis, and a client that wants a depth or a node count reads on until
+// a line reaches it. So the last line stands for any depth and any count.
+const FINAL_DEPTH: u32 = 999;
+const FINAL_NODES: u64 = 999_999_999_999;
 
 pub fn is_option(name: &str) -> bool {
     !NOT_OPTIONS.iter().any(|other| other.eq_ignore_ascii_case(name))
@@ -80,13 +97,13 @@ pub fn illegal_move(text: &str, error: &MoveError) -> String {
     }
 }
 
-pub fn illegal_position(error: &FenError) -> String {
+pub fn fen_problem(error: &FenError) -> String {
     match error {
         // Its own text names a UCI option.
         FenError::OtherBoard { found, variant } => {
-            alert(format_args!("Illegal position: the FEN is for the {found} board, but the variant is {variant}"))
+            format!("the FEN is for the {found} board, but the variant is {variant}")
         }
-        _ => alert(format_args!("Illegal position: {error}")),
+        _ => error.to_string(),
     }
 }
 
@@ -99,6 +116,20 @@ pub fn claim(outcome: Outcome) -> String {
 }
 
 pub fn thinking(line: &Line) -> String {
+    thinking_at(line, line.depth, line.progress.nodes)
+}
+
+/// The best line of an analysis that has nothing left to search.
+pub fn final_thinking(line: &Line) -> String {
+    thinking_at(line, FINAL_DEPTH, FINAL_NODES)
+}
+
+/// The only line of an analysis that cannot start.
+pub fn no_analysis(reason: &str) -> String {
+    format!("{FINAL_DEPTH} 0 0 {FINAL_NODES} 0 0 0\t({reason})")
+}
+
+fn thinking_at(line: &Line, depth: u32, nodes: u64) -> String {
     let score = match line.score {
         Score::Centipawns(centipawns) => centipawns,
         Score::Mate(moves @ 1..) => MATE_SCORE + moves,
@@ -112,7 +143,7 @@ pub fn thinking(line: &Line) -> String {
         Bound::Exact => {}
     }
     let work = &line.progress;
-    let required = format!("{} {score} {} {}", line.depth, centiseconds(work.time), work.nodes);
+    let required = format!("{depth} {score} {} {nodes}", centiseconds(work.time));
     format!("{required} {} {} {}\t{}", line.selective_depth, work.nodes_per_second(), work.table_hits, words.join(" "))
 }
 

@@ -27,7 +27,7 @@ mod summary;
 mod torn;
 
 pub use director::Finish;
-pub use engine::{WATCHDOG_FLAG, run_watchdog};
+pub use engine::{WATCHDOG_FLAG, run_watchdog, split_words};
 pub use flags::{MATCH_HELP, REPORT_HELP, asks_for_help, information, parse_match_flags, parse_report_flags};
 pub use merge::report;
 pub use runner::play_match;

@@ -6,43 +6,45 @@ use std::sync::Arc;
 
 use vampirc_uci::UciMessage;
 
-use super::command::UciCommand;
+use super::command::Command;
 use super::go::Go;
-use super::task::{self, Answer, Terms, UciTask};
-use super::{inspect, output, position};
+use super::task::{self, Answer, EndConditions, SearchTask};
+use super::{output, position};
 use crate::engine::player::Report;
 use crate::engine::{Engine, Search};
+use crate::protocol::inferred_variant;
 use crate::protocol::options::{Assignment, set_option};
 use crate::protocol::sink::{Sink, Wake};
 
 const NO_POSITION: &str = "there is no position to search, as the last one was rejected; send a valid position";
 
-pub struct UciExecutor {
+pub struct Executor {
     engine: Engine,
     sink: Sink,
     /// Called when a task has its answer.
     wake: Wake,
     shows_wdl: bool,
+    variant_is_chosen: bool,
     /// While this is set, the engine holds a position that the GUI no longer means.
     position_rejected: bool,
 }
 
-impl UciExecutor {
-    pub fn new(engine: Engine, sink: Sink, wake: Wake) -> Self {
-        Self { engine, sink, wake, shows_wdl: false, position_rejected: false }
+impl Executor {
+    pub fn new(engine: Engine, variant_is_chosen: bool, sink: Sink, wake: Wake) -> Self {
+        Self { engine, sink, wake, shows_wdl: false, variant_is_chosen, position_rejected: false }
     }
 
-    /// Returns the task that the command started, if any. Not inlined, as the web build names it.
-    #[inline(never)]
-    pub fn execute(&mut self, command: UciCommand) -> Option<UciTask> {
+    /// Returns the task that the command started, if any.
+    pub fn execute(&mut self, command: Command) -> Option<SearchTask> {
         let selects_variant = command.selects_variant();
+        self.variant_is_chosen |= selects_variant;
         match command {
-            UciCommand::Uci => self.sink.say(output::introduction(&self.engine)),
-            UciCommand::IsReady => {
+            Command::Uci => self.sink.say(output::introduction(&self.engine)),
+            Command::IsReady => {
                 self.diagnose_tables();
                 self.sink.say(UciMessage::ReadyOk);
             }
-            UciCommand::SetOption { name, value } => match set_option(&mut self.engine, &name, &value) {
+            Command::SetOption { name, value } => match set_option(&mut self.engine, &name, &value) {
                 Ok(_) if selects_variant => {
                     self.position_rejected = false;
                     self.sink.say(output::variant(self.engine.game().variant()));
@@ -51,17 +53,17 @@ impl UciExecutor {
                 Ok(_) => self.diagnose_tables(),
                 Err(error) => self.diagnose(error),
             },
-            UciCommand::NewGame => self.engine.new_game(),
-            UciCommand::Position(arguments) => self.set_position(arguments),
-            UciCommand::Go(go) => return Some(self.search(*go)),
-            UciCommand::Perft { depth, is_stopped } => return self.perft(depth, is_stopped),
-            UciCommand::Display => self.describe(inspect::diagram(self.engine.game().position())),
-            UciCommand::Evaluate => self.describe(inspect::evaluation(&self.engine)),
-            UciCommand::Status => self.sink.say(inspect::status(self.engine.game(), self.position_rejected)),
-            UciCommand::Help => self.sink.say(inspect::HELP),
-            UciCommand::Invalid(problem) => self.diagnose(problem),
-            // The dialogue deals with these as they arrive.
-            UciCommand::Stop | UciCommand::PonderHit | UciCommand::Quit | UciCommand::Ignored => {}
+            Command::NewGame => self.engine.new_game(),
+            Command::Position(arguments) => self.set_position(arguments),
+            Command::Go(go) => return Some(self.search(*go)),
+            Command::Perft { depth, is_stopped } => return self.perft(depth, is_stopped),
+            Command::Display => self.describe(output::diagram(self.engine.game().position())),
+            Command::Evaluate => self.describe(output::evaluation(&self.engine)),
+            Command::Status => self.sink.say(output::status(self.engine.game(), self.position_rejected)),
+            Command::Help => self.sink.say(output::HELP),
+            Command::Invalid(problem) => self.diagnose(problem),
+            // These take effect as they arrive, and are never queued.
+            Command::Stop | Command::PonderHit | Command::Quit | Command::Ignored => {}
         }
         None
     }
@@ -75,11 +77,17 @@ impl UciExecutor {
     }
 
     fn set_position(&mut self, arguments: Result<String, String>) {
-        let parsed = arguments
-            .and_then(|words| position::parse(self.engine.game().variant(), &words).map_err(|error| error.to_string()));
+        let variant = self.engine.game().variant();
+        let parse = if self.variant_is_chosen { position::parse } else { position::parse_either };
+        let parsed = arguments.and_then(|words| parse(variant, &words).map_err(|error| error.to_string()));
         self.position_rejected = parsed.is_err();
         match parsed {
-            Ok(game) => self.engine.set_game(game),
+            Ok(game) => {
+                if game.variant() != variant {
+                    self.sink.say(output::note(inferred_variant(game.variant())));
+                }
+                self.engine.set_game(game);
+            }
             Err(error) => self.diagnose(error),
         }
     }
@@ -91,14 +99,14 @@ impl UciExecutor {
         self.sink.say(description);
     }
 
-    fn search(&mut self, go: Go) -> UciTask {
+    fn search(&mut self, go: Go) -> SearchTask {
         let is_stopped = go.is_stopped;
         let (limits, problem) = go.limits(self.engine.game().position());
         if let Some(problem) = if self.position_rejected { Some(NO_POSITION) } else { problem.as_deref() } {
             self.diagnose(problem);
         }
         let bounded = self.engine.ends_by_itself(&limits);
-        let terms = Terms { bounded, infinite: limits.infinite, pondering: limits.ponder };
+        let ending = EndConditions { bounded, infinite: limits.infinite, pondering: limits.ponder };
         let answer = Answer::default();
         let (sink, shows_wdl, conclude) = (self.sink.clone(), self.shows_wdl, self.concluder(&answer));
         let wake = Arc::clone(&self.wake);
@@ -116,10 +124,10 @@ impl UciExecutor {
         if search.is_none() {
             answer.get_or_init(|| output::report(&Report::Finished(None), false));
         }
-        UciTask::new(terms, search, answer, is_stopped)
+        SearchTask::new(ending, search, answer, is_stopped)
     }
 
-    fn perft(&mut self, depth: u32, is_stopped: bool) -> Option<UciTask> {
+    fn perft(&mut self, depth: u32, is_stopped: bool) -> Option<SearchTask> {
         if self.position_rejected {
             self.diagnose(NO_POSITION);
             return None;
@@ -130,8 +138,8 @@ impl UciExecutor {
             conclude(format!("\nNodes searched: {}", task::perft(&position, depth, control, &sink)));
             None
         });
-        let terms = Terms { bounded: true, infinite: false, pondering: false };
-        self.or_diagnose(started).map(|count| UciTask::new(terms, Some(count), answer, is_stopped))
+        let ending = EndConditions { bounded: true, infinite: false, pondering: false };
+        self.or_diagnose(started).map(|count| SearchTask::new(ending, Some(count), answer, is_stopped))
     }
 
     /// How a task's thread hands in its answer.

@@ -26,22 +26,22 @@ pub enum Purpose {
 
 /// What the search's thread shares.
 #[derive(Default)]
-struct ThoughtState {
+struct SharedState {
     posts: AtomicBool,
     best_line: Mutex<Option<Line>>,
     result: OnceLock<Option<SearchResult>>,
 }
 
-pub struct Thought {
+pub struct SearchTask {
     pub purpose: Purpose,
     /// What the search takes the clock to be.
     pub clock: Option<Clock>,
     pondered: Duration,
     search: Search,
-    shared: Arc<ThoughtState>,
+    shared: Arc<SharedState>,
 }
 
-impl Thought {
+impl SearchTask {
     pub fn start(
         engine: &mut Engine,
         purpose: Purpose,
@@ -50,10 +50,10 @@ impl Thought {
         sink: Sink,
         wake: Wake,
     ) -> io::Result<Self> {
-        let shared = Arc::new(ThoughtState { posts: purpose.is_shown(posts).into(), ..ThoughtState::default() });
+        let shared = Arc::new(SharedState { posts: purpose.is_shown(posts).into(), ..SharedState::default() });
         let (clock, for_thread) = (limits.clock, Arc::clone(&shared));
         let search = engine.go(limits, move |report| {
-            for_thread.take_in(report, &sink);
+            for_thread.take_in(report, purpose, &sink);
             if for_thread.result.get().is_some() || sink.is_closed() {
                 wake();
             }
@@ -65,7 +65,7 @@ impl Thought {
         self.shared.posts.store(self.purpose.is_shown(posts), Relaxed);
     }
 
-    pub fn hurry(&self) {
+    pub fn move_now(&self) {
         self.search.stop();
     }
 
@@ -90,7 +90,7 @@ impl Thought {
     }
 
     pub fn best_line(&self) -> Option<Line> {
-        self.shared.best_line.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.shared.best_line()
     }
 
     pub fn time_on_clock(&self) -> Duration {
@@ -108,8 +108,12 @@ impl Purpose {
     }
 }
 
-impl ThoughtState {
-    fn take_in(&self, report: Report, sink: &Sink) {
+impl SharedState {
+    fn best_line(&self) -> Option<Line> {
+        self.best_line.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    fn take_in(&self, report: Report, purpose: Purpose, sink: &Sink) {
         match report {
             Report::Line(line) => {
                 // Kept before it is said, so that whoever has read it can ask about it.
@@ -122,7 +126,13 @@ impl ThoughtState {
             }
             Report::Note(text) => sink.say(format_args!("# {text}")),
             Report::Problem(text) => sink.say(output::alert(text)),
-            Report::Finished(result) => drop(self.result.set(result)),
+            Report::Finished(result) => {
+                // An analysis that still posts was not stopped, so it has ended by itself.
+                if purpose == Purpose::Analysis && self.posts.load(Relaxed) {
+                    self.best_line().inspect(|line| sink.say(output::final_thinking(line)));
+                }
+                let _ = self.result.set(result);
+            }
         }
     }
 }
