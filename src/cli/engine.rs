@@ -20,7 +20,8 @@ pub fn run(variant: Option<Variant>) -> anyhow::Result<ExitCode> {
     let (play_sender, play_request) = mpsc::channel();
     let input: Box<dyn Read + Send> = if io::stdin().is_terminal() && io::stdout().is_terminal() {
         let flag = variant.map(|variant| format!(" --variant {variant}")).unwrap_or_default();
-        let _ = writeln!(io::stderr(), "Type 'play{flag}' and press Enter to play a game, or 'help' for the UCI commands.");
+        let _ =
+            writeln!(io::stderr(), "Type 'play{flag}' and press Enter to play a game, or 'help' for the UCI commands.");
         Box::new(Keyboard { line: Cursor::default(), play_sender })
     } else {
         Box::new(io::stdin())

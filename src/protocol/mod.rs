@@ -9,6 +9,7 @@ mod stream;
 mod uci;
 mod xboard;
 
+pub use options::{OptionSpec, OptionType};
 pub use session::Session;
 pub(crate) use stream::serve;
 pub(crate) use xboard::after_edit;

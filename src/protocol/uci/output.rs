@@ -9,7 +9,7 @@ use crate::chess::{Color, Game, Move, Piece, PieceKind, Position, Square, Varian
 use crate::engine::Engine;
 use crate::engine::player::{Bound, Line, Report, Score, Wdl};
 use crate::protocol::ENGINE_NAME;
-use crate::protocol::options::{OPTIONS, OptionKind};
+use crate::protocol::options::{OptionSpec, OptionType};
 use crate::protocol::sink::diagnostic;
 
 const PLACE_AFTER_SCORE: usize = 4;
@@ -25,8 +25,7 @@ pub fn diagnosis(problem: impl Display) -> String {
 /// The answer to `uci`.
 pub fn introduction(engine: &Engine) -> String {
     let mut messages = vec![UciMessage::id_name(ENGINE_NAME), UciMessage::id_author("the pentachess contributors")];
-    messages
-        .extend(OPTIONS.iter().map(|(name, kind)| UciMessage::Option(option_config(engine, (*name).to_owned(), kind))));
+    messages.extend(engine.options().map(|option| UciMessage::Option(option_config(option))));
     #[cfg(feature = "tune")]
     messages.extend(crate::engine::tuning::values().map(|(name, value)| {
         let [default, min, max] = [value.into(), -100_000, 100_000].map(Some);
@@ -35,19 +34,20 @@ pub fn introduction(engine: &Engine) -> String {
     messages.iter().map(|message| format!("{message}\n")).chain([UciMessage::UciOk.to_string()]).collect()
 }
 
-fn option_config(engine: &Engine, name: String, kind: &OptionKind) -> UciOptionConfig {
-    match *kind {
-        OptionKind::Button(_) => UciOptionConfig::Button { name },
-        OptionKind::Check { default, .. } => UciOptionConfig::Check { name, default: Some(default) },
-        OptionKind::Spin { default, ref range, .. } => {
-            let [default, min, max] = [default, *range.start(), *range.end()].map(|number| Some(number.into()));
+fn option_config(OptionSpec { name, option_type }: OptionSpec) -> UciOptionConfig {
+    let name = name.to_owned();
+    match option_type {
+        OptionType::Button => UciOptionConfig::Button { name },
+        OptionType::Check { default } => UciOptionConfig::Check { name, default: Some(default) },
+        OptionType::Spin { default, min, max } => {
+            let [default, min, max] = [default, min, max].map(|number| Some(number.into()));
             UciOptionConfig::Spin { name, default, min, max }
         }
-        OptionKind::Combo { current, choices, .. } => {
-            let var = choices().into_iter().map(str::to_owned).collect();
-            UciOptionConfig::Combo { name, default: Some(current(engine).to_owned()), var }
+        OptionType::Combo { default, choices } => {
+            let var = choices.into_iter().map(str::to_owned).collect();
+            UciOptionConfig::Combo { name, default: Some(default.to_owned()), var }
         }
-        OptionKind::Path(_) => UciOptionConfig::String { name, default: Some("<empty>".to_owned()) },
+        OptionType::Path => UciOptionConfig::String { name, default: Some("<empty>".to_owned()) },
     }
 }
 

@@ -9,8 +9,7 @@ use crate::chess::{Color, Variant};
 use crate::protocol::input::first_word;
 
 /// Commands that tell the engine nothing that it uses.
-const IGNORED: [&str; 9] =
-    ["xboard", "accepted", "rejected", "random", "otim", "computer", "rating", "ics", "draw"];
+const IGNORED: [&str; 9] = ["xboard", "accepted", "rejected", "random", "otim", "computer", "rating", "ics", "draw"];
 
 /// Over thirty years. No sum of such times overflows.
 const MAX_SECONDS: f64 = 1e9;

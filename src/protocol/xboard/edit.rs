@@ -1,6 +1,6 @@
 //! `edit`, the way to set up a position in version 1 of the protocol.
 
-use crate::chess::{Color, Piece, PieceKind, Position, Setup, Square};
+use crate::chess::{CastlingSide, Color, Piece, PieceKind, Position, Setup, SetupError, Square};
 
 /// The changes that one `edit` command makes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,37 +47,26 @@ impl Edit {
         Some((Square::from_name(letters.as_str())?, kind.map(|kind| Piece::new(self.color, kind))))
     }
 
-    /// The edited position, or why there is none.
-    pub fn apply(&self, before: &Position, side_to_move: Color) -> Result<Position, String> {
-        let (board, mut setup) = (before.board(), Setup::new(before.board()));
+    pub fn apply(&self, before: &Position, side_to_move: Color) -> Result<Position, SetupError> {
+        let mut setup = if self.is_cleared { Setup::new(before.board()) } else { before.setup() };
         setup.side_to_move = side_to_move;
-        for (square, piece) in before.placement().filter(|_| !self.is_cleared) {
-            if self.changes.iter().all(|&(changed, _)| changed != square) {
-                setup.put(piece, square);
-            }
-        }
         for &(square, piece) in &self.changes {
-            if !board.squares().contains(square) {
-                return Err(format!("{square} is not on the {board} board"));
-            }
+            setup.remove(square);
             piece.inspect(|&piece| setup.put(piece, square));
         }
-        setup.validate().map(|position| after_edit(&position)).map_err(|error| error.to_string())
+        after_edit(setup)
     }
 }
 
 /// The position that an engine has after `edit` has placed these pieces. A king and a rook on their first squares may
 /// castle, no pawn may be taken en passant, and the fifty-move count is 0.
-pub fn after_edit(position: &Position) -> Position {
-    let stands = |letter, square| Square::from_name(square).and_then(|square| position.piece_on(square)).map(Piece::letter) == Some(letter);
-    let rights: String = [('K', "h1"), ('Q', "a1"), ('k', "h8"), ('q', "a8")]
-        .into_iter()
-        .filter(|&(right, corner)| match right {
-            'K' | 'Q' => stands('K', "e1") && stands('R', corner),
-            _ => stands('k', "e8") && stands('r', corner),
-        })
-        .map(|(right, _)| right)
-        .collect();
-    let placement_and_side = position.epd().split(' ').take(2).collect::<Vec<_>>().join(" ");
-    Position::from_fen(&format!("{placement_and_side} {rights}")).expect("the pieces are those of a valid position")
+pub fn after_edit(mut setup: Setup) -> Result<Position, SetupError> {
+    (setup.en_passant, setup.halfmove_clock) = (None, 0);
+    for color in Color::ALL {
+        // Validation drops the rights that the pieces do not allow.
+        for side in [CastlingSide::Kingside, CastlingSide::Queenside] {
+            setup.set_castling_right(color, side, true);
+        }
+    }
+    setup.validate()
 }

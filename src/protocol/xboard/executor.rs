@@ -7,7 +7,7 @@ use super::command::Command;
 use super::task::{Purpose, SearchTask};
 use super::time_control::Timekeeper;
 use super::{opening_files, output};
-use crate::chess::{Color, Game, Move, MoveError, Outcome, Variant};
+use crate::chess::{Color, Game, Move, MoveError, Outcome, Position, SetupError, Variant};
 use crate::engine::Engine;
 use crate::engine::player::{Limits, SearchResult};
 use crate::protocol::inferred_variant;
@@ -85,11 +85,7 @@ impl Executor {
         match command {
             Command::Ignored | Command::Post(_) => true,
             _ if matches!(task.purpose, Purpose::Move | Purpose::Hint | Purpose::Abandoned) => false,
-            Command::Ping(_)
-            | Command::Time(_)
-            | Command::MoveNow
-            | Command::Status
-            | Command::Book => true,
+            Command::Ping(_) | Command::Time(_) | Command::MoveNow | Command::Status | Command::Book => true,
             Command::Invalid(_) => true,
             Command::Hint => self.suggestion().is_some(),
             Command::Move { text, .. } => self.is_ponder_hit(task, text),
@@ -101,7 +97,9 @@ impl Executor {
         if matches!(command, Command::Go | Command::Move { .. } | Command::Analyze | Command::Hint) {
             self.give_turn_to_named_side();
         }
-        if self.refusal.is_some() && let Some(answer) = answer_without_position(&command) {
+        if self.refusal.is_some()
+            && let Some(answer) = answer_without_position(&command)
+        {
             return self.sink.say(answer);
         }
         match command {
@@ -129,9 +127,8 @@ impl Executor {
             }
             Command::SetBoard(fen) => self.set_position(fen.and_then(|fen| self.read_fen(&fen))),
             Command::Edit(edit) => {
-                let (variant, before) = (self.game().variant(), self.game().position());
-                let position = edit.apply(before, self.named_side.unwrap_or(before.side_to_move()));
-                self.set_position(position.map(|position| Game::from_position(variant, position)));
+                let before = self.game().position();
+                self.set_up(edit.apply(before, self.named_side.unwrap_or(before.side_to_move())));
             }
             Command::Side(color) => self.named_side = Some(color),
             Command::Move { text, is_bare } => self.play_text(&text, is_bare),
@@ -177,11 +174,7 @@ impl Executor {
                 problems.for_each(|problem| self.sink.say(output::alert(problem)));
             }
             Command::Invalid(error) => self.sink.say(error),
-            Command::Ignored
-            | Command::Name(_)
-            | Command::MoveNow
-            | Command::Exit
-            | Command::Quit => {}
+            Command::Ignored | Command::Name(_) | Command::MoveNow | Command::Exit | Command::Quit => {}
         }
     }
 
@@ -217,12 +210,16 @@ impl Executor {
     }
 
     fn give_turn_to_named_side(&mut self) {
-        let position = self.game().position();
-        let (mover, fen) = (position.side_to_move(), position.fen());
-        if self.named_side.take() == Some(!mover) && self.refusal.is_none() {
-            let passed = if mover == Color::White { fen.replace(" w ", " b ") } else { fen.replace(" b ", " w ") };
-            self.set_position(self.read_fen(&passed));
+        let mut setup = self.game().position().setup();
+        if self.named_side.take() == Some(!setup.side_to_move) && self.refusal.is_none() {
+            setup.side_to_move = !setup.side_to_move;
+            self.set_up(setup.validate());
         }
+    }
+
+    fn set_up(&mut self, position: Result<Position, SetupError>) {
+        let game = position.map(|position| Game::from_position(self.game().variant(), position));
+        self.set_position(game.map_err(|error| error.to_string()));
     }
 
     fn play_text(&mut self, text: &str, is_bare: bool) {

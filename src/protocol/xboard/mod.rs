@@ -37,7 +37,8 @@ impl Protocol for XBoard {
             _ if self.input_has_ended => {}
             Input::Line(line) => self.receive_line(&line),
             Input::TooLong(start) => {
-                let (cause, start) = (format!("longer than {MAX_LINE_BYTES} bytes"), start.chars().take(64).collect::<String>());
+                let (cause, start) =
+                    (format!("longer than {MAX_LINE_BYTES} bytes"), start.chars().take(64).collect::<String>());
                 let command = match (self.edit.take(), Command::parse(&start)) {
                     (Some(_), _) | (_, Some(Command::SetBoard(_))) => {
                         Command::SetBoard(Err(format!("the line is {cause}")))

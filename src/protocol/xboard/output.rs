@@ -7,7 +7,7 @@ use crate::chess::{FenError, MoveError, Outcome, PieceKind, Position, Variant};
 use crate::engine::Engine;
 use crate::engine::player::{Bound, Line, Score};
 use crate::protocol::ENGINE_NAME;
-use crate::protocol::options::{OPTIONS, OptionKind, VARIANT_OPTION};
+use crate::protocol::options::{OptionSpec, OptionType, VARIANT_OPTION};
 use crate::protocol::sink::diagnostic;
 
 /// XBoard's name for each variant, then the names under which it knows the board before it is told.
@@ -49,22 +49,24 @@ pub fn is_option(name: &str) -> bool {
 /// The answer to `protover`.
 pub fn features(engine: &Engine) -> String {
     let variants = VARIANTS.map(|(name, _)| name).join(",");
-    let options = OPTIONS.iter().filter(|(name, _)| is_option(name));
-    let options: String =
-        options.map(|(name, kind)| format!("feature option=\"{name} {}\"\n", control(engine, name, kind))).collect();
+    let options: String = engine
+        .options()
+        .filter(|option| is_option(option.name))
+        .map(|option| format!("feature option=\"{} {}\"\n", option.name, control(&option)))
+        .collect();
     format!("feature myname=\"{ENGINE_NAME}\" variants=\"{variants}\"\n{FEATURES}\n{options}{PROBE}")
 }
 
-fn control(engine: &Engine, name: &str, kind: &OptionKind) -> String {
-    match kind {
-        OptionKind::Button(_) => "-button".to_owned(),
-        OptionKind::Check { default, .. } => format!("-check {}", u8::from(*default)),
-        OptionKind::Spin { default, range, .. } => format!("-spin {default} {} {}", range.start(), range.end()),
-        OptionKind::Combo { current, choices, .. } => {
-            let marked = |choice| format!("{}{choice}", if choice == current(engine) { "*" } else { "" });
-            format!("-combo {}", choices().into_iter().map(marked).collect::<Vec<_>>().join(" /// "))
+fn control(option: &OptionSpec) -> String {
+    match &option.option_type {
+        OptionType::Button => "-button".to_owned(),
+        OptionType::Check { default } => format!("-check {}", u8::from(*default)),
+        OptionType::Spin { default, min, max } => format!("-spin {default} {min} {max}"),
+        OptionType::Combo { default, choices } => {
+            let marked = |choice| format!("{}{choice}", if choice == default { "*" } else { "" });
+            format!("-combo {}", choices.iter().map(marked).collect::<Vec<_>>().join(" /// "))
         }
-        OptionKind::Path(_) => if name.ends_with("File") { "-file " } else { "-path " }.to_owned(),
+        OptionType::Path => if option.name.ends_with("File") { "-file " } else { "-path " }.to_owned(),
     }
 }
 
