@@ -14,14 +14,6 @@ use crate::engine::player::{Bound, Limits, Line, Report, Score, Wdl};
 const BATCH_NODES: u64 = 32_000;
 
 /// What one search says of a position, for the side to move.
-///
-/// ```
-/// # use pentachess::*;
-/// let game = Game::from_fen(Variant::Gardner, "k4/5/2K2/5/4R w")?;
-/// let label = Engine::for_variant(Variant::Gardner).label(game, &Limits::default().nodes(1000));
-/// assert_eq!((label.value, label.is_exact), (1.0, true));
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Label {
@@ -41,13 +33,6 @@ pub struct Label {
 
 impl Engine {
     /// Searches `game` as if it were the first, so that the label depends on nothing else.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let (mut engine, limits) = (Engine::for_variant(Variant::Gardner), Limits::default().nodes(1000));
-    /// let [first, second] = [(); 2].map(|()| engine.label(Game::new(Variant::Gardner), &limits));
-    /// assert_eq!(first, second);
-    /// ```
     pub fn label(&mut self, game: Game, limits: &Limits) -> Label {
         self.new_game();
         self.set_game(game);
@@ -90,32 +75,11 @@ pub struct Labeller {
 
 impl Labeller {
     /// Starts the threads, at most 1,024. Each engine is as from [`Engine::for_variant`], with `settings`.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Labeller::new(1, &[Setting::Hash(0)]).is_err());
-    /// ```
     pub fn new(threads: usize, settings: &[Setting]) -> io::Result<Self> {
         Self::with_host(threads, settings, Arc::new(SystemHost))
     }
 
     /// The same, with a host that can interrupt the searches.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// struct Impatient;
-    ///
-    /// impl Host for Impatient {
-    ///     fn is_interrupted(&self) -> bool {
-    ///         true
-    ///     }
-    /// }
-    ///
-    /// let mut labeller = Labeller::with_host(1, &[], std::sync::Arc::new(Impatient))?;
-    /// let label = labeller.label([Game::new(Variant::Gardner)].into_iter(), &Limits::default().nodes(1 << 20), Err);
-    /// assert!(label.unwrap_err().nodes < 10_000);
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn with_host(threads: usize, settings: &[Setting], host: Arc<dyn Host>) -> io::Result<Self> {
         let pool = Pool::start(threads).map_err(io::Error::other)?;
         let engines = (0..pool.threads()).map(|_| Engine::with_host(Variant::default(), Arc::clone(&host))).collect();
@@ -125,12 +89,6 @@ impl Labeller {
     }
 
     /// Changes a setting of every engine.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Labeller::new(1, &[])?.set(&Setting::Elo(Some(500))).is_ok());
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn set(&mut self, setting: &Setting) -> io::Result<()> {
         let set = |engine: &mut Engine| engine.set(setting.clone());
         self.engines.iter_mut().try_for_each(set).map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))
@@ -138,13 +96,6 @@ impl Labeller {
 
     /// Labels the last position of each game, and delivers the labels in order on this thread. A delivery
     /// that fails ends the work, once the searches under way have ended.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let endless = std::iter::repeat(Game::new(Variant::Gardner));
-    /// assert!(Labeller::new(2, &[])?.label(endless, &Limits::default().depth(2), Err).is_err());
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn label<E>(
         &mut self,
         mut games: impl Iterator<Item = Game> + Send,

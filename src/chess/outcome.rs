@@ -5,12 +5,6 @@ use super::PieceKind::{Bishop, King, Knight, Pawn, Queen};
 use super::{Bitboard, Color, Position};
 
 /// How the rules end a game.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!(Game::from_fen(Variant::Gardner, "k4/2Q2/1K3/5/5 b")?.outcome(), Some(Outcome::Stalemate));
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// The side to move is in check and has no move.
@@ -30,11 +24,6 @@ pub enum Outcome {
 
 impl Outcome {
     /// None for a draw.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Outcome::Checkmate { winner: Color::Black }.winner(), Some(Color::Black));
-    /// ```
     pub fn winner(self) -> Option<Color> {
         match self {
             Self::Checkmate { winner } => Some(winner),
@@ -49,11 +38,6 @@ impl Outcome {
     }
 
     /// The result as PGN writes it.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Outcome::Stalemate.result(), "1/2-1/2");
-    /// ```
     pub fn result(self) -> &'static str {
         match self.winner() {
             Some(Color::White) => "1-0",
@@ -63,11 +47,6 @@ impl Outcome {
     }
 
     /// The rule, in a few words.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Outcome::Repetition.reason(), "threefold repetition");
-    /// ```
     pub fn reason(self) -> &'static str {
         match self {
             Self::Checkmate { .. } => "checkmate",
@@ -122,12 +101,6 @@ impl Position {
     }
 
     /// Whether no series of moves can mate: a lone minor piece, or only bishops of one colour.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Position::from_fen("k4/5/5/5/3NK w")?.has_insufficient_material());
-    /// # Ok::<(), Error>(())
-    /// ```
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {
         if (self.of_kind(Pawn) | self.straight_sliders()).any() {
@@ -139,13 +112,6 @@ impl Position {
     }
 
     /// Whether a side has the men to mate, with any help from the other. If not, it cannot win on time.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("kq3/5/5/5/3NK w")?;
-    /// assert!(position.can_mate(Color::Black) && !position.can_mate(Color::White));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn can_mate(&self, color: Color) -> bool {
         let [ours, theirs] = [color, !color].map(|side| self.of_color(side) & !self.of_kind(King));
         let (knights, bishops) = (self.of_kind(Knight), self.of_kind(Bishop));

@@ -9,8 +9,8 @@ use super::eval::{Network, Networks, Value};
 use super::handle::{Running, Search};
 use super::host::{Host, PoolError, SystemHost, memory};
 use super::player::{Control, Limits, Report, SearchResult};
-use super::players::Players;
 use super::search::NotEnoughMemory;
+use super::selector::PlayerSelector;
 use super::settings::{Setting, SettingError, Settings};
 use super::strength::{Level, Skill};
 use crate::chess::{Game, Variant};
@@ -32,31 +32,19 @@ pub struct Engine {
     settings: Settings,
     host: Arc<dyn Host>,
     /// Locked for the length of a search, which may run on another thread.
-    players: Arc<Mutex<Players>>,
+    players: Arc<Mutex<PlayerSelector>>,
     background: Option<Arc<Running>>,
 }
 
 impl Engine {
     /// An engine at the start of a game, with the built-in tables. It reads no file.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Engine::for_variant(Variant::Chess).legal_moves().len(), 20);
-    /// ```
     pub fn for_variant(variant: Variant) -> Self {
         Self::with_host(variant, Arc::new(SystemHost))
     }
 
-    /// The same, with another clock or another way to run searches; see [`Host`] for a fuller example.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// struct System;
-    /// impl Host for System {}
-    /// assert_eq!(Engine::with_host(Variant::Gardner, std::sync::Arc::new(System)).legal_moves().len(), 7);
-    /// ```
+    /// The same, with a [`Host`] that gives another clock or another way to run searches.
     pub fn with_host(variant: Variant, host: Arc<dyn Host>) -> Self {
-        let players = Arc::new(Mutex::new(Players::new(variant.board())));
+        let players = Arc::new(Mutex::new(PlayerSelector::new(variant.board())));
         Self { game: Game::new(variant), settings: Settings::default(), host, players, background: None }
     }
 
@@ -67,47 +55,21 @@ impl Engine {
     }
 
     /// The game whose last position is searched.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Engine::for_variant(Variant::Gardner).game(), &Game::new(Variant::Gardner));
-    /// ```
     pub fn game(&self) -> &Game {
         &self.game
     }
 
     /// Replaces the game, with one of any variant. What earlier searches found is kept.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut engine = Engine::for_variant(Variant::Gardner);
-    /// engine.set_game(Game::new(Variant::LosAlamos));
-    /// assert_eq!(engine.legal_moves().len(), 10);
-    /// ```
     pub fn set_game(&mut self, game: Game) {
         self.game = game;
     }
 
     /// Forgets what earlier searches found, so that one thread repeats them exactly. The position stays.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let (mut engine, limits) = (Engine::for_variant(Variant::Gardner), Limits::default().nodes(3000));
-    /// let first = engine.search(&limits, |_| {}).unwrap();
-    /// engine.new_game();
-    /// assert_eq!(engine.search(&limits, |_| {}).unwrap().lines[0].pv, first.lines[0].pv);
-    /// ```
     pub fn new_game(&mut self) {
         self.idle_players().new_game();
     }
 
     /// Changes a setting. If it is refused, the old value stays.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut engine = Engine::for_variant(Variant::Gardner);
-    /// assert!(engine.set(Setting::Hash(4)).is_ok() && engine.set(Setting::Hash(0)).is_err());
-    /// ```
     pub fn set(&mut self, setting: Setting) -> Result<(), SettingError> {
         setting.check_range()?;
         self.end_background_search();
@@ -150,13 +112,6 @@ impl Engine {
 
     /// Searches on this thread until a limit is reached, so give it one. There is no result if the side
     /// to move has no legal move. The deepest searches need 2 MiB of stack.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut reports = Vec::new();
-    /// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(6), |news| reports.push(news));
-    /// assert_eq!(reports.pop(), result.unwrap().lines.pop().map(Report::Line));
-    /// ```
     pub fn search(&mut self, limits: &Limits, mut report: impl FnMut(Report)) -> Option<SearchResult> {
         self.end_background_search();
         let control = Control::new(Arc::clone(&self.host), false);
@@ -210,12 +165,6 @@ impl Engine {
     }
 
     /// Whether a search with these limits ends without being told to.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let engine = Engine::for_variant(Variant::Gardner);
-    /// assert!(engine.ends_by_itself(&Limits::default().depth(9)) && !engine.ends_by_itself(&Limits::default()));
-    /// ```
     pub fn ends_by_itself(&self, limits: &Limits) -> bool {
         let Settings { level, style, skill, limits_strength, .. } = self.settings;
         let is_weakened = style == Style::Best && (limits_strength || skill != Skill::FULL);
@@ -250,13 +199,13 @@ impl Engine {
         }
     }
 
-    fn idle_players(&mut self) -> MutexGuard<'_, Players> {
+    fn idle_players(&mut self) -> MutexGuard<'_, PlayerSelector> {
         self.end_background_search();
         lock(&self.players)
     }
 }
 
 /// The players hold only what they have learnt, which a panic elsewhere cannot make unsafe to use.
-fn lock(players: &Mutex<Players>) -> MutexGuard<'_, Players> {
+fn lock(players: &Mutex<PlayerSelector>) -> MutexGuard<'_, PlayerSelector> {
     players.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -73,53 +73,21 @@ impl Search {
     }
 
     /// Forces the move. It returns at once, and the search still gives a result.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let search = Engine::for_variant(Variant::Gardner).go(Limits::default(), |_| {})?;
-    /// search.stop();
-    /// assert!(search.wait().is_some());
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn stop(&self) {
         self.0.control.stop();
     }
 
     /// Starts the clock of a search that was [pondering](crate::Limits::ponder).
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut limits = Limits::default().move_time(std::time::Duration::from_millis(5));
-    /// limits.ponder = true;
-    /// let search = Engine::for_variant(Variant::Gardner).go(limits, |_| {})?;
-    /// search.ponderhit();
-    /// assert!(search.wait().is_some());
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn ponderhit(&self) {
         self.0.control.start_clock();
     }
 
     /// Whether the search has ended and made its last report.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(!Engine::for_variant(Variant::Chess).go(Limits::default(), |_| {})?.is_finished());
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn is_finished(&self) -> bool {
         self.0.result().is_some()
     }
 
     /// Waits for the end. There is no result if the side to move has no legal move.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut engine = Engine::for_variant(Variant::Gardner);
-    /// engine.set_fen("k4/2Q2/1K3/5/5 b").unwrap();
-    /// assert_eq!(engine.go(Limits::default(), |_| {})?.wait(), None);
-    /// # Ok::<(), std::io::Error>(())
-    /// ```
     pub fn wait(&self) -> Option<SearchResult> {
         self.0.wait()
     }

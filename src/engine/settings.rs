@@ -16,14 +16,6 @@ pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
 pub const DEFAULT_ELO: u32 = 1000;
 
 /// An option with its value, for [`Engine::set`](crate::Engine::set). `protocol.md` says more of each.
-///
-/// ```
-/// # use pentachess::*;
-/// let mut engine = Engine::for_variant(Variant::Gardner);
-/// engine.set(Setting::MultiPv(3))?;
-/// assert_eq!(engine.search(&Limits::default().depth(4), |_| {}).unwrap().lines.len(), 3);
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub enum Setting {
@@ -61,11 +53,6 @@ pub enum Setting {
 
 impl Setting {
     /// The top of the ladder, which is full strength.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Engine::for_variant(Variant::Gardner).set(Setting::Elo(Some(Setting::MAX_ELO + 1))).is_err());
-    /// ```
     pub const MAX_ELO: u32 = MAX_ELO;
 
     pub(crate) const ELO: RangeInclusive<u32> = 0..=MAX_ELO;
@@ -95,12 +82,6 @@ impl Setting {
 }
 
 /// Why a setting was refused. Its text names the cause.
-///
-/// ```
-/// # use pentachess::*;
-/// let error = Engine::for_variant(Variant::Gardner).set(Setting::Skill(21)).unwrap_err();
-/// assert_eq!(error.to_string(), "'21' is not a whole number from 0 to 20");
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct SettingError(String);

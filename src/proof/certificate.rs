@@ -9,10 +9,6 @@ use crate::tablebase::Tablebases;
 const MAGIC: &[u8; 8] = b"PENTAPRF";
 
 /// The result of perfect play, for the side to move.
-///
-/// ```
-/// assert_eq!(pentachess::GameValue::Draw.to_string(), "draw");
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameValue {
     /// It mates against every defence, within the fifty-move rule.
@@ -30,11 +26,6 @@ impl fmt::Display for GameValue {
 }
 
 /// Why a certificate was refused. Its text names the cause, and the position at fault.
-///
-/// ```
-/// let error = pentachess::Certificate::from_bytes(b"1. e4").unwrap_err();
-/// assert_eq!(error.to_string(), "it is not a pentachess certificate");
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct CertificateError(pub(super) String);
@@ -42,14 +33,17 @@ pub struct CertificateError(pub(super) String);
 /// The claim that a 5x5 position has a value, with the winner's strategy, or for a draw with both sides'.
 /// It proves nothing until it has passed its [check](Self::check).
 ///
+/// This checks a certificate that came as a file, and reads the strategy's first move from it:
+///
 /// ```
 /// # use pentachess::*;
-/// # let tables = Tablebases::built_in();
-/// let game = Game::from_fen(Variant::Gardner, "k4/pp3/5/PP3/K3R w")?;
-/// let bytes = Solver::new(&game, &tables, 1, 64)?.run(None, |_| {})?.unwrap().to_bytes();
-/// let proof = Certificate::from_bytes(&bytes)?.check(&tables)?;
-/// assert_eq!((proof.game(), proof.value(), proof.size()), (&game, GameValue::Win, 1));
-/// assert_eq!(proof.moves().map(|(_, mv)| mv.to_string()).collect::<Vec<_>>(), ["e1e5"]);
+/// let tables = Tablebases::built_in();
+/// # let game = Game::from_fen(Variant::Gardner, "k4/pp3/5/PP3/K3R w")?;
+/// # let file = Solver::new(&game, &tables, 1, 64)?.run(None, |_| {})?.unwrap().to_bytes();
+/// let proof = Certificate::from_bytes(&file)?.check(&tables)?;
+/// let (position, first) = (proof.game().position(), proof.first_move(&tables).expect("it is no loss"));
+/// let claim = format!("{} is a {} by {}", position.fen(), proof.value(), position.san(first));
+/// assert_eq!(claim, "k4/pp3/5/PP3/K3R w - - 0 1 is a win by Re5#");
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

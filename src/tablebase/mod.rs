@@ -10,7 +10,6 @@ mod ending;
 pub mod file;
 mod folder;
 pub mod layout;
-mod packing;
 mod symmetry;
 mod tablebases;
 mod value;

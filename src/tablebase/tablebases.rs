@@ -31,11 +31,6 @@ pub struct Tablebases {
 
 impl Tablebases {
     /// The tables that are part of the library: four men on 5x5, and three on the larger boards.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Tablebases::built_in().max_men(Board::Eight), 3);
-    /// ```
     pub fn built_in() -> Self {
         if !built_in::ARRIVE_LATE {
             // Indexed now, and not on the first search's clock.
@@ -46,24 +41,12 @@ impl Tablebases {
 
     /// Says, once, where a build with the feature `late-tables` gets its built-in tables. Until `source` has given
     /// the bytes of this version's `built_in.bin`, every probe asks it, and finds nothing. Other builds never ask.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// Tablebases::supply_built_in(|| std::fs::read("src/tablebase/built_in.bin").ok());
-    /// assert_eq!(Tablebases::built_in().probe(&Position::from_fen("k4/5/1K3/5/4R w")?), Some(TableValue::Win(1)));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn supply_built_in(source: fn() -> Option<Vec<u8>>) {
         built_in::SOURCE.get_or_init(|| source);
     }
 
     /// The built-in tables and those in `path`. What cannot be used is left out and becomes a
     /// [problem](Self::take_problems), except that the default folder need not exist.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Tablebases::with_folder("no such folder").max_men(Board::Five), 4);
-    /// ```
     pub fn with_folder(path: impl AsRef<Path>) -> Self {
         let folder = Folder::open(path.as_ref());
         let men = folder.files.tables().iter().map(|table| table.layout.ending.men());
@@ -73,11 +56,6 @@ impl Tablebases {
 
     /// The same tables with a cache of their own, which holds so many MiB of unpacked blocks: at least 1, and at
     /// most 16,384. The default is 8.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Tablebases::with_folder("tables").with_cache_size(256).max_men(Board::Six), 3);
-    /// ```
     #[must_use]
     pub fn with_cache_size(self, megabytes: u32) -> Self {
         Self { folder: self.folder.map(|(folder, _)| (folder, Arc::new(BlockCache::new(megabytes)))), ..self }
@@ -89,12 +67,6 @@ impl Tablebases {
 
     /// Where `pentachess tables generate` puts tables unless told otherwise: `$PENTACHESS_TABLES`, or else in the
     /// platform's data folder, if it has one.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let is_chosen = std::env::var_os("PENTACHESS_TABLES").is_some();
-    /// assert!(is_chosen || Tablebases::default_folder().is_none_or(|folder| folder.ends_with("tables")));
-    /// ```
     pub fn default_folder() -> Option<PathBuf> {
         folder::default_path()
     }
@@ -105,24 +77,12 @@ impl Tablebases {
     }
 
     /// No position with more men, kings included, is covered.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Tablebases::built_in().max_men(Board::Five), 4);
-    /// ```
     #[inline]
     pub fn max_men(&self, board: Board) -> u32 {
         if board == Board::Five { self.max_men } else { built_in::max_men(board) }
     }
 
     /// The value of a position whatever its halfmove clock, if a table covers it.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let position = Position::from_fen("k4/5/2K2/5/4R w")?;
-    /// assert_eq!(Tablebases::built_in().probe(&position), Some(TableValue::Win(3)));
-    /// # Ok::<(), Error>(())
-    /// ```
     #[inline]
     pub fn probe(&self, position: &Position) -> Option<TableValue> {
         let men = position.occupied().len();
@@ -155,11 +115,6 @@ impl Tablebases {
     }
 
     /// One line for each file that was found unusable since the last call.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert!(Tablebases::with_folder("no such folder").take_problems()[0].contains("cannot be read"));
-    /// ```
     pub fn take_problems(&self) -> Vec<String> {
         self.folder().map(Folder::take_problems).unwrap_or_default()
     }

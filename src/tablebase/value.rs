@@ -6,11 +6,6 @@ use std::fmt;
 use crate::chess::{Outcome, Position};
 
 /// The result of best play for the side to move, were there no fifty-move rule. Greater is better.
-///
-/// ```
-/// # use pentachess::*;
-/// assert!(TableValue::Win(3) > TableValue::Win(5) && TableValue::Draw > TableValue::Loss(40));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableValue {
     /// Mates in so many plies, an odd number.

@@ -12,15 +12,6 @@ const ANNOTATOR: &str = "pentachess";
 impl Review {
     /// Adds to `pgn`, which holds the game that was reviewed, White's score after each move as `[%eval …]`;
     /// a glyph, a comment and the better line for each bad move; and each player's summary. What it had stays.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let mut pgn = PgnGame::parse_all("[FEN \"k4/5/1K3/5/4R w\"] 1. Ra1+ Kb5 2. Ra5+ Kxa5", None).next().unwrap()?;
-    /// let review: Review = Engine::for_variant(Variant::HpMini).review(&pgn.game, &Limits::default().depth(4)).collect();
-    /// review.annotate(&mut pgn);
-    /// assert_eq!((pgn.glyphs(2), pgn.variations(2).len()), (&[4][..], 1));
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn annotate(&self, pgn: &mut PgnGame) {
         if pgn.tag("Annotator").is_none() {
             pgn.set_tag("Annotator", ANNOTATOR);

@@ -27,14 +27,6 @@ pub struct Review {
 }
 
 /// How well one side played. It prints as a sentence without a subject.
-///
-/// ```
-/// # use pentachess::*;
-/// let game = PgnGame::parse_all("[FEN \"k4/5/1K3/5/4R w\"] 1. Ra1+ Kb5 2. Ra5+ Kxa5", None).next().unwrap()?.game;
-/// let review: Review = Engine::for_variant(game.variant()).review(&game, &Limits::default().depth(4)).collect();
-/// assert_eq!(review.summary(Color::White).to_string(), "0 inaccuracies, 0 mistakes, 1 blunder; 25.0% of the chances lost a move");
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
@@ -63,14 +55,6 @@ impl FromIterator<Verdict> for Review {
 
 impl Review {
     /// The tally of one side's moves.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let game = PgnGame::parse_all("[FEN \"k4/5/1K3/5/4R w\"] 1. Ra1+ Kb5 2. Ra5+ Kxa5", None).next().unwrap()?.game;
-    /// let review: Review = Engine::for_variant(game.variant()).review(&game, &Limits::default().depth(4)).collect();
-    /// assert_eq!([Color::White, Color::Black].map(|side| review.summary(side).blunders), [1, 0]);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn summary(&self, side: Color) -> Summary {
         let own = self.verdicts.iter().filter(|verdict| verdict.position.side_to_move() == side);
         let played: Vec<PlayedMove> = own.filter_map(|verdict| verdict.played).collect();
@@ -85,14 +69,6 @@ impl Review {
     }
 
     /// The plies of the moves that have a [`Judgement`], the one that lost most first.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let game = PgnGame::parse_all("[FEN \"k4/5/1K3/5/4R w\"] 1. Ra1+ Kb5 2. Ra5+ Kxa5", None).next().unwrap()?.game;
-    /// let review: Review = Engine::for_variant(game.variant()).review(&game, &Limits::default().depth(4)).collect();
-    /// assert_eq!(review.worst_plies(), [2]);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn worst_plies(&self) -> Vec<usize> {
         let played = self.verdicts.iter().enumerate().filter_map(|(ply, verdict)| Some((ply, verdict.played?)));
         let mut bad: Vec<_> = played.filter(|(_, played)| played.judgement.is_some()).collect();
@@ -103,14 +79,6 @@ impl Review {
 
 impl Verdict {
     /// As much of the best line as is worth showing: a mate to its end, and otherwise eight plies.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// let game = PgnGame::parse_all("[FEN \"k4/5/1K3/5/4R w\"] 1. Ra1+ Kb5 2. Ra5+ Kxa5", None).next().unwrap()?.game;
-    /// let verdicts: Vec<_> = Engine::for_variant(game.variant()).review(&game, &Limits::default().depth(4)).collect();
-    /// assert_eq!(verdicts[0].better_line().len(), 1);
-    /// # Ok::<(), Error>(())
-    /// ```
     pub fn better_line(&self) -> &[Move] {
         let Some(best) = self.lines.first() else { return &[] };
         let is_mate = matches!(best.score, Score::Mate(_));

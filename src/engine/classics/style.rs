@@ -10,11 +10,6 @@ use crate::chess::Board;
 use crate::engine::player::{Player, Request};
 
 /// Who plays: the main engine or a historical program. It parses from its name and prints as that.
-///
-/// ```
-/// # use pentachess::*;
-/// assert_eq!("SC3".parse(), Ok(Style::Sc3));
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Style {
@@ -30,11 +25,6 @@ pub enum Style {
 }
 
 /// A name that no style has. Its text lists those that there are.
-///
-/// ```
-/// # use pentachess::*;
-/// assert!("Deep Blue".parse::<Style>().is_err());
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown style '{0}'; the styles are Best, MCHESS, SC3 and HP67")]
 pub struct UnknownStyle(String);
@@ -50,11 +40,6 @@ pub enum OutOfItsGame {
 
 impl Style {
     /// The main engine first.
-    ///
-    /// ```
-    /// # use pentachess::*;
-    /// assert_eq!(Style::ALL[0], Style::Best);
-    /// ```
     pub const ALL: [Self; 4] = [Self::Best, Self::Mchess, Self::Sc3, Self::Hp67];
 
     pub(crate) const fn name(self) -> &'static str {

@@ -6,19 +6,17 @@
 mod findings;
 mod last_move;
 mod ordering;
-mod pv;
 mod root;
 mod search;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-mod tt;
 
 use crate::chess::with_rules;
 use crate::engine::player::{Choice, Line, Player, Report, Request};
+use findings::MateTt;
 pub use last_move::mate_in_one;
 use root::Root;
-use tt::MateTt;
 
 /// Answers `go mate N`.
 #[derive(Default)]

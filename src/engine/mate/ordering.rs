@@ -21,13 +21,13 @@ pub fn attack_promise<R: Rules>(position: &PositionOn<R>, attack: Move, next: &P
 }
 
 /// Judges the defender's moves in one position, without making them.
-pub struct DefenceJudge<'a, R> {
+pub struct DefenceOrder<'a, R> {
     position: &'a PositionOn<R>,
     /// The squares from which each kind of piece gives check.
     checks: [Bitboard; 6],
 }
 
-impl<'a, R: Rules> DefenceJudge<'a, R> {
+impl<'a, R: Rules> DefenceOrder<'a, R> {
     #[inline(always)]
     pub fn new(position: &'a PositionOn<R>) -> Self {
         let them = !position.side_to_move();
@@ -57,9 +57,9 @@ fn centrality<R: Rules>(square: Square) -> i32 {
 /// The moves yet to try at every node of the current line. They are kept off the call stack, so that
 /// the longest mate fits in a small one.
 #[derive(Default)]
-pub struct Agenda(Vec<(i32, Move)>);
+pub struct MoveStack(Vec<(i32, Move)>);
 
-impl Agenda {
+impl MoveStack {
     /// Where the moves added from now on start.
     pub fn mark(&self) -> usize {
         self.0.len()

@@ -1,11 +1,10 @@
 //! The search that decides whether the attacker mates within a number of moves.
 
 use super::findings::Finding::{MateWithin, SafeFor};
-use super::findings::{Finding, Findings};
+use super::findings::{Finding, Findings, MateTt};
 use super::last_move::{is_checkmate, mate_in_one};
-use super::ordering::{Agenda, DefenceJudge, attack_promise};
+use super::ordering::{DefenceOrder, MoveStack, attack_promise};
 use super::symmetry::SymmetricKeys;
-use super::tt::MateTt;
 use crate::chess::{Color, Move, Position, PositionOn, Rules};
 use crate::engine::player::{Aborted, Progress, Request};
 
@@ -20,7 +19,7 @@ pub struct ProofSearch<'a> {
     /// The positions that the game has had twice, which draw if they come again. Repetitions within the
     /// search need no watching: a shortest mate never passes through a position twice.
     seen_twice: Vec<u64>,
-    agenda: Agenda,
+    move_stack: MoveStack,
     /// The defence that last averted a mate in one, by the square of the defender's king.
     last_escapes: [Option<Move>; 64],
     /// How many defences have been shown to lose.
@@ -41,7 +40,7 @@ impl<'a> ProofSearch<'a> {
             findings: Findings::new(tt, position.side_to_move(), symmetric_keys),
             attacker: position.side_to_move(),
             seen_twice,
-            agenda: Agenda::default(),
+            move_stack: MoveStack::default(),
             last_escapes: [None; 64],
             failed_defences: 0,
             nodes: 0,
@@ -108,9 +107,9 @@ impl<'a> ProofSearch<'a> {
         if let Some(finding) = self.findings.recall(slot, position, moves) {
             return Ok(finding);
         }
-        let mark = self.agenda.mark();
+        let mark = self.move_stack.mark();
         let finding = search(self, position, moves);
-        self.agenda.drop_since(mark);
+        self.move_stack.drop_since(mark);
         finding.inspect(|&finding| self.findings.keep(slot, position, moves, finding))
     }
 
@@ -121,12 +120,12 @@ impl<'a> ProofSearch<'a> {
         if moves < LOOK_AHEAD_FROM {
             return self.try_attacks_unsorted(position, moves);
         }
-        let mark = self.agenda.mark();
+        let mark = self.move_stack.mark();
         let mut safe_for = match self.plan_attacks(position, moves) {
             SafeFor(planned) => planned,
             mate => return Ok(mate),
         };
-        while let Some(attack) = self.agenda.take_best(mark) {
+        while let Some(attack) = self.move_stack.take_best(mark) {
             match one_move_earlier(self.defend(&position.after(attack), moves - 1)?) {
                 SafeFor(held) => safe_for = safe_for.min(held),
                 mate => return Ok(mate),
@@ -148,7 +147,7 @@ impl<'a> ProofSearch<'a> {
         Ok(SafeFor(safe_for))
     }
 
-    /// Puts the attacks that need a search on the agenda, and gives the finding on the rest.
+    /// Puts the attacks that need a search on the move stack, and gives the finding on the rest.
     #[inline(never)]
     fn plan_attacks<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Finding {
         let mut safe_for = u8::MAX;
@@ -158,7 +157,7 @@ impl<'a> ProofSearch<'a> {
                 continue;
             }
             match self.findings.recall(self.findings.slot(&next), &next, moves - 1).map(one_move_earlier) {
-                None => self.agenda.add(attack, attack_promise(position, attack, &next)),
+                None => self.move_stack.add(attack, attack_promise(position, attack, &next)),
                 Some(SafeFor(held)) => safe_for = safe_for.min(held),
                 Some(mate) => return mate,
             }
@@ -175,19 +174,19 @@ impl<'a> ProofSearch<'a> {
         {
             return Ok(safe);
         }
-        let mark = self.agenda.mark();
+        let mark = self.move_stack.mark();
         let finding = self.try_defences(position, 1);
-        self.agenda.drop_since(mark);
+        self.move_stack.drop_since(mark);
         finding
     }
 
     fn try_defences<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Finding, Aborted> {
-        let mark = self.agenda.mark();
+        let mark = self.move_stack.mark();
         if let Some(safe) = self.plan_defences(position, moves) {
             return Ok(safe);
         }
         let mut longest = None;
-        while let Some(defence) = self.agenda.take_best(mark) {
+        while let Some(defence) = self.move_stack.take_best(mark) {
             let finding = self.attack(&position.after(defence), moves)?;
             let MateWithin(distance) = finding else {
                 if moves == 1 {
@@ -202,10 +201,10 @@ impl<'a> ProofSearch<'a> {
         Ok(longest.map_or(Finding::NEVER, MateWithin))
     }
 
-    /// Puts the defences on the agenda, unless one is already known to hold.
+    /// Puts the defences on the move stack, unless one is already known to hold.
     #[inline(never)]
     fn plan_defences<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Option<Finding> {
-        let judge = DefenceJudge::new(position);
+        let judge = DefenceOrder::new(position);
         for &defence in &position.legal_moves() {
             if moves >= LOOK_AHEAD_FROM {
                 let next = position.after(defence);
@@ -213,7 +212,7 @@ impl<'a> ProofSearch<'a> {
                     return safe;
                 }
             }
-            self.agenda.add(defence, judge.promise(defence));
+            self.move_stack.add(defence, judge.promise(defence));
         }
         None
     }

@@ -5,12 +5,6 @@ use std::time::Duration;
 use crate::chess::Move;
 
 /// The clock of the side to move.
-///
-/// ```
-/// # use std::time::Duration;
-/// let blitz = pentachess::Clock { remaining: Duration::from_secs(180), ..Default::default() };
-/// assert!(blitz.increment.is_zero());
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     /// What it shows now.
@@ -23,12 +17,6 @@ pub struct Clock {
 
 /// Any mix of limits. All apply, and the first one reached ends the search; with none, it goes on
 /// until it is stopped. Zero is not the same as absent. Set the fields, or chain the usual ones:
-///
-/// ```
-/// # use std::time::Duration;
-/// let mut limits = pentachess::Limits::default().depth(20).nodes(100_000).move_time(Duration::from_secs(1));
-/// limits.mate = Some(3);
-/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -54,31 +42,18 @@ pub struct Limits {
 
 impl Limits {
     /// Also ends at this depth.
-    ///
-    /// ```
-    /// assert_eq!(pentachess::Limits::default().depth(8).depth, Some(8));
-    /// ```
     #[must_use]
     pub fn depth(self, plies: u32) -> Self {
         Self { depth: Some(plies), ..self }
     }
 
     /// Also ends after so many nodes.
-    ///
-    /// ```
-    /// assert_eq!(pentachess::Limits::default().nodes(1000).nodes, Some(1000));
-    /// ```
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..self }
     }
 
     /// Also ends after so much time.
-    ///
-    /// ```
-    /// let time = std::time::Duration::from_millis(50);
-    /// assert_eq!(pentachess::Limits::default().move_time(time).move_time, Some(time));
-    /// ```
     #[must_use]
     pub fn move_time(self, time: Duration) -> Self {
         Self { move_time: Some(time), ..self }

@@ -2,7 +2,6 @@
 
 mod control;
 mod limits;
-mod qualify;
 mod report;
 mod score;
 #[cfg(test)]

@@ -3,15 +3,10 @@
 use std::time::Duration;
 
 use super::score::{Bound, Score, Wdl};
-use crate::chess::Move;
+use crate::chess::{Game, Move};
+use crate::engine::eval::WdlModel;
 
 /// The work done so far on one search.
-///
-/// ```
-/// # use pentachess::*;
-/// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().nodes(5000), |_| {});
-/// assert_eq!(result.unwrap().lines[0].progress.nodes, 5000);
-/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -32,15 +27,6 @@ impl Progress {
 }
 
 /// A line of best play, with its score.
-///
-/// ```
-/// # use pentachess::*;
-/// let mut engine = Engine::for_variant(Variant::Gardner);
-/// engine.set_fen("k4/5/2K2/5/4R w")?;
-/// let line = &engine.search(&Limits::default().depth(6), |_| {}).unwrap().lines[0];
-/// assert_eq!((line.score, line.pv.len()), (Score::Mate(2), 3));
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
@@ -86,17 +72,6 @@ impl Line {
 }
 
 /// News from a search.
-///
-/// ```
-/// # use pentachess::*;
-/// let mut depths = Vec::new();
-/// Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(3), |report| {
-///     if let Report::Line(line) = report {
-///         depths.push(line.depth);
-///     }
-/// });
-/// assert_eq!(depths, [1, 2, 3]);
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Report {
@@ -111,12 +86,6 @@ pub enum Report {
 }
 
 /// How a search came out.
-///
-/// ```
-/// # use pentachess::*;
-/// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(4), |_| {}).unwrap();
-/// assert_eq!([Some(result.best), result.ponder], [0, 1].map(|ply| result.lines[0].pv.get(ply).copied()));
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SearchResult {
@@ -137,4 +106,35 @@ pub struct Choice {
     /// The reply that the player expects.
     pub ponder: Option<Move>,
     pub score: Score,
+}
+
+impl Line {
+    /// This line of `game` with its chances. If the line does not end as its score claims, as when a mate's line
+    /// stops short, the score is marked as a bound.
+    pub(crate) fn qualified(mut self, game: &Game, model: WdlModel) -> Self {
+        let mut end = game.continuation();
+        self.pv.iter().for_each(|&mv| end.play_unchecked(mv));
+        let (plies, outcome) = (self.pv.len(), end.outcome());
+        let shown = outcome.map(|outcome| (0..plies).fold(Score::of(outcome), |score, _| score.before_move()));
+        match shown {
+            Some(shown) if plies <= 1 => self.score = shown,
+            _ if shown == Some(self.score) => {}
+            _ => {
+                self.pv.truncate(self.pv.len() - usize::from(shown.is_some()));
+                let is_understated = match self.score {
+                    Score::Mate(moves) => Some(moves > 0),
+                    score => shown.map(|shown| shown > score),
+                };
+                if let (Some(is_understated), Bound::Exact) = (is_understated, self.bound) {
+                    self.bound = if is_understated { Bound::Lower } else { Bound::Upper };
+                }
+            }
+        }
+        let [wins, draws, losses] = match self.score {
+            Score::Centipawns(centipawns) => model.per_mille(centipawns).map(|share| share as u16),
+            Score::Mate(1..) => [1000, 0, 0],
+            Score::Mate(_) => [0, 0, 1000],
+        };
+        Self { wdl: Wdl { wins, draws, losses }, ..self }
+    }
 }

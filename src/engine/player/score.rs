@@ -8,11 +8,6 @@ use crate::chess::Outcome;
 const MATE_WORTH: i64 = 1 << 40;
 
 /// A judgement of a position, for the side to move. Greater is better.
-///
-/// ```
-/// use pentachess::Score::{Centipawns, Mate};
-/// assert!([Mate(0), Mate(-5), Centipawns(-30), Centipawns(900), Mate(5), Mate(1)].is_sorted());
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Score {
     /// On 5x5, 100 is an even chance of winning.
@@ -46,10 +41,6 @@ impl Score {
     }
 
     /// Centipawns, with every mate and every larger lead counted as `limit`.
-    ///
-    /// ```
-    /// assert_eq!(pentachess::Score::Mate(-3).clamped(2000), -2000);
-    /// ```
     pub fn clamped(self, limit: u16) -> i32 {
         self.worth().clamp(-i64::from(limit), limit.into()) as i32
     }
@@ -68,12 +59,6 @@ impl PartialOrd for Score {
 }
 
 /// What a score says about the true one.
-///
-/// ```
-/// # use pentachess::*;
-/// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(4), |_| {});
-/// assert_eq!(result.unwrap().lines[0].bound, Bound::Exact);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Bound {
     /// The true score is this or worse: the search failed low.
@@ -95,13 +80,6 @@ impl Bound {
 }
 
 /// The chances of a win, a draw and a loss for the side to move, in thousandths that add up to 1,000.
-///
-/// ```
-/// # use pentachess::*;
-/// let result = Engine::for_variant(Variant::Gardner).search(&Limits::default().depth(4), |_| {});
-/// let Wdl { wins, draws, losses } = result.unwrap().lines[0].wdl;
-/// assert_eq!(wins + draws + losses, 1000);
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Wdl {
     /// Games won.

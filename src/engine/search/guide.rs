@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::deepening::MAX_DEPTH;
-use super::types::Task;
+use super::root::MAX_DEPTH;
+use super::types::SearchArgs;
 use super::worker::Worker;
 use crate::chess::{FiveByFive, Move, PositionOn, with_best_instructions};
 use crate::engine::eval::{Depth, Value};
@@ -36,7 +36,7 @@ impl<'a> Guide<'a> {
 
     /// The value of a move with `depth` plies after it, or a bound beyond the window.
     pub fn value_of(&mut self, mv: Move, depth: Depth, window: Range<Value>) -> Result<Value, Aborted> {
-        let task = Task { alpha: window.start, beta: window.end, depth, ply: 0, cut_node: false }.child(depth);
+        let args = SearchArgs { alpha: window.start, beta: window.end, depth, ply: 0, cut_node: false }.child(depth);
         let mut next = self.root;
         // A first iteration cannot be aborted.
         self.worker.root_depth = depth + 2;
@@ -45,7 +45,7 @@ impl<'a> Guide<'a> {
             || self.worker.play(&self.root, 0, mv, &mut next, depth),
         );
         let is_open = window.end > window.start + 1;
-        Ok(-if is_open { self.worker.search::<true>(&next, task) } else { self.worker.search::<false>(&next, task) }?)
+        Ok(-if is_open { self.worker.search::<true>(&next, args) } else { self.worker.search::<false>(&next, args) }?)
     }
 
     /// The best of some moves, searched ever deeper until `is_enough` accepts the depth, the value and the nodes.
@@ -57,7 +57,7 @@ impl<'a> Guide<'a> {
         let (mut moves, start) = (self.worker.ordered_root_moves(&self.root, allowed), self.worker.nodes);
         for depth in 2..=MAX_DEPTH {
             self.worker.root_depth = depth;
-            self.worker.find_best(&self.root, &mut moves)?;
+            self.worker.aspiration_search(&self.root, &mut moves)?;
             if is_enough(depth, moves[0].value, self.worker.nodes - start) {
                 break;
             }

@@ -1,8 +1,10 @@
-//! The history heuristic: what one thread has learnt about which moves tend to be good.
+//! The histories: what one thread has learnt about which moves tend to be good, and about the evaluation's errors.
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Bitboard, Board, Move, Piece, PieceKind, PositionOn, Rules};
+use crate::chess::{Bitboard, Board, Color, Move, Piece, PieceKind, Position, PositionOn, Rules, SCRAMBLER};
+use crate::engine::eval::{Depth, Value};
+use crate::engine::tuning;
 
 const LIMIT: i32 = 8192;
 /// Room for every board. Dense square numbers keep the part that 5x5 touches small.
@@ -29,7 +31,7 @@ impl PieceTo {
 
 /// What a quiet move's record depends on, apart from the move.
 #[derive(Clone, Copy)]
-pub struct Surroundings {
+pub struct OrderingContext {
     pub threats: Bitboard,
     /// The moves one and two plies earlier.
     pub earlier: [PieceTo; 2],
@@ -79,19 +81,25 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn of_quiet<R: Rules>(&self, position: &PositionOn<R>, around: &Surroundings, quiet: Move) -> i32 {
-        let (squares, circumstances) = quiet_index(position, around.threats, quiet);
+    pub fn of_quiet<R: Rules>(&self, position: &PositionOn<R>, context: &OrderingContext, quiet: Move) -> i32 {
+        let (squares, circumstances) = quiet_index(position, context.threats, quiet);
         let this = PieceTo::of(position, quiet).index();
         self.quiet[squares][circumstances].get()
-            + self.continuation[around.earlier[0].index()][this].get()
-            + self.continuation[around.earlier[1].index()][this].get()
+            + self.continuation[context.earlier[0].index()][this].get()
+            + self.continuation[context.earlier[1].index()][this].get()
     }
 
     #[inline(always)]
-    pub fn reward_quiet<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, quiet: Move, bonus: i32) {
-        let (squares, circumstances) = quiet_index(position, around.threats, quiet);
+    pub fn reward_quiet<R: Rules>(
+        &mut self,
+        position: &PositionOn<R>,
+        context: &OrderingContext,
+        quiet: Move,
+        bonus: i32,
+    ) {
+        let (squares, circumstances) = quiet_index(position, context.threats, quiet);
         self.quiet[squares][circumstances].add(bonus);
-        for earlier in around.earlier {
+        for earlier in context.earlier {
             self.continuation[earlier.index()][PieceTo::of(position, quiet).index()].add(bonus);
         }
     }
@@ -119,4 +127,44 @@ fn quiet_index<R: Rules>(position: &PositionOn<R>, threats: Bitboard, quiet: Mov
 #[inline(always)]
 fn victim_index<R: Rules>(position: &PositionOn<R>, noisy: Move) -> usize {
     position.captured(noisy).unwrap_or(PieceKind::King).index()
+}
+
+const SLOTS: usize = 1 << 12;
+const MAX_BONUS: i32 = 2048;
+
+/// Correction history: how far the evaluation has lately been from the search, in positions like this one.
+/// By the pawns, by White's other men and by Black's; then by the side to move.
+#[derive(Zeroable)]
+pub struct Corrections([[[Counter; 2]; SLOTS]; 3]);
+
+impl Corrections {
+    /// The centipawns to add to the evaluation.
+    #[inline(always)]
+    pub fn of(&self, position: &Position) -> Value {
+        let (us, [pawns, white, black]) = (position.side_to_move().index(), slots(position));
+        let sum = self.0[0][pawns][us].get() + self.0[1][white][us].get() + self.0[2][black][us].get();
+        sum * tuning::correction_weight() / (1 << 14)
+    }
+
+    /// A search of `depth` found the position `error` better than its corrected evaluation.
+    #[inline(always)]
+    pub fn learn(&mut self, position: &Position, depth: Depth, error: Value) {
+        for (table, slot) in self.0.iter_mut().zip(slots(position)) {
+            table[slot][position.side_to_move().index()].add((error * depth).clamp(-MAX_BONUS, MAX_BONUS));
+        }
+    }
+}
+
+#[inline(always)]
+fn slots(position: &Position) -> [usize; 3] {
+    let (pawns, kings) = (position.of_kind(PieceKind::Pawn), position.of_kind(PieceKind::King));
+    let (white, black) = (position.of_color(Color::White), position.of_color(Color::Black));
+    [slot(pawns, pawns & white), slot(white & !pawns, white & kings), slot(black & !pawns, black & kings)]
+}
+
+/// A hash of two sets of squares, which saves keeping keys for them move by move.
+#[inline(always)]
+fn slot(first: Bitboard, second: Bitboard) -> usize {
+    let mixed = first.0.wrapping_mul(SCRAMBLER).rotate_left(32) ^ second.0;
+    (mixed.wrapping_mul(SCRAMBLER) >> (u64::BITS - SLOTS.ilog2())) as usize
 }

@@ -1,27 +1,20 @@
 //! The main search: iterative principal-variation search (PVS) on any number of threads.
 //!
-//! Read it from the top: `searcher` sets up a search, `deepening` runs the iterations, `root`
-//! searches the first move, `node` every later one, and `quiescence` the captures at the end.
+//! Read it from the top: `searcher` sets up a search, `root` runs the iterations and searches
+//! the first move, `node` every later one, and `quiescence` the captures at the end.
 //! All of it can be understood without `smp`, which spreads that same search over threads.
 
-mod correction;
-mod cutoffs;
-mod deepening;
-mod endgame;
 mod guide;
 mod history;
-mod learning;
 mod node;
 mod picker;
-mod pruning;
-mod pv;
 mod quiescence;
 mod root;
 mod searcher;
 mod see;
 mod selectivity;
 mod smp;
-mod tiered_tt;
+mod table_probe;
 mod time_management;
 mod tt;
 mod types;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{History, Surroundings};
+use super::history::{History, OrderingContext};
 use super::see;
 use crate::chess::{MAX_MOVES, Move, MoveSink, PieceKind, Position, PositionOn, Rules};
 use crate::engine::tuning;
@@ -92,7 +92,7 @@ impl<'a> MovePicker<'a> {
     pub fn next<R: Rules>(
         &mut self,
         position: &PositionOn<R>,
-        around: &Surroundings,
+        context: &OrderingContext,
         history: &History,
     ) -> Option<Ranked> {
         if self.stage == Stage::TtMove {
@@ -105,15 +105,15 @@ impl<'a> MovePicker<'a> {
         }
         if self.stage == Stage::BeforeNoisy {
             self.stage = Stage::SoundNoisy;
-            self.add_noisy(position, around, history);
+            self.add_noisy(position, context, history);
         }
         if self.stage == Stage::SoundNoisy {
-            let sound = self.next_sound_noisy(position, around);
+            let sound = self.next_sound_noisy(position, context);
             if sound.is_some() || self.only_sound_noisy {
                 return sound;
             }
             self.stage = Stage::Rest;
-            self.add_quiet(position, around, history);
+            self.add_quiet(position, context, history);
         }
         self.take_best()
     }
@@ -123,11 +123,11 @@ impl<'a> MovePicker<'a> {
         &mut self,
         excluded: Option<Move>,
         position: &PositionOn<R>,
-        around: &Surroundings,
+        context: &OrderingContext,
         history: &History,
     ) -> Option<Ranked> {
         loop {
-            let ranked = self.next(position, around, history)?;
+            let ranked = self.next(position, context, history)?;
             if Some(ranked.mv()) != excluded {
                 return Some(ranked);
             }
@@ -135,8 +135,8 @@ impl<'a> MovePicker<'a> {
     }
 
     #[inline(always)]
-    fn add_noisy<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
-        position.generate::<true, false>(around.threats, self.moves);
+    fn add_noisy<R: Rules>(&mut self, position: &PositionOn<R>, context: &OrderingContext, history: &History) {
+        position.generate::<true, false>(context.threats, self.moves);
         for ranked in self.moves.iter_mut() {
             let noisy = ranked.mv();
             *ranked =
@@ -145,11 +145,11 @@ impl<'a> MovePicker<'a> {
     }
 
     #[inline(always)]
-    fn next_sound_noisy<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings) -> Option<Ranked> {
+    fn next_sound_noisy<R: Rules>(&mut self, position: &PositionOn<R>, context: &OrderingContext) -> Option<Ranked> {
         loop {
             let best = self.take_best()?;
             let promotes_well = best.mv().promotion().is_none_or(|kind| kind == PieceKind::Queen);
-            if promotes_well && see::gains_at_least(position, around.threats, best.mv(), 0) {
+            if promotes_well && see::gains_at_least(position, context.threats, best.mv(), 0) {
                 return Some(best);
             }
             self.moves.push(Ranked::new(best.mv(), UNSOUND_PENALTY + best.rank() / 8));
@@ -160,18 +160,18 @@ impl<'a> MovePicker<'a> {
     }
 
     #[inline(always)]
-    fn add_quiet<R: Rules>(&mut self, position: &PositionOn<R>, around: &Surroundings, history: &History) {
-        position.generate::<false, true>(around.threats, self.moves);
+    fn add_quiet<R: Rules>(&mut self, position: &PositionOn<R>, context: &OrderingContext, history: &History) {
+        position.generate::<false, true>(context.threats, self.moves);
         let checking_squares = position.checking_squares();
         for ranked in &mut self.moves[std::mem::take(&mut self.deferred)..] {
             let quiet = ranked.mv();
-            let safe_checks = checking_squares[position.mover(quiet).kind().index()] & !around.threats;
-            let bonus = if R::IS_LARGE && Some(quiet) == around.killer {
+            let safe_checks = checking_squares[position.mover(quiet).kind().index()] & !context.threats;
+            let bonus = if R::IS_LARGE && Some(quiet) == context.killer {
                 tuning::killer_bonus()
             } else {
                 i32::from(safe_checks.contains(quiet.to())) * tuning::check_bonus(R::BOARD)
             };
-            *ranked = Ranked::new(quiet, history.of_quiet(position, around, quiet) + bonus);
+            *ranked = Ranked::new(quiet, history.of_quiet(position, context, quiet) + bonus);
         }
     }
 

@@ -1,10 +1,10 @@
 //! The search of captures and promotions that makes a position quiet enough to evaluate.
 
-use super::cutoffs::{refined, tt_cutoff};
 use super::picker::{MoveBuffer, MovePicker, Ranked, is_quiet};
 use super::see;
+use super::selectivity::{refined, tt_cutoff};
 use super::tt::TtEntry;
-use super::types::{Searched, Task};
+use super::types::{SearchArgs, Searched};
 use super::worker::Worker;
 use crate::chess::{PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, Value, value};
@@ -19,33 +19,33 @@ const LAST_DEPTH: Depth = -14;
 
 impl<R: Rules> Worker<'_, R> {
     #[inline(never)]
-    pub fn quiesce<const PV: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
+    pub fn quiesce<const PV: bool>(&mut self, position: &PositionOn<R>, args: SearchArgs) -> Searched {
         with_best_instructions(
             #[inline(always)]
-            || self.quiescence_node::<PV>(position, task),
+            || self.quiescence_node::<PV>(position, args),
         )
     }
 
     #[inline(always)]
-    fn quiescence_node<const PV: bool>(&mut self, position: &PositionOn<R>, task: Task) -> Searched {
-        if let Some(value) = self.arrive::<PV>(position, 0, task.ply)? {
+    fn quiescence_node<const PV: bool>(&mut self, position: &PositionOn<R>, args: SearchArgs) -> Searched {
+        if let Some(value) = self.enter_node::<PV>(position, 0, args.ply)? {
             return Ok(value);
         }
-        let evaluation = self.frames[task.ply].evaluation;
-        let tt_entry = self.probe_tt(position, 0, task.ply);
-        if !PV && let Some(value) = tt_cutoff(position, tt_entry, 0, task.beta) {
+        let evaluation = self.stack[args.ply].evaluation;
+        let tt_entry = self.probe_tt(position, 0, args.ply);
+        if !PV && let Some(value) = tt_cutoff(position, tt_entry, 0, args.beta) {
             return Ok(value);
         }
         // Stand pat: the side to move may decline every capture, unless it is in check.
-        let stand_pat = evaluation.map_or(value::mated_at(task.ply), |evaluation| refined(evaluation, tt_entry));
-        if stand_pat >= task.beta {
+        let stand_pat = evaluation.map_or(value::mated_at(args.ply), |evaluation| refined(evaluation, tt_entry));
+        if stand_pat >= args.beta {
             return Ok(stand_pat);
         }
-        if self.must_hurry || task.depth <= LAST_DEPTH {
-            return Ok(self.value_without_search(position, task.ply));
+        if self.must_hurry || args.depth <= LAST_DEPTH {
+            return Ok(self.value_without_search(position, args.ply));
         }
-        let result = self.search_captures::<PV>(position, task, tt_entry, stand_pat)?;
-        self.tt.store(position.key(), task.ply, result);
+        let result = self.search_captures::<PV>(position, args, tt_entry, stand_pat)?;
+        self.tt.store(position.key(), args.ply, result);
         Ok(result.value)
     }
 
@@ -58,49 +58,49 @@ impl<R: Rules> Worker<'_, R> {
     fn search_captures<const PV: bool>(
         &mut self,
         position: &PositionOn<R>,
-        mut task: Task,
+        mut args: SearchArgs,
         tt_entry: Option<TtEntry>,
         stand_pat: Value,
     ) -> Searched<TtEntry> {
-        let around = self.surroundings(position, task.ply);
+        let context = self.ordering_context(position, args.ply);
         let tt_move =
             tt_entry.and_then(|entry| entry.best).filter(|&best| position.in_check() || !is_quiet(position, best));
         let mut moves = MoveBuffer::new();
         let mut picker = MovePicker::new(&mut moves, tt_move);
         let (mut best_value, mut best) = (stand_pat, None);
-        let mut tries_left = if task.depth > DEPTH_OF_SINGLE_CAPTURES { CAPTURES_TRIED } else { 1 };
+        let mut tries_left = if args.depth > DEPTH_OF_SINGLE_CAPTURES { CAPTURES_TRIED } else { 1 };
         loop {
             // In check, every answer is tried until one avoids mate.
             let is_safe = !value::is_loss(best_value);
             if is_safe {
                 picker.keep_to_sound_noisy();
             }
-            let Some(mv) = picker.next(position, &around, self.history).map(Ranked::mv) else { break };
+            let Some(mv) = picker.next(position, &context, self.history).map(Ranked::mv) else { break };
             if is_safe && (tries_left == 0 || is_quiet(position, mv)) {
                 break;
             }
-            task.alpha = task.alpha.max(best_value);
+            args.alpha = args.alpha.max(best_value);
             let hope = stand_pat + see::immediate_gain(position, mv) + tuning::quiescence_futility_margin(R::BOARD);
-            if hope <= task.alpha && !position.in_check() {
+            if hope <= args.alpha && !position.in_check() {
                 best_value = best_value.max(hope);
                 continue;
             }
             tries_left = tries_left.saturating_sub(1);
             let mut next = *position;
-            self.play(position, task.ply, mv, &mut next, 0);
-            let value = -self.quiesce::<PV>(&next, task.child(task.depth - 1))?;
+            self.play(position, args.ply, mv, &mut next, 0);
+            let value = -self.quiesce::<PV>(&next, args.child(args.depth - 1))?;
             best_value = best_value.max(value);
-            if value > task.alpha {
+            if value > args.alpha {
                 best = Some(mv);
                 if PV {
-                    self.extend_pv(task.ply, mv);
+                    self.extend_pv(args.ply, mv);
                 }
-                if value >= task.beta {
+                if value >= args.beta {
                     break;
                 }
             }
         }
-        let bound = if best_value >= task.beta { Bound::Lower } else { Bound::Upper };
+        let bound = if best_value >= args.beta { Bound::Lower } else { Bound::Upper };
         Ok(TtEntry { best, value: best_value, depth: 0, bound })
     }
 }

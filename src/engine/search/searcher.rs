@@ -2,9 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::endgame::Endgames;
 use super::guide::Guide;
 use super::smp::Rounds;
+use super::table_probe::TableProber;
 use super::tt::{NotEnoughMemory, TranspositionTable};
 use super::worker::{Shared, ThreadData, Worker};
 use crate::chess::{Board, FiveByFive, Rules, with_rules};
@@ -73,21 +73,21 @@ impl Searcher {
 
     /// Lends the search to a job of many short searches on 5x5. They end when the request must stop.
     pub fn as_guide<T>(&mut self, request: &Request, job: impl FnOnce(&mut Guide) -> T) -> T {
-        let endgames = Endgames::new::<FiveByFive>(self.tables.as_ref()).with_large_cache();
-        let shared = &Shared::new(*request, self.tt.for_new_search(), endgames, &self.rounds, false);
+        let prober = TableProber::new::<FiveByFive>(self.tables.as_ref()).with_large_cache();
+        let shared = &Shared::new(*request, self.tt.for_new_search(), prober, &self.rounds, false);
         job(&mut Guide::new(Worker::new(shared, &mut self.threads[0], self.networks.for_board(Board::Five))))
     }
 
     fn run<R: Rules>(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
         let network = self.networks.for_board(R::BOARD);
-        let endgames = Endgames::new::<R>(self.tables.as_ref());
-        let shared = &Shared::new(*request, self.tt.for_new_search(), endgames, &self.rounds, self.helpers.is_some());
+        let prober = TableProber::new::<R>(self.tables.as_ref());
+        let shared = &Shared::new(*request, self.tt.for_new_search(), prober, &self.rounds, self.helpers.is_some());
         let (main, helpers) = self.threads.split_first_mut().expect("there is a main thread");
-        let mut lead = || Worker::<R>::new(shared, main, network).lead(report);
-        let Some(pool) = &self.helpers else { return lead() };
+        let mut run_main = || Worker::<R>::new(shared, main, network).iterative_deepening(report);
+        let Some(pool) = &self.helpers else { return run_main() };
         let help = &|data: &mut ThreadData| {
             if !shared.is_over(0) {
-                Worker::<R>::new(shared, data, network).help();
+                Worker::<R>::new(shared, data, network).run_helper();
             }
         };
         pool.scope(|scope| {
@@ -95,7 +95,7 @@ impl Searcher {
             for data in helpers.iter_mut().take_while(|_| !shared.is_over(0)) {
                 scope.spawn(move |_| help(data));
             }
-            let choice = lead();
+            let choice = run_main();
             shared.finished.store(true, Relaxed);
             shared.rounds.announce(None);
             choice

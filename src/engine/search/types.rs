@@ -19,7 +19,7 @@ pub type Searched<T = Value> = Result<T, Aborted>;
 
 /// What a node is asked to find out.
 #[derive(Clone, Copy)]
-pub struct Task {
+pub struct SearchArgs {
     pub alpha: Value,
     pub beta: Value,
     pub depth: Depth,
@@ -28,7 +28,7 @@ pub struct Task {
     pub cut_node: bool,
 }
 
-impl Task {
+impl SearchArgs {
     /// Asks the next ply for its exact value, if that lies inside this window.
     pub fn child(self, depth: Depth) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, cut_node: false }
@@ -43,7 +43,7 @@ impl Task {
 /// What is known about a node before its moves are tried.
 pub struct Node<'a, R> {
     pub position: &'a PositionOn<R>,
-    pub task: Task,
+    pub args: SearchArgs,
     pub tt_entry: Option<TtEntry>,
     /// None in check.
     pub evaluation: Option<Value>,

@@ -3,12 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use super::correction::Corrections;
-use super::endgame::Endgames;
-use super::history::{History, PieceTo, Surroundings};
+use super::history::{Corrections, History, OrderingContext, PieceTo};
 use super::smp::{Rounds, SmpThread};
-use super::tiered_tt::{NEAR_TT_BYTES, TieredTt};
-use super::tt::{TranspositionTable, TtView};
+use super::table_probe::TableProber;
+use super::tt::{NEAR_TT_BYTES, TieredTt, TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
 use crate::chess::{Board, Move, Position, PositionOn, Rules, Square};
 use crate::engine::eval::{Depth, Evaluator, Network, Value, value};
@@ -26,7 +24,7 @@ const MOST_FADE: Value = 900;
 pub struct Shared<'a> {
     pub request: Request<'a>,
     pub tt: TtView<'a>,
-    pub endgames: Endgames<'a>,
+    pub prober: TableProber<'a>,
     pub rounds: &'a Rounds,
     pub has_helpers: bool,
     /// Set by the main thread when it has its move.
@@ -39,12 +37,12 @@ impl<'a> Shared<'a> {
     pub fn new(
         request: Request<'a>,
         tt: TtView<'a>,
-        endgames: Endgames<'a>,
+        prober: TableProber<'a>,
         rounds: &'a Rounds,
         has_helpers: bool,
     ) -> Self {
         let (finished, nodes, table_hits) = Default::default();
-        Self { request, tt, endgames, rounds, has_helpers, finished, nodes, table_hits }
+        Self { request, tt, prober, rounds, has_helpers, finished, nodes, table_hits }
     }
 
     /// Whether all threads must stop, when they have visited `nodes` between them.
@@ -78,7 +76,7 @@ impl ThreadData {
 
 /// What is known about one ply of the line being searched.
 #[derive(Clone, Copy, Default)]
-pub struct Frame {
+pub struct StackEntry {
     /// The moves one and two plies earlier.
     pub earlier: [PieceTo; 2],
     /// None in check.
@@ -94,11 +92,11 @@ pub struct Worker<'a, R> {
     pub shared: &'a Shared<'a>,
     pub smp: SmpThread<'a>,
     pub tt: TieredTt<'a>,
-    pub endgames: Endgames<'a>,
+    pub prober: TableProber<'a>,
     pub history: &'a mut History,
     pub corrections: &'a mut Corrections,
     evaluator: Evaluator<'a>,
-    pub frames: [Frame; MAX_PLY + 1],
+    pub stack: [StackEntry; MAX_PLY + 1],
     /// The best line found from each ply.
     pub pvs: Vec<Pv>,
     /// The keys of the game's recent positions, and from `root_index` on those of the line.
@@ -127,11 +125,11 @@ impl<'a, R: Rules> Worker<'a, R> {
             shared,
             smp: SmpThread::new(shared.rounds),
             tt: TieredTt::new(data.near_tt.for_new_search(), shared.tt),
-            endgames: shared.endgames,
+            prober: shared.prober,
             history: &mut data.history,
             corrections: &mut data.corrections,
             evaluator: Evaluator::new(network, &game.position().on::<R>(), MAX_PLY),
-            frames: [Frame::default(); MAX_PLY + 1],
+            stack: [StackEntry::default(); MAX_PLY + 1],
             pvs: (0..=MAX_PLY).map(|_| Pv::new()).collect(),
             keys,
             root_index,
@@ -167,7 +165,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         position.make_on_copy(mv, next);
         self.tt.prefetch(next.key(), next_depth);
         self.evaluator.follow(ply, position, mv);
-        self.frames[ply + 1].capture = position.occupied().contains(mv.to()).then_some(mv.to());
+        self.stack[ply + 1].capture = position.occupied().contains(mv.to()).then_some(mv.to());
         self.step_down(ply, next, PieceTo::of(position, mv));
     }
 
@@ -176,7 +174,7 @@ impl<'a, R: Rules> Worker<'a, R> {
     pub fn play_null_move(&mut self, position: &PositionOn<R>, ply: usize) -> PositionOn<R> {
         let next = position.after_null_move();
         self.evaluator.follow_null_move(ply);
-        self.frames[ply + 1].capture = None;
+        self.stack[ply + 1].capture = None;
         self.step_down(ply, &next, PieceTo::NONE);
         next
     }
@@ -185,15 +183,15 @@ impl<'a, R: Rules> Worker<'a, R> {
     fn step_down(&mut self, ply: usize, next: &PositionOn<R>, played: PieceTo) {
         self.nodes += 1;
         self.keys[self.root_index + ply + 1] = next.key();
-        self.frames[ply + 1].earlier = [played, self.frames[ply].earlier[0]];
+        self.stack[ply + 1].earlier = [played, self.stack[ply].earlier[0]];
         // The evaluation fills the time that the TT entry takes to arrive from memory.
         self.note_evaluation(next, ply + 1);
     }
 
     #[inline(always)]
-    pub fn surroundings(&self, position: &PositionOn<R>, ply: usize) -> Surroundings {
-        let Frame { earlier, killer, .. } = self.frames[ply];
-        Surroundings { threats: position.threats(), earlier, killer }
+    pub fn ordering_context(&self, position: &PositionOn<R>, ply: usize) -> OrderingContext {
+        let StackEntry { earlier, killer, .. } = self.stack[ply];
+        OrderingContext { threats: position.threats(), earlier, killer }
     }
 
     /// The evaluation, corrected on the larger boards, and fading as the fifty-move rule draws near.
@@ -208,12 +206,12 @@ impl<'a, R: Rules> Worker<'a, R> {
 
     #[inline(always)]
     pub fn note_evaluation(&mut self, position: &PositionOn<R>, ply: usize) {
-        self.frames[ply].evaluation = if position.in_check() { None } else { Some(self.evaluate(position, ply)) };
+        self.stack[ply].evaluation = if position.in_check() { None } else { Some(self.evaluate(position, ply)) };
     }
 
     /// What every node does first. It has a value already if the game or the line ends here, or a table has it.
     #[inline(always)]
-    pub fn arrive<const PV: bool>(
+    pub fn enter_node<const PV: bool>(
         &mut self,
         position: &PositionOn<R>,
         depth: Depth,
@@ -233,7 +231,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         } else if ply >= MAX_PLY {
             Some(self.evaluator.evaluate(ply, position))
         } else {
-            self.endgames.probe(position, depth, ply, self.nodes).inspect(|_| self.unpublished_table_hits += 1)
+            self.prober.probe(position, depth, ply, self.nodes).inspect(|_| self.unpublished_table_hits += 1)
         })
     }
 

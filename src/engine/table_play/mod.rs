@@ -1,8 +1,6 @@
 //! Playing from the endgame tables: exact scores, whole lines, and the draws that tables leave out.
 
 mod draw_rules;
-mod memo;
-mod pv;
 mod standing;
 #[cfg(test)]
 mod tests;
@@ -10,10 +8,8 @@ mod tests;
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use draw_rules::DrawRules;
-use memo::Memo;
-use pv::best_play;
-use standing::RatedMove;
+use draw_rules::{DrawRules, Memo};
+use standing::{RatedMove, best_play};
 
 use crate::chess::Game;
 use crate::engine::eval::WdlModel;

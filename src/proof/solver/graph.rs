@@ -21,7 +21,7 @@ pub const LOST: Danger = 0xfff;
 const SURPRISE: Danger = 30;
 const SURVEYS_TO_A_DOUBLING: usize = 32;
 
-pub struct Vertex {
+pub struct GraphNode {
     pub record: Record,
     pub danger: Danger,
     /// While it is open, the danger that is feared.
@@ -72,7 +72,7 @@ impl Decision {
 #[derive(Default)]
 pub struct Graph {
     /// The first stands before the root, and has no position of its own.
-    vertices: Vec<Vertex>,
+    vertices: Vec<GraphNode>,
     numbers: FxHashMap<u64, u32>,
     edges: Vec<u32>,
     /// How many positions have each formation of the side's own men.
@@ -99,7 +99,7 @@ impl Graph {
     fn push(&mut self, position: &Position5, danger: Danger) -> u32 {
         let (record, men) = (Record::of(position), position.occupied().len() as u8);
         let (is_queued, is_live, failures, parent, children) = Default::default();
-        self.vertices.push(Vertex {
+        self.vertices.push(GraphNode {
             record,
             danger,
             alarm: danger,
@@ -124,8 +124,8 @@ impl Graph {
         })
     }
 
-    pub fn find(&self, position: &Position5) -> Option<&Vertex> {
-        self.numbers.get(&position.key()).map(|&number| self.vertex(number))
+    pub fn find(&self, position: &Position5) -> Option<&GraphNode> {
+        self.numbers.get(&position.key()).map(|&number| self.node(number))
     }
 
     /// For a position that the side's move has led to.
@@ -133,18 +133,18 @@ impl Graph {
         self.formations.get(&formation(position, !position.side_to_move())).copied().unwrap_or(0)
     }
 
-    pub fn vertex(&self, number: u32) -> &Vertex {
+    pub fn node(&self, number: u32) -> &GraphNode {
         &self.vertices[number as usize]
     }
 
-    /// The moves of the side that lead from the root to a vertex, as far as `most`.
+    /// The moves of the side that lead from the root to a node, as far as `most`.
     pub fn moves_from_root(&self, number: u32, most: usize) -> usize {
-        let ancestors = std::iter::successors(Some(number), |&number| Some(self.vertex(number).parent));
+        let ancestors = std::iter::successors(Some(number), |&number| Some(self.node(number).parent));
         ancestors.skip(1).take(most).take_while(|&number| number != 0).count()
     }
 
     fn children(&self, number: u32) -> &[u32] {
-        let Range { start, end } = self.vertex(number).children;
+        let Range { start, end } = self.node(number).children;
         &self.edges[start as usize..end as usize]
     }
 
@@ -161,7 +161,7 @@ impl Graph {
     }
 
     pub fn danger(&self) -> Danger {
-        self.children(0).iter().map(|&child| self.vertex(child).danger).fold(self.vertex(0).danger, Danger::max)
+        self.children(0).iter().map(|&child| self.node(child).danger).fold(self.node(0).danger, Danger::max)
     }
 
     /// Exact after a survey, and whenever no open position could be taken.
@@ -171,7 +171,7 @@ impl Graph {
 
     /// The decided positions, each with its danger as its note.
     pub fn records(&self) -> impl Iterator<Item = Record> {
-        self.vertices[1..].iter().filter(|vertex| !vertex.is_open).map(|vertex| vertex.record.with_note(vertex.danger))
+        self.vertices[1..].iter().filter(|node| !node.is_open).map(|node| node.record.with_note(node.danger))
     }
 
     /// Enters a decision, which takes effect at the next survey.
@@ -181,24 +181,24 @@ impl Graph {
             let child = self.number_of(position, danger);
             self.edges.push(child);
         }
-        let vertex = &mut self.vertices[number as usize];
-        (vertex.record, vertex.danger) = (vertex.record.with_move(mv), danger);
-        (vertex.is_open, vertex.is_queued, vertex.children) = (false, false, start..self.edges.len() as u32);
+        let node = &mut self.vertices[number as usize];
+        (node.record, node.danger) = (node.record.with_move(mv), danger);
+        (node.is_open, node.is_queued, node.children) = (false, false, start..self.edges.len() as u32);
     }
 
     pub fn decide(&mut self, number: u32, decision: Decision) {
         self.restore(number, decision);
         self.adopt_children(number, |_| {});
-        self.reopen_if_surprised(self.vertex(number).parent);
+        self.reopen_if_surprised(self.node(number).parent);
         self.decided_since_survey += 1;
     }
 
     fn adopt_children(&mut self, parent: u32, mut on_adopted: impl FnMut(u32)) {
-        for edge in self.vertex(parent).children.clone() {
+        for edge in self.node(parent).children.clone() {
             let child = self.edges[edge as usize];
-            let vertex = &mut self.vertices[child as usize];
-            if !vertex.is_live {
-                (vertex.is_live, vertex.parent) = (true, parent);
+            let node = &mut self.vertices[child as usize];
+            if !node.is_live {
+                (node.is_live, node.parent) = (true, parent);
                 self.live += 1;
                 self.enqueue(child);
                 on_adopted(child);
@@ -207,19 +207,19 @@ impl Graph {
     }
 
     fn enqueue(&mut self, number: u32) {
-        let vertex = &mut self.vertices[number as usize];
-        if vertex.is_open && !std::mem::replace(&mut vertex.is_queued, true) {
-            self.open.push((vertex.alarm, vertex.men, Reverse(number)));
+        let node = &mut self.vertices[number as usize];
+        if node.is_open && !std::mem::replace(&mut node.is_queued, true) {
+            self.open.push((node.alarm, node.men, Reverse(number)));
         }
     }
 
     fn reopen_if_surprised(&mut self, number: u32) {
-        let worst = self.children(number).iter().map(|&child| self.vertex(child).danger).max().unwrap_or(0);
-        let vertex = &mut self.vertices[number as usize];
-        let is_surprised = worst > vertex.danger + SURPRISE + vertex.danger / 4 || worst == LOST;
-        if number != 0 && !vertex.is_open && is_surprised {
-            (vertex.is_open, vertex.alarm, vertex.children) = (true, worst, 0..0);
-            vertex.failures = vertex.failures.saturating_add(1);
+        let worst = self.children(number).iter().map(|&child| self.node(child).danger).max().unwrap_or(0);
+        let node = &mut self.vertices[number as usize];
+        let is_surprised = worst > node.danger + SURPRISE + node.danger / 4 || worst == LOST;
+        if number != 0 && !node.is_open && is_surprised {
+            (node.is_open, node.alarm, node.children) = (true, worst, 0..0);
+            node.failures = node.failures.saturating_add(1);
             self.enqueue(number);
         }
     }
@@ -243,7 +243,7 @@ impl Graph {
             && self.danger() < LOST
             && let Some((.., Reverse(number))) = self.open.pop()
         {
-            if self.children(self.vertex(number).parent).contains(&number) {
+            if self.children(self.node(number).parent).contains(&number) {
                 taken.push(number);
             } else {
                 let orphan = &mut self.vertices[number as usize];
@@ -255,7 +255,7 @@ impl Graph {
 
     /// Finds what the strategy can reach, and which of that is open.
     pub fn survey(&mut self) {
-        self.vertices.iter_mut().for_each(|vertex| (vertex.is_live, vertex.is_queued) = (false, false));
+        self.vertices.iter_mut().for_each(|node| (node.is_live, node.is_queued) = (false, false));
         self.open.clear();
         (self.live, self.decided_since_survey) = (0, 0);
         let mut reached = VecDeque::from([0]);

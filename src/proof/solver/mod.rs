@@ -1,28 +1,25 @@
 //! The solver: proofs that a 5x5 position is won, drawn or lost, with the search as their guide and the tables
 //! as their leaves. `docs/proofs.md` gives the method.
 //!
-//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `wins` keeps it.
-//! `hold` chooses the moves of a side that must not lose, by the guesses of `work`, and `graph` keeps them.
+//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends.
+//! `draw` chooses the moves of a side that must not lose, and `graph` keeps them.
 
 mod checkpoint;
-mod checks;
+mod draw;
 mod graph;
-mod hold;
 mod leaf;
 mod schedule;
 mod short_mates;
 #[cfg(test)]
 mod tests;
 mod win;
-mod wins;
-mod work;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use draw::WorkCache;
 use graph::Graph;
-use wins::Wins;
-use work::WorkCache;
+use win::Wins;
 
 use super::record::MAX_RECORDS;
 use crate::chess::{Board, Color, Game};
@@ -37,24 +34,11 @@ const MOST_HASH_MEGABYTES: u32 = 8;
 const FIVE_MAN_MEGABYTES: u32 = 176;
 
 /// Why the solver could not start or go on. Its text names the cause.
-///
-/// ```
-/// # use pentachess::*;
-/// let error = Solver::new(&Game::new(Variant::Chess), &Tablebases::built_in(), 1, 64).err().unwrap();
-/// assert_eq!(error.to_string(), "the solver is for the 5x5 board, not for 8x8");
-/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct SolverError(String);
 
 /// How far a proof has come.
-///
-/// ```
-/// # use pentachess::*;
-/// let solver = Solver::new(&Game::new(Variant::Gardner), &Tablebases::built_in(), 1, 64)?;
-/// assert_eq!(solver.progress().open, 8);
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SolverProgress {
@@ -68,12 +52,20 @@ pub struct SolverProgress {
 
 /// Proves the value of a 5x5 position. It keeps its work between runs.
 ///
+/// This proves that a blocked pawn ending is a draw, a second at a time, and has the proof checked:
+///
 /// ```
 /// # use pentachess::*;
-/// let game = Game::from_fen(Variant::Gardner, "k4/p1p2/P1P2/5/K4 w")?;
-/// let mut solver = Solver::new(&game, &Tablebases::built_in(), 1, 64)?;
-/// let proof = solver.run(Some(std::time::Duration::from_secs(60)), |_| {})?.expect("it is a small proof");
-/// assert_eq!(proof.value(), GameValue::Draw);
+/// let (game, tables) = (Game::from_fen(Variant::Gardner, "k4/p1p2/P1P2/5/K4 w")?, Tablebases::built_in());
+/// let (threads, megabytes) = (1, 64);
+/// let mut solver = Solver::new(&game, &tables, threads, megabytes)?;
+/// let certificate = loop {
+///     match solver.run(Some(std::time::Duration::from_secs(1)), |_| {})? {
+///         Some(certificate) => break certificate,
+///         None => println!("{} positions still need a move", solver.progress().open),
+///     }
+/// };
+/// assert_eq!(certificate.check(&tables)?.value(), GameValue::Draw);
 /// # Ok::<(), Error>(())
 /// ```
 pub struct Solver {

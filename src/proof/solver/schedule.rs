@@ -8,9 +8,9 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 use std::{iter, mem};
 
+use super::draw::Estimator;
 use super::graph::{Graph, LOST};
 use super::win::WinProver;
-use super::work::Estimator;
 use super::{Solver, SolverError, SolverProgress};
 use crate::chess::{Color, Game};
 use crate::engine::eval::{Value, value};
@@ -34,12 +34,12 @@ const BATCH_PER_THREAD: usize = 128;
 const FORTRESS_FADE: Value = 14;
 
 /// The time for one attempt.
-struct Stint {
+struct TimeSlice {
     control: Control,
     limits: Limits,
 }
 
-impl Stint {
+impl TimeSlice {
     fn request<'a>(&'a self, game: &'a Game) -> Request<'a> {
         Request { game, limits: &self.limits, control: &self.control, multi_pv: 1 }
     }
@@ -63,7 +63,7 @@ impl Solver {
         }
         let (run, time) = (Control::new(Arc::clone(&self.host), false), time.unwrap_or(Duration::MAX));
         let host = Arc::clone(&self.host);
-        let stint = |length: Duration| Stint {
+        let time_slice = |length: Duration| TimeSlice {
             limits: Limits::default().move_time(length.min(time.saturating_sub(run.elapsed()))),
             control: Control::new(Arc::clone(&host), false),
         };
@@ -71,17 +71,17 @@ impl Solver {
             if self.is_full() {
                 return Err(SolverError("the proof has outgrown its memory".to_owned()));
             }
-            let (leader, lead) = self.assess(&stint(self.round));
+            let (leader, lead) = self.assess(&time_slice(self.round));
             let share = WIN_SHARES.iter().find(|&&(least, _)| lead >= least).map_or(0, |&(_, share)| share);
             // The guide overrates a fortress, and then it is the failures that tell.
             let share = if share < PARTS { share.div_ceil(1 << self.failed_wins.min(3)) } else { share };
             log::debug!("{leader} leads by {lead}; {:?}", self.progress());
-            if share > 0 && self.attempt_win(leader, &stint(self.round * share / PARTS), &mut report) {
+            if share > 0 && self.attempt_win(leader, &time_slice(self.round * share / PARTS), &mut report) {
                 let value =
                     if leader == self.game.position().side_to_move() { GameValue::Win } else { GameValue::Loss };
                 return self.certify(value, self.wins.records()).map(Some);
             }
-            let rest = stint(self.round * (PARTS - share) / PARTS);
+            let rest = time_slice(self.round * (PARTS - share) / PARTS);
             if share < PARTS && [!leader, leader].into_iter().all(|side| self.attempt_hold(side, &rest, &mut report)) {
                 return self.certify(GameValue::Draw, self.holds.iter().flat_map(Graph::records)).map(Some);
             }
@@ -96,9 +96,9 @@ impl Solver {
     }
 
     /// The side that stands better, and by how much. A side that has proved it cannot lose is not behind.
-    fn assess(&mut self, stint: &Stint) -> (Color, Value) {
+    fn assess(&mut self, time_slice: &TimeSlice) -> (Color, Value) {
         let (root, nodes) = (self.game.position(), self.round.as_millis() as u64 * NODES_PER_MILLISECOND);
-        let best = self.guides[0].as_guide(&stint.request(&self.game), |guide| {
+        let best = self.guides[0].as_guide(&time_slice.request(&self.game), |guide| {
             guide.look_at(&root.on());
             guide.best_of(&root.legal_moves(), |_, value, spent| spent >= nodes || value::is_decisive(value))
         });
@@ -116,9 +116,10 @@ impl Solver {
         if white > black { (Color::White, white) } else { (Color::Black, black) }
     }
 
-    fn attempt_win(&mut self, side: Color, stint: &Stint, report: &mut impl FnMut(SolverProgress)) -> bool {
+    fn attempt_win(&mut self, side: Color, time_slice: &TimeSlice, report: &mut impl FnMut(SolverProgress)) -> bool {
         let mut guides = mem::take(&mut self.guides);
-        let (request, wins, tables, effort) = (stint.request(&self.game), &self.wins, &self.tables, self.failed_wins);
+        let (request, wins, tables, effort) =
+            (time_slice.request(&self.game), &self.wins, &self.tables, self.failed_wins);
         let attempt = self.pool.scope(|scope| {
             let (sender, attempts) = mpsc::channel();
             for searcher in &mut guides {
@@ -138,7 +139,7 @@ impl Solver {
                     received => break received.ok().and_then(Result::ok),
                 }
             };
-            stint.control.stop();
+            time_slice.control.stop();
             first
         });
         self.guides = guides;
@@ -147,10 +148,10 @@ impl Solver {
     }
 
     /// The threads decide a batch of open positions, and then the graph takes in their decisions.
-    fn attempt_hold(&mut self, side: Color, stint: &Stint, report: &mut impl FnMut(SolverProgress)) -> bool {
+    fn attempt_hold(&mut self, side: Color, time_slice: &TimeSlice, report: &mut impl FnMut(SolverProgress)) -> bool {
         let mut next_report = REPORT_INTERVAL;
         loop {
-            let (request, graph) = (stint.request(&self.game), &mut self.holds[side.index()]);
+            let (request, graph) = (time_slice.request(&self.game), &mut self.holds[side.index()]);
             let batch = graph
                 .take_open((graph.live() / POSITIONS_PER_BATCH_PLACE).clamp(1, BATCH_PER_THREAD * self.guides.len()));
             if batch.is_empty() {
@@ -168,7 +169,7 @@ impl Solver {
             let decisions = self.pool.map(self.guides.iter_mut().take(batch.len()), work);
             decisions.into_iter().flatten().for_each(|(number, decision)| graph.decide(number, decision));
             let is_time_up = request.must_stop(0);
-            if is_time_up || stint.control.elapsed() >= next_report {
+            if is_time_up || time_slice.control.elapsed() >= next_report {
                 next_report += REPORT_INTERVAL;
                 report(self.progress());
                 if is_time_up || self.is_full() {

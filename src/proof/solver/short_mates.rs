@@ -1,10 +1,14 @@
 //! Mates by a series of checks, perhaps after one quiet move. Most positions of a win have one, and this finds it
 //! far quicker than the guide.
 
-use super::checks::checks;
+use arrayvec::ArrayVec;
+
 use super::leaf::Position5;
-use super::wins::{Idle, Wins, before};
-use crate::chess::{Move, MoveList, Position, with_best_instructions};
+use super::win::{ReversiblePlies, Wins, before};
+use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::{
+    Bitboard, FiveByFive, Move, MoveList, MoveSink, Position, Rules, Square, attacks, with_best_instructions,
+};
 use crate::engine::mate::mate_in_one;
 
 /// What a line may still spend. A check costs one, and one more for each reply.
@@ -19,7 +23,7 @@ const FAILURE_SLOTS: usize = 1 << 15;
 
 pub struct ShortMates {
     /// Positions with their moves, each after those that it leads to.
-    steps: Vec<(Position5, Move, Idle)>,
+    steps: Vec<(Position5, Move, ReversiblePlies)>,
     /// For recent positions, part of the hash key and the most effort that was in vain.
     failures: Box<[u32; FAILURE_SLOTS]>,
     /// Whether more effort could change the last failure.
@@ -32,13 +36,13 @@ impl ShortMates {
     }
 
     /// Stores a mate by checks, if it finds one.
-    pub fn prove(&mut self, position: &Position5, wins: &Wins) -> Option<Idle> {
+    pub fn prove(&mut self, position: &Position5, wins: &Wins) -> Option<ReversiblePlies> {
         let idle = self.deepen(position, MOST_EFFORT);
         self.store(position, idle, wins)
     }
 
     /// Stores one of `moves`, if it allows a mate by checks after every reply. None may end the game.
-    pub fn prove_after_one_of(&mut self, moves: &[Move], position: &Position5, wins: &Wins) -> Option<Idle> {
+    pub fn prove_after_one_of(&mut self, moves: &[Move], position: &Position5, wins: &Wins) -> Option<ReversiblePlies> {
         let (mut moves, mut killer) = (moves.to_vec(), None);
         moves.sort_by_cached_key(|&mv| position.after(mv).legal_move_count());
         let idle = moves.into_iter().find_map(|mv| {
@@ -46,7 +50,7 @@ impl ShortMates {
             let mut replies = next.legal_moves();
             replies.sort_unstable_by_key(|&reply| (Some(reply) != killer, next.captured(reply).is_none()));
             self.steps.clear();
-            let idle = replies.iter().try_fold(0, |idle: Idle, &reply| {
+            let idle = replies.iter().try_fold(0, |idle: ReversiblePlies, &reply| {
                 let after = next.after(reply);
                 killer = Some(reply);
                 Some(idle.max(before(&after, self.deepen(&after, MOST_EFFORT_AFTER_QUIET_MOVE)?)))
@@ -57,14 +61,14 @@ impl ShortMates {
         self.store(position, idle, wins)
     }
 
-    fn store(&mut self, position: &Position5, idle: Option<Idle>, wins: &Wins) -> Option<Idle> {
+    fn store(&mut self, position: &Position5, idle: Option<ReversiblePlies>, wins: &Wins) -> Option<ReversiblePlies> {
         let idle = idle.filter(|idle| position.halfmove_clock() + idle <= Position::FIFTY_MOVE_PLIES);
         let steps = self.steps.drain(..).filter(|_| idle.is_some());
         steps.for_each(|(position, mv, idle)| wins.finish(&position, mv, idle));
         idle
     }
 
-    fn deepen(&mut self, position: &Position5, most: Effort) -> Option<Idle> {
+    fn deepen(&mut self, position: &Position5, most: Effort) -> Option<ReversiblePlies> {
         for effort in (EFFORT_STEP..=most).step_by(EFFORT_STEP as usize) {
             self.was_cut_short = false;
             let found = self.call_search(position, effort);
@@ -76,7 +80,7 @@ impl ShortMates {
     }
 
     #[inline(never)]
-    fn call_search(&mut self, position: &Position5, effort: Effort) -> Option<Idle> {
+    fn call_search(&mut self, position: &Position5, effort: Effort) -> Option<ReversiblePlies> {
         with_best_instructions(
             #[inline(always)]
             || self.search(position, effort),
@@ -84,7 +88,7 @@ impl ShortMates {
     }
 
     #[inline(always)]
-    fn search(&mut self, position: &Position5, effort: Effort) -> Option<Idle> {
+    fn search(&mut self, position: &Position5, effort: Effort) -> Option<ReversiblePlies> {
         let (slot, mark) = ((position.key() >> 32) as usize % FAILURE_SLOTS, position.key() as u32 & !ANY_EFFORT);
         let in_vain = self.failures[slot] ^ mark;
         if (effort..=ANY_EFFORT).contains(&in_vain) {
@@ -106,7 +110,7 @@ impl ShortMates {
     }
 
     #[inline(always)]
-    fn try_checks(&mut self, position: &Position5, effort: Effort) -> Option<(Move, Idle)> {
+    fn try_checks(&mut self, position: &Position5, effort: Effort) -> Option<(Move, ReversiblePlies)> {
         if effort < 2 {
             self.was_cut_short = true;
             return None;
@@ -126,7 +130,7 @@ impl ShortMates {
     }
 
     #[inline(always)]
-    fn answer_every_reply(&mut self, position: &Position5, check: Move, effort: Effort) -> Option<Idle> {
+    fn answer_every_reply(&mut self, position: &Position5, check: Move, effort: Effort) -> Option<ReversiblePlies> {
         let (mut next, mut replies, mut idle) = (*position, MoveList::new(), 0);
         position.make_on_copy(check, &mut next);
         next.generate_all(&mut replies);
@@ -143,12 +147,81 @@ impl ShortMates {
     }
 }
 
+/// Moves, each after the number of its replies. A check that does not fit is only a mate missed.
+pub type Checks = ArrayVec<(u32, Move), 32>;
+
+/// The most forcing come first. A promotion to a rook or a bishop is left out, as a queen gives the same check.
+#[inline(always)]
+pub fn checks(position: &Position5) -> Checks {
+    let mut finder = CheckFinder::new(position);
+    position.generate_all(&mut finder);
+    finder.found.sort_unstable_by_key(|&(replies, _)| replies);
+    finder.found
+}
+
+struct CheckFinder<'a> {
+    position: &'a Position5,
+    checking_squares: [Bitboard; 6],
+    /// The squares whose man may uncover a check.
+    screens: Bitboard,
+    found: Checks,
+}
+
+impl<'a> CheckFinder<'a> {
+    #[inline(always)]
+    fn new(position: &'a Position5) -> Self {
+        let (us, occupied) = (position.side_to_move(), position.occupied());
+        let (king, ours) = (position.king(!us), position.of_color(us));
+        let checking_squares = position.checking_squares();
+        let beyond = occupied & !(ours & checking_squares[Queen.index()]);
+        let snipers = attacks::bishop::<FiveByFive>(king, beyond) & position.diagonal_sliders()
+            | attacks::rook::<FiveByFive>(king, beyond) & position.straight_sliders();
+        let screens =
+            (snipers & ours).into_iter().fold(Bitboard::EMPTY, |all, sniper| all | attacks::between(king, sniper));
+        Self { position, checking_squares, screens, found: Checks::new() }
+    }
+}
+
+impl MoveSink for CheckFinder<'_> {
+    #[inline(always)]
+    fn accept(&mut self, mv: Move) {
+        let mut next = *self.position;
+        self.position.make_on_copy(mv, &mut next);
+        if next.in_check() && !matches!(mv.promotion(), Some(Rook | Bishop)) {
+            let _ = self.found.try_push((next.legal_move_count(), mv));
+        }
+    }
+
+    #[inline(always)]
+    fn accept_piece(&mut self, from: Square, targets: Bitboard) {
+        let checking = match self.position.piece_on(from) {
+            Some(piece) if !self.screens.contains(from) => self.checking_squares[piece.kind().index()],
+            _ => targets,
+        };
+        for to in targets & checking {
+            self.accept(Move::new(from, to));
+        }
+    }
+
+    #[inline(always)]
+    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, step: i8) {
+        let checking = self.checking_squares[Pawn.index()] | self.screens.shifted(step);
+        for to in targets & (checking | R::END_RANKS) {
+            if R::END_RANKS.contains(to) {
+                self.accept(Move::promoting(to.offset(-step), to, Queen));
+                self.accept(Move::promoting(to.offset(-step), to, Knight));
+            } else {
+                self.accept(Move::new(to.offset(-step), to));
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Game;
-    use crate::chess::Variant;
     use crate::chess::testing::random_positions;
+    use crate::chess::{Game, Variant};
     use crate::proof::{Certificate, GameValue};
     use crate::tablebase::Tablebases;
 
@@ -170,5 +243,22 @@ mod tests {
             }
         }
         assert!(found.iter().all(|&count| count >= 20), "{found:?}");
+    }
+
+    #[test]
+    fn every_check_is_found_with_its_replies() {
+        for position in random_positions(Variant::Gardner, 5000, 1) {
+            let position: Position5 = position.on();
+            let is_wanted =
+                |&mv: &Move| position.after(mv).in_check() && !matches!(mv.promotion(), Some(Rook | Bishop));
+            let expected = position.legal_moves().into_iter().filter(is_wanted);
+            let expected = Vec::from_iter(expected.map(|mv| (position.after(mv).legal_move_count(), mv)));
+            let found = checks(&position);
+            assert!(
+                found.len() == expected.len() && found.iter().all(|check| expected.contains(check)),
+                "{}",
+                position.fen()
+            );
+        }
     }
 }

@@ -3,13 +3,17 @@
 //! The guide first looks only briefly. Whenever the proof below a move has grown fourfold, it searches
 //! four times as long for a better move. So its time goes where a better move saves most.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
 use super::leaf::{Position5, settled};
 use super::short_mates::ShortMates;
-use super::wins::{Idle, Wins, before};
 use crate::chess::{Color, Move, MoveList, Position};
 use crate::engine::eval::{Value, value};
 use crate::engine::player::Aborted;
 use crate::engine::search::Guide;
+use crate::proof::record::Record;
 use crate::tablebase::{TableValue, Tablebases};
 
 /// The guide's nodes for a move at level 0, and how many more moves its proof may ask for before the next level.
@@ -38,7 +42,7 @@ const IDLE_PLIES_TO_DOUBLE: u32 = 4;
 const MAX_PATH: usize = 600;
 
 /// `None` if no win was found. It is also aborted when a move on the path is to be reconsidered.
-type Attempt = Result<Option<Idle>, Aborted>;
+type Attempt = Result<Option<ReversiblePlies>, Aborted>;
 
 #[derive(Clone, Copy)]
 struct Plan {
@@ -49,7 +53,7 @@ struct Plan {
 
 /// What the guide said of the prover's last move.
 #[derive(Clone, Copy)]
-struct Promise {
+struct Expectation {
     value: Value,
     level: u16,
 }
@@ -78,10 +82,10 @@ impl<'a, 'g> WinProver<'a, 'g> {
     }
 
     pub fn prove(&mut self, root: &Position5) -> Attempt {
-        self.visit(root, Promise { value: -value::INFINITE, level: MAX_LEVEL })
+        self.visit(root, Expectation { value: -value::INFINITE, level: MAX_LEVEL })
     }
 
-    fn visit(&mut self, position: &Position5, promised: Promise) -> Attempt {
+    fn visit(&mut self, position: &Position5, promised: Expectation) -> Attempt {
         if let Some(known) = self.known(position) {
             return Ok(known);
         }
@@ -96,9 +100,9 @@ impl<'a, 'g> WinProver<'a, 'g> {
     }
 
     /// The result of a position that needs no search on this path.
-    fn known(&self, position: &Position5) -> Option<Option<Idle>> {
+    fn known(&self, position: &Position5) -> Option<Option<ReversiblePlies>> {
         let clock = position.halfmove_clock();
-        let fits = |idle: &Idle| *idle <= Position::FIFTY_MOVE_PLIES.saturating_sub(clock);
+        let fits = |idle: &ReversiblePlies| *idle <= Position::FIFTY_MOVE_PLIES.saturating_sub(clock);
         match settled(position, self.side, self.tables) {
             Some(TableValue::Win(plies)) if fits(&plies) => return Some(Some(plies)),
             Some(TableValue::Draw | TableValue::Loss(_)) => return Some(None),
@@ -113,7 +117,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
         (is_repetition || clock >= Position::FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
     }
 
-    fn answer_every_reply(&mut self, position: &Position5, promised: Promise) -> Attempt {
+    fn answer_every_reply(&mut self, position: &Position5, promised: Expectation) -> Attempt {
         let (mut idle, mut replies) = (0, position.legal_moves().to_vec());
         for turn in 0.. {
             let Some(&reply) = replies.get(turn) else { break };
@@ -128,7 +132,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
         Ok(Some(idle))
     }
 
-    fn find_move(&mut self, position: &Position5, promised: Promise) -> Attempt {
+    fn find_move(&mut self, position: &Position5, promised: Expectation) -> Attempt {
         if let Some(idle) = self.short_mates.prove(position, self.wins) {
             return Ok(Some(idle));
         }
@@ -167,15 +171,15 @@ impl<'a, 'g> WinProver<'a, 'g> {
         Ok(None)
     }
 
-    fn finish(&self, position: &Position5, mv: Move, after: Idle) -> Idle {
+    fn finish(&self, position: &Position5, mv: Move, after: ReversiblePlies) -> ReversiblePlies {
         let idle = before(&position.after(mv), after);
         self.wins.finish(position, mv, idle);
         idle
     }
 
     /// Finds a move that only transposes into what is proved.
-    fn known_replies(&self, position: &Position5) -> Option<Idle> {
-        position.legal_moves().iter().try_fold(0, |idle: Idle, &reply| {
+    fn known_replies(&self, position: &Position5) -> Option<ReversiblePlies> {
+        position.legal_moves().iter().try_fold(0, |idle: ReversiblePlies, &reply| {
             let next = position.after(reply);
             Some(idle.max(before(&next, self.known(&next)??)))
         })
@@ -188,7 +192,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
             let own = if plan.level < MAX_LEVEL { self.work + (FIRST_ALLOWANCE << (2 * plan.level)) } else { u64::MAX };
             let outer = self.allowance;
             self.allowance = outer.min(own);
-            let attempt = self.visit(&position.after(plan.mv), Promise { value: plan.value, level: plan.level });
+            let attempt = self.visit(&position.after(plan.mv), Expectation { value: plan.value, level: plan.level });
             self.allowance = outer;
             if attempt.is_ok() || !(own..outer).contains(&self.work) {
                 return attempt;
@@ -202,7 +206,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
         &mut self,
         position: &Position5,
         moves: &[Move],
-        promised: Promise,
+        promised: Expectation,
         failures: u32,
     ) -> Result<Plan, Aborted> {
         let doublings = self.earlier_failures + 2 * failures + position.halfmove_clock() / IDLE_PLIES_TO_DOUBLE;
@@ -236,4 +240,85 @@ impl<'a, 'g> WinProver<'a, 'g> {
 
 fn doubt(value: Value) -> u32 {
     ((CLEAR_LEAD - value.clamp(LEAST_HOPE, CLEAR_LEAD)) / DOUBT_STEP) as u32
+}
+
+const LOCKS: usize = 256;
+/// A record's note is its [`ReversiblePlies`], or this plus the level of a proof that is under way.
+const UNDER_WAY: u16 = 0xf00;
+
+/// The most plies that a strategy takes to mate or to reset the halfmove clock.
+pub type ReversiblePlies = u32;
+
+/// The idle plies before the move that led to `next`, which has `after`.
+pub fn before(next: &Position, after: ReversiblePlies) -> ReversiblePlies {
+    if next.halfmove_clock() == 0 { 1 } else { after + 1 }
+}
+
+/// The positions that are proved won, and those that a thread is inside, shared by all threads.
+///
+/// A position is stored as won only after every position that its move leads to. So the strategy has
+/// no cycle, and what is stored holds on any path. A failure may be due to the path, and is not stored.
+pub struct Wins {
+    /// By hash key. Should two positions share one, the checker refuses the proof.
+    parts: Vec<Mutex<FxHashMap<u64, Record>>>,
+}
+
+impl Wins {
+    /// With the room that a hash map leaves free, and the copies that make a file.
+    pub const BYTES_PER_POSITION: usize = 100;
+
+    pub fn new() -> Self {
+        Self { parts: (0..LOCKS).map(|_| Mutex::default()).collect() }
+    }
+
+    fn part(&self, key: u64) -> MutexGuard<'_, FxHashMap<u64, Record>> {
+        self.parts[key as usize % LOCKS].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn get(&self, position: &Position) -> Option<Record> {
+        self.part(position.key()).get(&position.key()).copied()
+    }
+
+    pub fn idle(&self, position: &Position) -> Option<ReversiblePlies> {
+        self.get(position).map(Record::note).filter(|&note| note < UNDER_WAY).map(ReversiblePlies::from)
+    }
+
+    /// The move that is being proved, and its level.
+    pub fn under_way(&self, position: &Position) -> Option<(Move, u16)> {
+        let record = self.get(position)?;
+        let level = record.note().checked_sub(UNDER_WAY)?;
+        Some((record.move_in(position)?, level))
+    }
+
+    pub fn begin(&self, position: &Position, mv: Move, level: u16) {
+        self.insert(position, Record::of(position).with_move(Some(mv)).with_note(UNDER_WAY + level));
+    }
+
+    pub fn finish(&self, position: &Position, mv: Move, idle: ReversiblePlies) {
+        self.insert(position, Record::of(position).with_move(Some(mv)).with_note(idle as u16));
+    }
+
+    pub fn abandon(&self, position: &Position) {
+        let mut part = self.part(position.key());
+        if part.get(&position.key()).is_some_and(|record| record.note() >= UNDER_WAY) {
+            part.remove(&position.key());
+        }
+    }
+
+    /// Only a proof that resets the clock sooner replaces another, so no cycle can arise.
+    pub fn insert(&self, position: &Position, record: Record) {
+        let mut part = self.part(position.key());
+        let stored = part.entry(position.key()).or_insert(record);
+        if record.note() < stored.note() || stored.note() >= UNDER_WAY {
+            *stored = record;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        (0..LOCKS as u64).map(|key| self.part(key).len()).sum()
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        (0..LOCKS as u64).flat_map(|key| Vec::from_iter(self.part(key).values().copied()))
+    }
 }

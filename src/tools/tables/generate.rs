@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{fs, io};
 
-use super::{Workers, iteration};
+use super::iteration;
+use super::workers::Workers;
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{Ending, TableError, Tablebases, built_in, file};
 use crate::tools::Shard;

@@ -3,11 +3,9 @@
 mod arrangement;
 mod built_in;
 mod commands;
-mod exits;
 mod generate;
 mod grid;
 mod iteration;
-mod probe;
 mod stats;
 #[cfg(test)]
 mod tests;
@@ -15,8 +13,8 @@ mod verify;
 mod workers;
 
 pub use built_in::generate_built_in;
+pub use commands::probe;
 pub use commands::{generate, stats, verify};
 use generate::Generation;
-pub use probe::probe;
 pub use verify::Thoroughness;
 use workers::Workers;

@@ -6,9 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::calibration::Calibration;
 use super::game_file::{GameReader, StoredGame, variant_on};
-use super::samples::TrainingSample;
-use super::targets::Blend;
-use crate::chess::Board;
+use crate::chess::{Bitboard, Board, Color, Piece, Position, Square};
+use crate::engine::eval::nnue::inputs::View;
 
 /// Whole games are held out, as the positions of one game are too alike to test each other.
 const HELD_OUT_ONE_IN: usize = 50;
@@ -62,5 +61,135 @@ impl Dataset {
         }
         self.fingerprint = fingerprint.finalize();
         Ok(())
+    }
+}
+
+/// No game from the start position has more.
+pub const MAX_MEN: usize = 32;
+
+/// A position with its target, small enough for tens of millions to fit in memory.
+#[derive(Clone, Copy)]
+pub struct TrainingSample {
+    occupied: Bitboard,
+    /// Their pieces in order, two to a byte.
+    pieces: [u8; MAX_MEN / 2],
+    /// White's and Black's.
+    kings: [Square; 2],
+    side_to_move: Color,
+    /// The points that the side to move can expect, with `u16::MAX` for a whole one.
+    target: u16,
+}
+
+/// The inputs that are on, as the side to move sees them and as the other side does.
+pub struct Inputs {
+    by_side: [[u16; MAX_MEN]; 2],
+    pub men: usize,
+}
+
+impl Inputs {
+    #[inline(always)]
+    pub fn of_side(&self, side: usize) -> &[u16] {
+        &self.by_side[side][..self.men]
+    }
+}
+
+impl TrainingSample {
+    pub fn new(position: &Position, target: f32) -> Self {
+        let mut pieces = [0; MAX_MEN / 2];
+        for (man, (_, piece)) in position.placement().enumerate() {
+            pieces[man / 2] |= (piece.index() as u8) << (man % 2 * 4);
+        }
+        let kings = Color::ALL.map(|side| position.king(side));
+        let target = (target * f32::from(u16::MAX)).round() as u16;
+        Self { occupied: position.occupied(), pieces, kings, side_to_move: position.side_to_move(), target }
+    }
+
+    #[inline(always)]
+    pub fn target(&self) -> f32 {
+        f32::from(self.target) / f32::from(u16::MAX)
+    }
+
+    /// With `mirrored`, those of the mirror image, which differ if a king is on the middle file.
+    #[inline(always)]
+    pub fn inputs(&self, board: Board, mirrored: bool) -> Inputs {
+        let view = |side: Color| {
+            let king = self.kings[side.index()];
+            let view = View::new(board, side, king);
+            View { mirrored: view.mirrored || mirrored && 2 * king.file() + 1 == board.size(), ..view }
+        };
+        let views = [view(self.side_to_move), view(!self.side_to_move)];
+        let mut inputs = Inputs { by_side: [[0; MAX_MEN]; 2], men: self.occupied.len() as usize };
+        for (man, square) in self.occupied.into_iter().enumerate() {
+            let piece = Piece::ALL[usize::from(self.pieces[man / 2] >> (man % 2 * 4) & 15)];
+            for (inputs, view) in inputs.by_side.iter_mut().zip(views) {
+                inputs[man] = view.input(Some(piece), square) as u16;
+            }
+        }
+        inputs
+    }
+}
+
+/// How a position's own score is mixed with what came after it.
+#[derive(Clone, Copy)]
+pub struct Blend {
+    /// The share that goes to the next position's mixture. The scores of the next few moves have
+    /// seen further than this one, and hold less luck than the result.
+    pub lambda: f32,
+    /// The share that then goes to the game's result.
+    pub result_weight: f32,
+}
+
+/// The expected points for an output of the network.
+#[inline(always)]
+pub fn logistic(output: f32) -> f32 {
+    1.0 / (1.0 + (-output.max(-30.0)).exp())
+}
+
+impl Blend {
+    /// A target for each ply. `unit` is the score that is one unit of output.
+    pub fn targets(self, game: &StoredGame, unit: f32) -> Vec<f32> {
+        let result = |ply| f32::from(game.result_for_mover_at(ply)) / 2.0;
+        let mut targets = vec![0.0; game.plies.len()];
+        let mut later = Some(result(game.plies.len()));
+        for (index, ply) in game.plies.iter().enumerate().rev() {
+            // What follows a random move says nothing of the positions before it.
+            later = ply.score.map(|score| {
+                let searched = logistic(f32::from(score) / unit);
+                let mixture = later.map_or(searched, |later| searched + self.lambda * (1.0 - later - searched));
+                targets[index] = mixture + self.result_weight * (result(index) - mixture);
+                mixture
+            });
+        }
+        targets
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Variant;
+    use crate::tools::train::game_file::Ply;
+    use crate::tools::train::self_play::MATE_SCORE;
+
+    /// In thousandths, for a game that White wins.
+    fn targets(lambda: f32, result_weight: f32, scores: &[Option<i16>]) -> Vec<i32> {
+        let any_move = Variant::Gardner.start_position().legal_moves()[0];
+        let plies = scores.iter().map(|&score| Ply::new(any_move, score)).collect();
+        let targets = Blend { lambda, result_weight }.targets(&StoredGame { number: 0, result: 2, plies }, 100.0);
+        targets.into_iter().map(|target| (1000.0 * target).round() as i32).collect()
+    }
+
+    #[test]
+    fn a_surprise_reaches_back_less_with_every_ply() {
+        let scores = [Some(0), Some(0), Some(0), Some(-MATE_SCORE)];
+        assert_eq!(targets(0.0, 0.0, &scores), [500, 500, 500, 0]);
+        assert_eq!(targets(0.2, 0.0, &scores), [504, 480, 600, 0]);
+        assert_eq!(targets(0.0, 0.2, &scores), [600, 400, 600, 0]);
+        assert_eq!(targets(1.0, 0.0, &scores), [1000, 0, 1000, 0]);
+    }
+
+    #[test]
+    fn hindsight_ends_at_a_random_move() {
+        assert_eq!(targets(0.5, 0.0, &[Some(0), None, Some(0)]), [500, 0, 750]);
     }
 }

@@ -7,11 +7,9 @@ mod dataset;
 mod game_file;
 mod model;
 mod optimizer;
-mod samples;
 mod self_play;
-mod targets;
 mod trainer;
 
 pub use datagen::Datagen;
-pub use targets::Blend;
+pub use dataset::Blend;
 pub use trainer::{Recipe, Start, Training};

@@ -1,7 +1,7 @@
 //! The network in floating point, with its gradient.
 
 use super::calibration::Calibration;
-use super::samples::Inputs;
+use super::dataset::Inputs;
 use crate::chess::Board;
 use crate::engine::eval::nnue::inputs::{self, BUCKETS};
 use crate::engine::eval::nnue::{BLOCK, HIDDEN_ONE, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Weights};
@@ -168,7 +168,7 @@ mod tests {
     use crate::chess::Variant;
     use crate::chess::testing::random_positions;
     use crate::engine::eval::{Network, Networks};
-    use crate::tools::train::samples::TrainingSample;
+    use crate::tools::train::dataset::TrainingSample;
 
     fn any_calibration() -> Calibration {
         Calibration::fit(Board::Five, [(0, 1), (100, 1), (100, 2), (200, 2)].into_iter())

@@ -1,8 +1,7 @@
 //! The loss, its gradient over a batch, and the AdamW step that follows it.
 
+use super::dataset::{TrainingSample, logistic};
 use super::model::{Activations, Model, WEIGHT_LIMIT};
-use super::samples::TrainingSample;
-use super::targets::logistic;
 use crate::chess::Board;
 use crate::engine::host::Pool;
 

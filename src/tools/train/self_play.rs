@@ -19,7 +19,7 @@ pub const MATE_SCORE: i16 = 30_000;
 const NODE_OVERRUN: u64 = 8;
 
 /// When a game has no more to teach.
-struct Patience {
+struct Adjudication {
     /// Most openings that are more lopsided than this are replaced.
     playable_score: i16,
     /// Most games are called won once both sides agree on such a score. The rest teach how to finish.
@@ -28,12 +28,12 @@ struct Patience {
     idle_plies: u32,
 }
 
-const ON_5X5: Patience = Patience { playable_score: 130, winning_score: 350, idle_plies: 30 };
-const ON_LARGER_BOARDS: Patience = Patience { playable_score: 350, winning_score: 750, idle_plies: 40 };
+const ON_5X5: Adjudication = Adjudication { playable_score: 130, winning_score: 350, idle_plies: 30 };
+const ON_LARGER_BOARDS: Adjudication = Adjudication { playable_score: 350, winning_score: 750, idle_plies: 40 };
 
 pub struct SelfPlayer {
     variant: Variant,
-    patience: Patience,
+    adjudication: Adjudication,
     searcher: Searcher,
     tables: Tablebases,
     nodes: u64,
@@ -44,8 +44,8 @@ impl SelfPlayer {
         // A small table stays in the cache.
         let mut searcher = Searcher::with_hash_size(board, 1);
         searcher.set_networks(networks);
-        let patience = if board == Board::Five { ON_5X5 } else { ON_LARGER_BOARDS };
-        Self { variant: variant_on(board), patience, searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
+        let adjudication = if board == Board::Five { ON_5X5 } else { ON_LARGER_BOARDS };
+        Self { variant: variant_on(board), adjudication, searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
     }
 
     pub fn play(&mut self, seed: u64, number: u64) -> StoredGame {
@@ -56,7 +56,7 @@ impl SelfPlayer {
         let may_resign = random.u32(..PLAYED_OUT_ONE_IN) > 0;
         loop {
             let resigned =
-                || agreed_winner(&game, &plies, self.patience.winning_score).filter(|_| may_resign).map(Some);
+                || agreed_winner(&game, &plies, self.adjudication.winning_score).filter(|_| may_resign).map(Some);
             if let Some(winner) = self.verdict(&game, &plies).or_else(resigned) {
                 let result = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
                 return StoredGame { number, result, plies };
@@ -74,7 +74,7 @@ impl SelfPlayer {
             let game = Game::random(self.variant, plies, has_no_move, |count| random.u64(..u64::from(count)) as u32);
             let is_kept_anyway = random.u32(..LOPSIDED_KEPT_ONE_IN) == 0;
             if game.outcome().is_none()
-                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= self.patience.playable_score)
+                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= self.adjudication.playable_score)
             {
                 return game;
             }
@@ -93,7 +93,7 @@ impl SelfPlayer {
         };
         let level_plies =
             plies.iter().rev().take_while(|ply| ply.score.is_some_and(|score| score.abs() <= LEVEL_SCORE));
-        let is_stuck = position.halfmove_clock() >= self.patience.idle_plies || level_plies.count() >= LEVEL_PLIES;
+        let is_stuck = position.halfmove_clock() >= self.adjudication.idle_plies || level_plies.count() >= LEVEL_PLIES;
         game.outcome().map(|outcome| outcome.winner()).or_else(exact).or(is_stuck.then_some(None))
     }
 

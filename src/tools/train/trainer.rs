@@ -9,11 +9,9 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use super::checkpoint::Checkpoint;
-use super::dataset::Dataset;
+use super::dataset::{Blend, Dataset, TrainingSample};
 use super::model::Model;
 use super::optimizer::{self, Optimizer};
-use super::samples::TrainingSample;
-use super::targets::Blend;
 use crate::chess::Board;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;

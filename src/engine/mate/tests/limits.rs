@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::*;
 use crate::chess::EightByEight;
 use crate::chess::testing::game_after;
+use crate::engine::mate::findings::MateTt;
 use crate::engine::mate::search::ProofSearch;
-use crate::engine::mate::tt::MateTt;
 use crate::engine::player::Clock;
 
 const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w";

@@ -3,8 +3,8 @@
 use super::*;
 use crate::chess::FiveByFive;
 use crate::chess::testing::game_after;
+use crate::engine::mate::findings::MateTt;
 use crate::engine::mate::search::ProofSearch;
-use crate::engine::mate::tt::MateTt;
 
 const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w - - 0 1";
 const CYCLE: &str = "e1d1 a5b5 d1e1 b5a5";

@@ -1,15 +1,13 @@
-//! Where threads say which moves they are searching, and what came of them.
-//!
-//! A claim is one atomic word, and a later one may take its place. That only costs work done twice.
+//! What the threads share: the round that all are searching, the moves that each has claimed, and what came of them.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard};
 
 use crate::chess::{Move, Position, SCRAMBLER};
-use crate::engine::eval::Value;
+use crate::engine::eval::{Depth, Value};
 use crate::engine::player::Bound;
-use crate::engine::search::types::{Pv, Task};
+use crate::engine::search::types::{Pv, SearchArgs};
 
 /// Each ply has its own row, so the many claims near the leaves spare the few near the root.
 const ROWS: usize = 32;
@@ -31,9 +29,9 @@ impl ClaimTable {
     }
 
     /// Threads see each other's claims only if they agree on all of these.
-    pub fn at(&self, round: u64, position: &Position, task: Task) -> NodeClaims<'_> {
-        let circumstances = [round, position.halfmove_clock().into(), task.ply as u64, task.depth as u64];
-        let row = &self.slots[task.ply % ROWS * SLOTS_PER_ROW..][..SLOTS_PER_ROW];
+    pub fn at(&self, round: u64, position: &Position, args: SearchArgs) -> NodeClaims<'_> {
+        let circumstances = [round, position.halfmove_clock().into(), args.ply as u64, args.depth as u64];
+        let row = &self.slots[args.ply % ROWS * SLOTS_PER_ROW..][..SLOTS_PER_ROW];
         NodeClaims { row, key: circumstances.into_iter().fold(position.key(), mix) }
     }
 
@@ -98,13 +96,13 @@ impl Claim<'_> {
         self.slot.store(self.claim_word() | (bound as u64) << BOUND_SHIFT | u64::from(value as u16), Relaxed);
     }
 
-    /// The move's value, if one is posted that answers `task`.
+    /// The move's value, if one is posted that answers `args`.
     #[inline(always)]
-    pub fn value_for(self, task: Task) -> Option<Value> {
+    pub fn value_for(self, args: SearchArgs) -> Option<Value> {
         let word = self.slot.load(Relaxed);
         let bound = Bound::from_bits(word >> BOUND_SHIFT).filter(|_| word >> KEY_SHIFT == self.key >> KEY_SHIFT)?;
         let value = Value::from(word as i16);
-        (bound.decides(value, task.alpha + 1) && bound.decides(value, task.beta)).then_some(value)
+        (bound.decides(value, args.alpha + 1) && bound.decides(value, args.beta)).then_some(value)
     }
 
     #[inline(always)]
@@ -113,19 +111,64 @@ impl Claim<'_> {
     }
 }
 
+/// One search of the root moves, to one depth and in one window.
+#[derive(Clone)]
+pub struct Round {
+    pub root_depth: Depth,
+    pub args: SearchArgs,
+    pub moves: Vec<Move>,
+}
+
+pub struct Rounds {
+    pub claims: ClaimTable,
+    /// It never repeats, so the claims of earlier rounds need no clearing. It changes only under
+    /// the lock of `round`.
+    round_number: AtomicU64,
+    round: Mutex<Option<Round>>,
+}
+
+impl Rounds {
+    pub fn new() -> Self {
+        Self { claims: ClaimTable::new(), round_number: AtomicU64::new(0), round: Mutex::default() }
+    }
+
+    /// Ends the present round, and returns the number of the next, if there is one.
+    pub fn announce(&self, next: Option<Round>) -> u64 {
+        self.claims.forget_pvs();
+        let mut round = self.round();
+        *round = next;
+        self.round_number.fetch_add(1, Relaxed) + 1
+    }
+
+    #[inline(always)]
+    pub fn is_in_round(&self, number: u64) -> bool {
+        self.round_number.load(Relaxed) == number
+    }
+
+    /// The present round with its number.
+    pub fn present_round(&self) -> (u64, Option<Round>) {
+        let round = self.round();
+        (self.round_number.load(Relaxed), round.clone())
+    }
+
+    fn round(&self) -> MutexGuard<'_, Option<Round>> {
+        self.round.lock().expect("no search thread panics")
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::Variant;
 
-    const TASK: Task = Task { alpha: -10, beta: 10, depth: 6, ply: 3, cut_node: false };
+    const ARGS: SearchArgs = SearchArgs { alpha: -10, beta: 10, depth: 6, ply: 3, cut_node: false };
 
     #[test]
     fn a_bound_answers_only_the_windows_that_it_decides() {
         let (board, position) = (ClaimTable::new(), Variant::Gardner.start_position());
-        let claim = board.at(1, &position, TASK).of(position.legal_moves()[0]);
+        let claim = board.at(1, &position, ARGS).of(position.legal_moves()[0]);
         claim.take();
-        assert!(claim.is_claimed() && claim.value_for(TASK).is_none());
+        assert!(claim.is_claimed() && claim.value_for(ARGS).is_none());
         for (bound, answers) in [
             (Bound::Upper, [true, false, false, false]),
             (Bound::Lower, [false, false, false, true]),
@@ -133,7 +176,7 @@ mod tests {
         ] {
             for (value, answers) in [-10, -9, 9, 10].into_iter().zip(answers) {
                 claim.post(value, bound);
-                assert_eq!((claim.value_for(TASK), claim.is_claimed()), (answers.then_some(value), false));
+                assert_eq!((claim.value_for(ARGS), claim.is_claimed()), (answers.then_some(value), false));
             }
         }
     }
@@ -143,17 +186,17 @@ mod tests {
         let (board, position) = (ClaimTable::new(), Variant::Gardner.start_position());
         let (mv, other) = (position.legal_moves()[0], position.legal_moves()[1]);
         let later = Position::from_fen(&position.fen().replace(" 0 1", " 4 3")).unwrap();
-        board.at(1, &position, TASK).of(mv).post(5, Bound::Exact);
-        assert_eq!(board.at(1, &position, TASK).of(mv).value_for(TASK), Some(5));
+        board.at(1, &position, ARGS).of(mv).post(5, Bound::Exact);
+        assert_eq!(board.at(1, &position, ARGS).of(mv).value_for(ARGS), Some(5));
         for unrelated in [
-            board.at(1, &position, TASK).of(other),
-            board.at(2, &position, TASK).of(mv),
-            board.at(1, &position.after(other), TASK).of(mv),
-            board.at(1, &later, TASK).of(mv),
-            board.at(1, &position, Task { depth: 5, ..TASK }).of(mv),
-            board.at(1, &position, Task { ply: TASK.ply + ROWS, ..TASK }).of(mv),
+            board.at(1, &position, ARGS).of(other),
+            board.at(2, &position, ARGS).of(mv),
+            board.at(1, &position.after(other), ARGS).of(mv),
+            board.at(1, &later, ARGS).of(mv),
+            board.at(1, &position, SearchArgs { depth: 5, ..ARGS }).of(mv),
+            board.at(1, &position, SearchArgs { ply: ARGS.ply + ROWS, ..ARGS }).of(mv),
         ] {
-            assert_eq!(unrelated.value_for(TASK), None);
+            assert_eq!(unrelated.value_for(ARGS), None);
         }
     }
 }

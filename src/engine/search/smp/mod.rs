@@ -2,11 +2,9 @@
 
 mod abdada;
 mod claims;
-mod deferral;
-mod rounds;
 #[cfg(test)]
 mod tests;
 mod thread;
 
-pub use rounds::Rounds;
+pub use claims::Rounds;
 pub use thread::SmpThread;

@@ -9,15 +9,16 @@ use crate::engine::eval::value;
 use crate::engine::eval::{Network, Value};
 use crate::engine::host::Host;
 use crate::engine::player::{Control, Limits, Request};
-use crate::engine::search::endgame::Endgames;
 use crate::engine::search::smp::Rounds;
+use crate::engine::search::table_probe::TableProber;
 use crate::engine::search::tt::TranspositionTable;
-use crate::engine::search::types::{RootMove, Searched, Task};
+use crate::engine::search::types::{RootMove, SearchArgs, Searched};
 use crate::engine::search::worker::{Shared, ThreadData, Worker};
 
 type TestWorker<'a> = Worker<'a, FiveByFive>;
 
-const TASK: Task = Task { alpha: -value::INFINITE, beta: value::INFINITE, depth: 8, ply: 0, cut_node: false };
+const ARGS: SearchArgs =
+    SearchArgs { alpha: -value::INFINITE, beta: value::INFINITE, depth: 8, ply: 0, cut_node: false };
 
 /// Two workers in one round. They take turns on this thread, so every run is the same.
 fn with_two_workers(test: impl for<'a> FnOnce(&mut TestWorker<'a>, &mut TestWorker<'a>)) {
@@ -25,11 +26,11 @@ fn with_two_workers(test: impl for<'a> FnOnce(&mut TestWorker<'a>, &mut TestWork
     let request = Request { game: &game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut memories) =
         (TranspositionTable::new(1 << 16), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
-    let shared = Shared::new(request, tt.for_new_search(), Endgames::new::<FiveByFive>(None), &rounds, true);
+    let shared = Shared::new(request, tt.for_new_search(), TableProber::new::<FiveByFive>(None), &rounds, true);
     let [mut first, mut second] = memories.each_mut().map(|data| Worker::new(&shared, data, None));
     let number = rounds.announce(None);
     for worker in [&mut first, &mut second] {
-        worker.root_depth = TASK.depth;
+        worker.root_depth = ARGS.depth;
         worker.enter_round(number);
     }
     test(&mut first, &mut second);
@@ -38,7 +39,7 @@ fn with_two_workers(test: impl for<'a> FnOnce(&mut TestWorker<'a>, &mut TestWork
 fn search_start(worker: &mut TestWorker) -> Searched<(Value, Vec<RootMove>)> {
     let request = worker.shared.request;
     let mut moves: Vec<_> = request.root_moves().into_iter().map(RootMove::new).collect();
-    Ok((worker.search_root(&request.game.position().on(), &mut moves, TASK)?, moves))
+    Ok((worker.search_root(&request.game.position().on(), &mut moves, ARGS)?, moves))
 }
 
 #[test]
@@ -55,11 +56,11 @@ fn a_latecomer_gets_the_value_and_the_whole_line_without_searching() {
 fn a_thread_backs_out_of_a_move_that_another_has_finished() {
     with_two_workers(|first, second| {
         let request = first.shared.request;
-        let claim = first.smp.deferral_at(request.game.position(), TASK).claim(request.root_moves()[0]).unwrap();
-        let (inner, inner_task) = (first.smp.deferral_at(request.game.position(), TASK.child(7)), TASK.child(7));
+        let claim = first.smp.deferral_at(request.game.position(), ARGS).claim(request.root_moves()[0]).unwrap();
+        let (inner, inner_task) = (first.smp.deferral_at(request.game.position(), ARGS.child(7)), ARGS.child(7));
         let inner = inner.claim(request.root_moves()[0]).unwrap();
         for worker in [&mut *first, &mut *second] {
-            assert_eq!(worker.adopt_or_claim(claim, TASK).unwrap(), None);
+            assert_eq!(worker.adopt_or_claim(claim, ARGS).unwrap(), None);
         }
         assert_eq!(second.adopt_or_claim(inner, inner_task).unwrap(), None);
         assert_eq!(first.settle_claim(Ok(17)).unwrap(), 17);
@@ -76,7 +77,7 @@ fn a_new_round_ends_the_old_one_and_owes_nothing_to_it() {
     with_two_workers(|first, second| {
         search_start(first).unwrap();
         let nodes_before = first.nodes;
-        first.start_round(TASK, &[]);
+        first.start_round(ARGS, &[]);
         assert!(search_start(second).is_err());
         search_start(first).unwrap();
         assert!(first.nodes > nodes_before);
@@ -102,13 +103,13 @@ fn nodes_by_thread(game: &Game, has_helper: bool) -> [u64; 2] {
     let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut data) =
         (TranspositionTable::new(1 << 20), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
-    let shared = Shared::new(request, tt.for_new_search(), Endgames::new::<FiveByFive>(None), &rounds, has_helper);
+    let shared = Shared::new(request, tt.for_new_search(), TableProber::new::<FiveByFive>(None), &rounds, has_helper);
     let [mut main, mut helper] = data.each_mut().map(|data| TestWorker::new(&shared, data, network));
     thread::scope(|scope| {
         if has_helper {
-            scope.spawn(|| helper.help());
+            scope.spawn(|| helper.run_helper());
         }
-        main.lead(&mut |_| {});
+        main.iterative_deepening(&mut |_| {});
         shared.finished.store(true, Relaxed);
         rounds.announce(None);
     });

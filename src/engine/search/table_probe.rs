@@ -15,7 +15,7 @@ const DEPTH_FOR_ALL_PROBES: Depth = 12;
 
 /// The tables, with the most men that they cover on the board being searched.
 #[derive(Clone, Copy)]
-pub struct Endgames<'a> {
+pub struct TableProber<'a> {
     tables: Option<&'a Tablebases>,
     men_in_memory: u32,
     men_in_files: u32,
@@ -23,7 +23,7 @@ pub struct Endgames<'a> {
     file_probes: u64,
 }
 
-impl<'a> Endgames<'a> {
+impl<'a> TableProber<'a> {
     pub fn new<R: Rules>(tables: Option<&'a Tablebases>) -> Self {
         let men_in_files = tables.map_or(0, |tables| tables.max_men(R::BOARD));
         Self {

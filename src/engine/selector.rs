@@ -14,14 +14,14 @@ use crate::tablebase::Tablebases;
 const DEPTH_WITHOUT_MATE: u32 = 6;
 
 /// The players that keep something between moves.
-pub struct Players {
+pub struct PlayerSelector {
     pub searcher: Searcher,
     ladder: Ladder,
     prover: MateProver,
     table_player: TablePlayer,
 }
 
-impl Players {
+impl PlayerSelector {
     pub fn new(board: Board) -> Self {
         let table_player = TablePlayer::new(Tablebases::built_in());
         Self { searcher: Searcher::new(board), ladder: Ladder::default(), prover: MateProver::new(), table_player }
