@@ -18,11 +18,9 @@ pub fn operations(line: &str) -> Vec<Operation<'_>> {
 
 /// The operations, and whether every string in them is closed.
 fn split(mut rest: &str, has_escapes: bool) -> (Vec<Operation<'_>>, bool) {
-    // A no-break space in Latin-1 arrives as the replacement character.
-    let is_space = |letter: char| letter.is_whitespace() || letter == char::REPLACEMENT_CHARACTER;
     let (mut done, mut current, mut is_closed) = (Vec::new(), Operation::new(), true);
     loop {
-        rest = rest.trim_start_matches(is_space);
+        rest = rest.trim_start();
         let Some(first) = rest.chars().next() else { break };
         if first == ';' {
             done.push(std::mem::take(&mut current));
@@ -32,11 +30,11 @@ fn split(mut rest: &str, has_escapes: bool) -> (Vec<Operation<'_>>, bool) {
             current.push(text.into());
             (rest, is_closed) = (after.unwrap_or_default(), after.is_some());
             // An `id` is one string, so what follows it is another operation even without a semicolon.
-            if current.len() == 2 && current[0].eq_ignore_ascii_case("id") && rest.starts_with(is_space) {
+            if current.len() == 2 && current[0].eq_ignore_ascii_case("id") && rest.starts_with(char::is_whitespace) {
                 done.push(std::mem::take(&mut current));
             }
         } else {
-            let ends_word = |c| is_space(c) || c == ';' || c == '"' && first.is_alphabetic();
+            let ends_word = |c: char| c.is_whitespace() || c == ';' || c == '"' && first.is_alphabetic();
             let (word, after) = rest.split_at(rest.find(ends_word).unwrap_or(rest.len()));
             // People leave out the semicolon before an `id`.
             if word.eq_ignore_ascii_case("id") && current.first().is_some_and(|opcode| opcode != word) {

@@ -42,7 +42,7 @@ pub use variant::{UnknownVariant, Variant};
 
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use epd::epd_id;
-pub(crate) use explain::Explainer as Referee;
+pub(crate) use explain::Explainer;
 pub(crate) use fen::without_label;
 pub(crate) use movegen::MoveSink;
 pub(crate) use moves::MAX_MOVES;

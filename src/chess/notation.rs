@@ -314,10 +314,6 @@ impl Notation {
         list(moves.iter().map(|&mv| self.of_move(position, mv)))
     }
 
-    pub fn men(self, position: &Position, squares: Bitboard) -> String {
-        self.pieces(position, squares)
-    }
-
     /// Such as "the white knight on c3 and the black pawn on d4".
     pub fn pieces(self, position: &Position, squares: Bitboard) -> String {
         let names = position.placement().filter(|(square, _)| squares.contains(*square)).map(|(square, piece)| {

@@ -11,10 +11,10 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use crate::chess::Variant;
+use crate::chess::pgn::PgnReader;
 use crate::engine::player::Limits;
 use crate::tools::analysis::{Analysis, AnalysisFormat};
 use crate::tools::files::Claims;
-use crate::tools::files::records::Records;
 
 const DEFAULT_NODES: u64 = 200_000;
 
@@ -56,7 +56,7 @@ pub fn run(args: AnalyseArgs) -> anyhow::Result<ExitCode> {
     if args.file.is_none() && io::stdin().is_terminal() {
         writeln!(io::stderr(), "Type or paste FEN lines or a PGN game; end of input quits.")?;
     }
-    let records = Records::open(path, args.variant).with_context(|| format!("cannot read {name}"))?;
+    let records = PgnReader::open(path, args.variant).with_context(|| format!("cannot read {name}"))?;
 
     let bar = progress_bar()?;
     let outcome = analysis.run(records, &name, &mut io::stdout(), &bar);

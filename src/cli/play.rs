@@ -7,13 +7,12 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, ensure};
 use clap::{ValueEnum, value_parser};
 
-use crate::chess::pgn::infer_variant;
 use crate::chess::{Color, Game, Notation, Position, Variant};
 use crate::engine::Setting;
 use crate::engine::classics::Style;
 use crate::engine::strength::{Level, Skill};
 use crate::tools::files::Claims;
-use crate::tools::play::{self, BoardAfter, Contest, Exercise, PlaySettings, SavedGames};
+use crate::tools::play::{self, BoardAfter, Exercise, GameState, PlaySettings, SavedGames};
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -22,7 +21,7 @@ const INTERRUPTED: u8 = 130;
 #[derive(clap::Args)]
 #[command(after_help = "Every game is saved after each move, in the user's data folder or in $PENTACHESS_GAMES.")]
 pub struct PlayArgs {
-    /// hpmini, gardner, losalamos or chess [default: hpmini, or that of the FEN]
+    /// hpmini, gardner, losalamos or chess, also for loaded games that name none [default: hpmini, or that of the FEN]
     #[arg(long, value_name = "NAME")]
     variant: Option<Variant>,
     /// The opponent: best, mchess, sc3 or hp67 [default: best]
@@ -63,7 +62,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "N", requires = "setup")]
     seed: Option<u64>,
     /// Go on with the last unfinished game, or with the game in a PGN file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["variant", "first", "fen", "setup", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "fen", "setup", "seed"])]
     resume: Option<Option<PathBuf>>,
 }
 
@@ -87,19 +86,19 @@ enum First {
 
 pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
     Claims::new(args.resume.iter().flatten())?;
-    let mut archive = SavedGames::locate();
-    let mut contest = match (&args.resume, args.setup) {
-        (Some(file), _) => args.resumed(&mut archive, file.as_deref())?,
+    let mut saved_games = SavedGames::locate();
+    let mut state = match (&args.resume, args.setup) {
+        (Some(file), _) => args.resumed(&mut saved_games, file.as_deref())?,
         (None, Some(exercise)) => args.exercise(exercise)?,
         (None, None) => args.ordinary_game()?,
     };
-    contest.settings = args.settings_over(contest.settings);
-    let board = contest.game.position().board();
+    state.settings = args.settings_over(state.settings);
+    let board = state.game.position().board();
     ensure!(
         args.notation.is_none_or(|notation| notation.on(board) == notation),
         "matrix notation is only for the 5x5 board, and this game is on {board}"
     );
-    match play::play(contest, archive) {
+    match play::play(state, saved_games, args.variant) {
         Err(error) if error.kind() == io::ErrorKind::Interrupted => {
             let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume");
             Ok(INTERRUPTED.into())
@@ -109,23 +108,27 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl PlayArgs {
-    fn resumed(&self, archive: &mut SavedGames, file: Option<&Path>) -> anyhow::Result<Contest> {
+    fn resumed(&self, saved_games: &mut SavedGames, file: Option<&Path>) -> anyhow::Result<GameState> {
+        ensure!(
+            file.is_some() || self.variant.is_none(),
+            "--variant goes with --resume only for a FILE that names none"
+        );
         let found = match file {
-            Some(file) => archive.resume(file),
-            None => archive.resume_latest(),
+            Some(file) => saved_games.resume(file, self.variant),
+            None => saved_games.resume_latest(),
         };
-        let mut contest = found.map_err(|cause| anyhow!(cause))?;
-        contest.person = self.person(contest.person);
-        Ok(contest)
+        let mut state = found.map_err(|cause| anyhow!(cause))?;
+        state.person = self.person(state.person);
+        Ok(state)
     }
 
-    fn ordinary_game(&self) -> anyhow::Result<Contest> {
+    fn ordinary_game(&self) -> anyhow::Result<GameState> {
         let Some(fen) = &self.fen else {
             let variant = self.variant.unwrap_or_default();
             return self.game_from(variant, variant.start_position(), Color::White);
         };
         let start = Position::from_fen_in(fen, self.variant.unwrap_or_default()).context("--fen")?;
-        let variant = infer_variant(&start, self.variant);
+        let variant = Variant::of_position(&start, self.variant);
         if let Some(asked) = self.variant {
             ensure!(
                 asked == variant,
@@ -138,16 +141,16 @@ impl PlayArgs {
         self.game_from(variant, start, if self.first == Some(First::Machine) { !to_move } else { to_move })
     }
 
-    fn game_from(&self, variant: Variant, mut start: Position, usual_side: Color) -> anyhow::Result<Contest> {
+    fn game_from(&self, variant: Variant, mut start: Position, usual_side: Color) -> anyhow::Result<GameState> {
         let person = self.person(usual_side);
         if self.first_mover(person).is_some_and(|first| first != start.side_to_move()) {
             let (now, then) = if start.side_to_move() == Color::White { (" w ", " b ") } else { (" b ", " w ") };
             start = Position::from_fen(&start.fen().replacen(now, then, 1)).context("--first")?;
         }
-        Ok(Contest::new(Game::from_position(variant, start), person))
+        Ok(GameState::new(Game::from_position(variant, start), person))
     }
 
-    fn exercise(&self, exercise: Exercise) -> anyhow::Result<Contest> {
+    fn exercise(&self, exercise: Exercise) -> anyhow::Result<GameState> {
         ensure!(
             self.variant.is_none_or(|variant| variant == Exercise::VARIANT),
             "--setup is only for the variant chess"
@@ -168,9 +171,9 @@ impl PlayArgs {
                 (Exercise::scatter_queen(seed, person, first), Style::Best, Some(seed))
             }
         };
-        let mut contest = Contest::new(Game::from_position(Exercise::VARIANT, start), person);
-        (contest.exercise, contest.settings.style, contest.seed) = (Some(exercise), style, seed);
-        Ok(contest)
+        let mut state = GameState::new(Game::from_position(Exercise::VARIANT, start), person);
+        (state.exercise, state.settings.style, state.seed) = (Some(exercise), style, seed);
+        Ok(state)
     }
 
     fn person(&self, usual: Color) -> Color {

@@ -9,10 +9,11 @@ use clap::value_parser;
 
 use super::collection::{Destination, progress_bar};
 use crate::chess::Variant;
+use crate::chess::pgn::{PgnReader, ReadError};
 use crate::engine::host::Pool;
 use crate::tools::analysis::{PuzzleRecipe, puzzle_epd};
-use crate::tools::files::FileKind;
-use crate::tools::files::records::{Record, Records};
+use crate::tools::files::{FileKind, Warnings};
+use crate::tools::print_error;
 
 const DEFAULT_COUNT: u32 = 100;
 const MAX_COUNT: u32 = 1_000_000;
@@ -51,20 +52,36 @@ pub fn run(args: PuzzlesArgs) -> anyhow::Result<ExitCode> {
     let recipe = PuzzleRecipe { count, nodes };
     let bar = progress_bar("puzzles", file.is_none().then_some(count))?;
     let progress = |found| bar.set_position(found as u64);
+    let mut unread = 0;
     let puzzles = match &file {
         None => recipe.by_self_play(variant.unwrap_or_default(), seed, &pool, progress),
         Some(path) => {
-            let cannot_read = || format!("cannot read {}", path.display());
-            let records = Records::open(path, variant).with_context(cannot_read)?;
-            let games = records.map(|record| record.map(Record::into_game).with_context(cannot_read));
+            let name = path.display().to_string();
+            let records = PgnReader::open(path, variant).with_context(|| format!("cannot read {name}"))?;
+            let mut warnings = Warnings::about(&name);
+            let games = records.filter_map(|record| match record {
+                Ok(record) => {
+                    if !record.warnings().is_empty() {
+                        bar.suspend(|| warnings.show(&record));
+                    }
+                    Some(record.into_game())
+                }
+                Err(error) => {
+                    let comma = if matches!(error, ReadError::Bad { .. }) { "," } else { ":" };
+                    bar.suspend(|| print_error(format_args!("{name}{comma} {error}")));
+                    unread += 1;
+                    None
+                }
+            });
             recipe.among_games(games, &pool, progress)
         }
     };
     bar.finish_and_clear();
-    let puzzles = puzzles?;
     let found = puzzles.len();
     ensure!(found > 0, "found no position in which exactly one move wins or saves the game");
     let shortfall = (file.is_none() && found < count).then(|| format!("found only {found} of {count} puzzles"));
-    destination
-        .deliver(&String::from_iter((1..).zip(&puzzles).map(|(number, puzzle)| puzzle_epd(puzzle, number))), shortfall)
+    let text = String::from_iter((1..).zip(&puzzles).map(|(number, puzzle)| puzzle_epd(puzzle, number)));
+    let status = destination.deliver(&text, shortfall)?;
+    ensure!(unread == 0, "{unread} of the records could not be read; the puzzles are from the others");
+    Ok(status)
 }

@@ -70,6 +70,27 @@ fn files_as_people_save_them_read_like_clean_ones() {
 }
 
 #[test]
+fn names_and_comments_come_out_as_they_went_in() {
+    let game = b"[White \"M\xfcller\"]\n[Black \"M\xf6ller\"]\n1. e4 (1. d4 -- 2. d5 {threat} Ke2 {tr\xe8s mal}) * {last word}";
+    let output = run(&["analyse", "--depth", "1", "--format", "pgn"], game);
+    let text = output.stdout.replace('\n', " ");
+    for part in ["\"Müller\"", "\"Möller\"", "(1. d4 -- 2. d5 {threat 'Ke2' is illegal: Ke2 (très mal)})", "last word"]
+    {
+        assert!(output.succeeded && text.contains(part), "{part} is not in {text}");
+    }
+    assert!(output.stderr.starts_with("warning: standard input, line 3: 'Ke2' is illegal"), "{}", output.stderr);
+}
+
+#[test]
+fn the_variant_comes_from_the_whole_file_or_the_flag_is_named_once() {
+    let output = analyse("1. d3 *\n1. Na3 Nc3 2. Nb1 *");
+    assert_eq!((column(&output, "/variant"), output.stderr.as_str()), (json!(vec!["gardner"; 6]), ""));
+    let output = analyse("1. d3 exd3 *\n1. b3 cxb3 *");
+    assert_eq!(output.stderr.matches("could be gardner; add a Variant tag, or give --variant").count(), 1);
+    assert_eq!(column(&analyse("position startpos moves e2e4"), "/variant"), json!(["chess", "chess"]));
+}
+
+#[test]
 fn options_reach_the_engine() {
     let output = run(&["analyse", "--depth", "3", "--variant", "gardner", "--option", "multipv=3"], MATE_IN_ONE);
     let [json] = output.json().try_into().unwrap();

@@ -4,6 +4,8 @@ mod analyse;
 mod files;
 #[path = "../common/launch.rs"]
 mod launch;
+#[cfg(unix)]
+mod manual;
 mod openings;
 mod puzzles;
 

@@ -43,6 +43,8 @@ fn a_game_gives_the_puzzles_that_arose_in_it() {
     let expected = "r1bqkb1r/pppp1ppp/2n2n2/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq - \
                     bm Qxf7#; c0 \"mate\"; c1 \"difficulty 1\"; dm 1; id \"1\"; pv Qxf7#;\n";
     assert_eq!(output.stdout, expected, "{}", output.stderr);
+    let output = run(&["puzzles", "-", "--nodes", "20000"], "1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 *\n1. e4 Ke2 *");
+    assert!(output.stdout == expected && !output.succeeded && output.stderr.contains("line 2"), "{}", output.stderr);
     for (input, cause) in [("1. d3 *", "found no position"), ("1. d3 Qa1 *", "line 1")] {
         let output = run(&["puzzles", "-", "--nodes", "20000"], input);
         assert!(!output.succeeded && output.stderr.contains(cause), "{}", output.stderr);

@@ -76,6 +76,18 @@ fn games_from_other_programs_are_loaded_by_number() {
 }
 
 #[test]
+fn a_loaded_game_that_names_no_variant_takes_that_of_the_flag_if_it_can() {
+    let home = Home::new();
+    fs::write(home.path("small.pgn"), "1. d3 exd3 *").unwrap();
+    fs::write(home.path("large.pgn"), "1. e4 e5 *").unwrap();
+    let transcript = home.play("--variant gardner", "load large.pgn, load small.pgn");
+    assert_in_order(&transcript, &["load large.pgn", "White in chess", "load small.pgn", "White in gardner"]);
+    assert!(!transcript.contains("ambiguous"));
+    assert_in_order(&home.play("", "load small.pgn"), &["ambiguous", "--variant", "White in hpmini"]);
+    assert_in_order(&home.play("--resume small.pgn --variant gardner", "quit"), &["White in gardner"]);
+}
+
+#[test]
 fn a_file_that_cannot_be_used_costs_nothing() {
     let home = Home::new();
     fs::write(home.path("bad.pgn"), "[Variant \"hpmini\"]\n\n1. a3 Qb1 *\n").unwrap();

@@ -43,12 +43,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<moves::LegalMoves>()?;
     module.add_class::<moves::Move>()?;
     module.add_class::<pgn::PgnCore>()?;
+    module.add_class::<pgn::PgnReaderCore>()?;
     module.add_class::<tables::TablesCore>()?;
     module.add_function(wrap_pyfunction!(actions::action_of, module)?)?;
     module.add_function(wrap_pyfunction!(actions::move_of, module)?)?;
     module.add_function(wrap_pyfunction!(engine::uci_declarations, module)?)?;
     module.add_function(wrap_pyfunction!(observation::decode, module)?)?;
-    module.add_function(wrap_pyfunction!(pgn::parse_pgn, module)?)?;
     module.add_function(wrap_pyfunction!(solve::check, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;
     module.add_function(wrap_pyfunction!(run_program, module)?)

@@ -1,24 +1,102 @@
-//! Games in PGN, as values that do not change.
+//! Games in PGN, as values that do not change, and the core's reader of them.
 
-use pentachess::{Color, GameResult, PgnGame};
+use std::io::{self, Read};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use pentachess::{PgnGame, PgnReader, ReadError, TextLines, Variant};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
 use crate::arguments::{self, refusal};
 use crate::board::BoardCore;
+use crate::moves::Move;
+
+/// Bytes from a Python function. It is lent for one game at a time, so that the reader keeps no file alive.
+#[derive(Clone, Default)]
+struct Source(Arc<Mutex<Lent>>);
+
+#[derive(Default)]
+struct Lent {
+    read: Option<Py<PyAny>>,
+    unread: io::Cursor<Vec<u8>>,
+}
+
+impl Source {
+    fn with<T>(&self, work: impl FnOnce(&mut Lent) -> T) -> T {
+        work(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Read for Source {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.with(|Lent { read, unread }| {
+            if let Some(read) = read.as_ref().filter(|_| unread.position() == unread.get_ref().len() as u64) {
+                let bytes = Python::attach(|py| PyResult::Ok(read.bind(py).call0()?.extract::<PyBackedBytes>()?));
+                *unread = io::Cursor::new(bytes.map_err(io::Error::other)?.to_vec());
+            }
+            unread.read(buffer)
+        })
+    }
+}
+
+#[pyclass(module = "pentachess._native")]
+pub struct PgnReaderCore {
+    /// Python wants a class to be `Sync`.
+    reader: Mutex<PgnReader<'static>>,
+    source: Source,
+}
+
+impl PgnReaderCore {
+    fn reader(&mut self) -> &mut PgnReader<'static> {
+        self.reader.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl PgnReaderCore {
+    #[new]
+    fn new(variant: Option<&str>, is_live: bool) -> PyResult<Self> {
+        let source = Source::default();
+        let lines = if is_live { TextLines::live(source.clone()) } else { TextLines::new(source.clone()) };
+        let reader = PgnReader::new(lines, variant.map(arguments::variant).transpose()?);
+        // The variant of `Board()`.
+        let reader = reader.preferring(Some(Variant::Gardner)).with_option_name("variant=");
+        Ok(Self { reader: Mutex::new(reader), source })
+    }
+
+    /// The next game with its warnings, or no game with what is wrong with it. `read` gives the next bytes.
+    fn next(&mut self, read: Py<PyAny>) -> PyResult<Option<(Option<PgnCore>, Vec<String>)>> {
+        self.source.with(|lent| lent.read = Some(read));
+        let record = self.reader().next();
+        self.source.with(|lent| lent.read = None);
+        let problem = match record {
+            None => return Ok(None),
+            Some(Ok(record)) => {
+                let pgn = record.into_pgn();
+                let warnings = pgn.warnings.iter().map(ToString::to_string).collect();
+                return Ok(Some((Some(PgnCore(pgn)), warnings)));
+            }
+            Some(Err(ReadError::Io(error))) => match error.downcast::<PyErr>() {
+                Ok(raised) => return Err(raised),
+                Err(error) => error.to_string(),
+            },
+            Some(Err(error)) => error.to_string(),
+        };
+        Ok(Some((None, vec![problem])))
+    }
+
+    fn offset(&mut self) -> u64 {
+        self.reader().offset()
+    }
+
+    fn restart(&mut self) {
+        self.source.with(|lent| *lent = Lent::default());
+        self.reader().restart();
+    }
+}
 
 #[pyclass(module = "pentachess._native", frozen)]
 pub struct PgnCore(pub PgnGame);
-
-/// For each game, the game or what is wrong with it. The bytes are UTF-8, or what a byte order mark names.
-#[pyfunction]
-pub fn parse_pgn(py: Python<'_>, bytes: &[u8], variant: Option<&str>) -> PyResult<Vec<(Option<PgnCore>, String)>> {
-    let (text, mut games) = (encoding_rs::UTF_8.decode(bytes).0, Vec::new());
-    for read in PgnGame::parse_all(&text, variant.map(arguments::variant).transpose()?) {
-        games.push(read.map_or_else(|error| (None, error.to_string()), |pgn| (Some(PgnCore(pgn)), String::new())));
-        py.check_signals()?;
-    }
-    Ok(games)
-}
 
 #[pymethods]
 impl PgnCore {
@@ -34,13 +112,16 @@ impl PgnCore {
             if name.is_empty() || !name.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-".contains(letter)) {
                 return Err(refusal(format_args!("{name:?} cannot name a header; use letters, digits, - and _")));
             }
-            pgn.set_tag(&name, value);
+            // A dict shows only the last of a repeated tag. While that is unchanged, the others stay too.
+            let given = Vec::from_iter(self.0.tags.iter().filter(|(known, _)| *known == name).cloned());
+            if given.len() > 1 && given[given.len() - 1].1 == value {
+                pgn.tags.extend(given);
+            } else {
+                pgn.set_tag(&name, value);
+            }
         }
         if let Some(text) = pgn.tag("Result") {
-            let results = [GameResult::Win(Color::White), GameResult::Win(Color::Black), GameResult::Draw];
-            let result = results.into_iter().chain([GameResult::Unknown]).find(|result| result.to_string() == text);
-            pgn.result =
-                result.ok_or_else(|| refusal(format_args!("{text:?} is no result: 1-0, 0-1, 1/2-1/2 or *")))?;
+            pgn.result = text.parse().map_err(refusal)?;
         }
         Ok(Self(pgn))
     }
@@ -48,12 +129,20 @@ impl PgnCore {
     /// The tags, the result, the comment before the first move, and the comment after each.
     fn words(&self) -> (Vec<(String, String)>, String, String, Vec<String>) {
         let mut comments = self.0.comments.clone();
-        comments.resize(self.0.game.moves().len(), String::new());
+        comments.resize(self.0.plies(), String::new());
         (self.0.tags.clone(), self.0.result.to_string(), self.0.preface.clone(), comments)
     }
 
     fn board(&self) -> BoardCore {
-        BoardCore { game: self.0.game.clone() }
+        BoardCore::from(self.0.game.clone())
+    }
+
+    fn plies(&self) -> usize {
+        self.0.plies()
+    }
+
+    fn moves(&self) -> Vec<Option<Move>> {
+        self.0.replay().map(|(_, mv)| mv.map(Move::from)).collect()
     }
 
     fn glyphs(&self, ply: usize) -> Vec<u16> {

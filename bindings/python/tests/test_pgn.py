@@ -1,3 +1,4 @@
+import gzip
 import io
 import pickle
 
@@ -59,12 +60,82 @@ def test_a_bad_game_does_not_lose_the_next():
     assert pgn.read_game(file) is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
 def test_a_file_from_windows_reads_like_a_clean_one(tmp_path, encoding):
     file = tmp_path / "games.pgn"
     file.write_text(TEXT, encoding=encoding, newline="\r\n")
-    for source in (file, io.BytesIO(file.read_bytes())):
+    for source in (file, file.read_bytes(), io.BytesIO(file.read_bytes())):
         assert str(next(pgn.read_games(source))) == str(pgn.read_game(TEXT))
+
+
+def test_null_moves_and_what_follows_a_bad_move_are_kept():
+    text = '[Site "?"] [Annotator "a"] [Annotator "b"] 1. e4 e5 (1... -- 2. Qh5! {threat}) (1... e4 {typo} 2. d4) * {last}'
+    with pytest.warns(pgn.PgnWarning, match="'e4' is illegal"):
+        game = pgn.read_game(text)
+    (line,) = game.variations(1)
+    assert [move and move.uci() for move in line.line_moves()] == [None, "d1h5"]
+    assert (line.comments, line.nags(-1)) == (["", "threat"], {1})
+    assert game.comments[1] == "'e4' is illegal: 1... e4 (typo) 2. d4 last"
+    assert str(game).count("Annotator") == 2
+
+
+def test_joined_files_and_pasted_commands_are_read():
+    text = "\ufeff1. e4 *\r\n\ufeff1. d4 *\r\nposition startpos moves c2c4\r\n\x1a"
+    for source in (text, text.encode()):
+        assert [game.mainline_moves()[0].uci() for game in pgn.read_games(source)] == ["e2e4", "d2d4", "c2c4"]
+
+
+def test_the_file_as_a_whole_gives_the_variant():
+    assert {game.board().variant for game in pgn.read_games("1. d3 exd3 *\n1. Ne3 *")} == {"hpmini"}
+    with pytest.warns(pgn.PgnWarning, match="could be hpmini.*variant="):
+        assert Board.from_pgn("1. d3 exd3").root() == Board()
+
+
+GAMES = "1. Ne3 {Zoë 0} *\n\n" + "".join(f"1. d3 {{Zoë {n}}} *" + ["\n\n", " ", "\n"][n % 3] for n in range(1, 900))
+
+
+def number(game):
+    assert game.board().variant == "hpmini"
+    return int(game.comments[0].removeprefix("Zoë "))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+@pytest.mark.parametrize("mode", ["r", "rb"])
+def test_an_open_file_stands_at_the_next_game(tmp_path, encoding, mode):
+    path = tmp_path / "games.pgn"
+    path.write_text(GAMES, encoding=encoding, newline="\r\n")
+    options = {"mode": mode, "encoding": encoding if mode == "r" else None}
+    with path.open(**options) as file:
+        assert number(pgn.read_game(file)) == 0
+        places = {number(game) + 1: file.tell() for game in pgn.read_games(file)}
+        assert list(places) == list(range(2, 901))
+        for wanted in (899, 2, 3, 500, 4):
+            file.seek(places[wanted])
+            assert number(pgn.read_game(file)) == wanted
+    with path.open(**options) as file:
+        file.seek(places[897])
+        assert [number(game) for game in pgn.read_games(file)] == [897, 898, 899]
+
+
+def test_a_packed_file_is_read_once():
+    class Forward(io.BytesIO):
+        def seek(self, *_):
+            raise AssertionError("it went back")
+
+    file = gzip.GzipFile(fileobj=Forward(gzip.compress(GAMES.encode())))
+    assert [number(game) for game in (pgn.read_game(file), *pgn.read_games(file))] == list(range(900))
+
+
+def test_one_game_reads_only_the_start_of_a_large_file():
+    class Counted(io.BytesIO):
+        total = 0
+
+        def read(self, size=-1):
+            self.total += len(block := super().read(size))
+            return block
+
+    file = Counted(TEXT.encode() * 40_000)
+    assert pgn.read_game(file).headers["White"] == "Zoë" and file.total < 300_000
 
 
 @pytest.mark.parametrize(
@@ -76,6 +147,8 @@ def test_a_file_from_windows_reads_like_a_clean_one(tmp_path, encoding):
         (lambda: pgn.read_game(None), "Path"),
         (lambda: pgn.read_game(TEXT, "shogi"), "shogi"),
         (lambda: Board().pgn({"Two words": "x"}), "Two words"),
+        (lambda: Board().pgn({1: 2}), "name of a header"),
+        (lambda: pgn.read_game(gzip.compress(TEXT.encode())), "not a text file"),
         (lambda: Board().pgn({"Result": "won"}), "won"),
     ],
 )

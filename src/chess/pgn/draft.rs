@@ -1,10 +1,9 @@
 //! A game's text as it was read, and how it becomes a game of some variant.
 
-use std::slice;
+use std::ops::Range;
 
-use super::notes::MAX_DEPTH;
-use super::tokens::Token;
-use super::{GameResult, PgnError, PgnGame, ROSTER};
+use super::game::{GameResult, MAX_DEPTH, PgnError, PgnGame, ROSTER};
+use super::tokens::{Token, is_null_move};
 use crate::chess::{Game, MoveError, Position, Variant};
 
 /// `Variant` values that leave the board to the FEN.
@@ -12,156 +11,222 @@ const VAGUE_VARIANTS: [&str; 5] = ["", "?", "fairy", "fromposition", "nocastle"]
 /// The first release marked its games with one of these, and wrote a `Variant` tag for all but chess.
 const OUR_TAGS: [&str; 2] = ["PlayVersion", "PentachessMatch"];
 
-/// Something read, with the number of its line.
-#[derive(Clone)]
-pub struct Located<T> {
+/// Where something starts in the source.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
     pub line: usize,
-    pub item: T,
+    pub offset: u64,
+}
+
+pub struct Tag {
+    pub line: usize,
+    pub name: String,
+    pub value: String,
+}
+
+/// A token of the movetext.
+#[derive(Clone)]
+pub struct Word {
+    pub place: Place,
+    pub token: Token,
+    /// As it was written, with the space before it.
+    pub text: String,
 }
 
 #[derive(Default)]
 pub struct Draft {
-    pub tags: Vec<Located<(String, String)>>,
-    /// Moves, glyphs, comments and the brackets of variations.
-    pub movetext: Vec<Located<Token>>,
+    /// The line of its first tag or move, and the offset of all that belongs to it.
+    pub place: Place,
+    pub tags: Vec<Tag>,
+    pub movetext: Vec<Word>,
+    /// The result that closes the moves.
+    pub result: Option<GameResult>,
+    pub warnings: Vec<PgnError>,
+    pub error: Option<PgnError>,
 }
 
-/// What the caller knows of the games.
-#[derive(Clone, Copy)]
-pub struct Hints {
-    pub variant: Option<Variant>,
-    /// The main line is read no further than this.
+/// Why a draft is not a game from some start, and how many of its moves are.
+pub struct Rejection {
     pub plies: usize,
-}
-
-/// The variant of a position whose file names none: the `expected` one if the board is its own,
-/// else the one that starts so, else the board's usual one.
-pub fn infer_variant(position: &Position, expected: Option<Variant>) -> Variant {
-    let starts_so = |variant: &Variant| variant.start_position().key() == position.key();
-    let on_board = || Variant::played_on(position.board());
-    let expected = expected.filter(|variant| variant.board() == position.board());
-    expected.or_else(|| on_board().find(starts_so)).or(on_board().next()).expect("every board has a variant")
+    pub error: PgnError,
 }
 
 impl Draft {
-    pub fn tag(&self, name: &str) -> Option<Located<&str>> {
-        let tag = self.tags.iter().find(|tag| tag.item.0.eq_ignore_ascii_case(name))?;
-        Some(Located { line: tag.line, item: tag.item.1.trim() })
+    pub fn tag(&self, name: &str) -> Option<&Tag> {
+        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
-    /// The game in the first start in which every move is legal, or the error of the one that gets furthest.
-    pub fn to_game(&self, result: Option<GameResult>, hints: Hints) -> Result<PgnGame, PgnError> {
-        let mut furthest: Option<(usize, PgnError)> = None;
-        for start in self.starts(hints.variant)? {
-            let mut pgn = PgnGame::unjudged(start);
-            let Err(error) = read_line(&mut self.movetext.iter(), &mut pgn, 0, hints.plies) else {
-                let tagged = self.tag("Result").and_then(|tag| GameResult::parse(tag.item));
-                pgn.result = result.filter(|&result| result != GameResult::Unknown).or(tagged).unwrap_or(pgn.result);
-                pgn.tags = self.tags.iter().map(|tag| tag.item.clone()).collect();
-                return Ok(pgn);
-            };
-            if furthest.as_ref().is_none_or(|(plies, _)| pgn.game.moves().len() > *plies) {
-                furthest = Some((pgn.game.moves().len(), error));
-            }
-        }
-        Err(furthest.expect("a game has at least one start").1)
-    }
-
-    /// The games that the moves may belong to, likeliest first.
-    fn starts(&self, expected: Option<Variant>) -> Result<Vec<Game>, PgnError> {
+    /// The start that the tags give, if they give one. `expected` chooses among the variants of a FEN's board.
+    pub fn start(&self, expected: Option<Variant>) -> Result<Option<Game>, PgnError> {
         let named = self.named_variant()?;
-        let Some(fen) = self.tag("FEN").filter(|fen| !fen.item.is_empty()) else {
+        let Some(fen) = self.tag("FEN").filter(|fen| !fen.value.trim().is_empty()) else {
             let ours = OUR_TAGS.iter().any(|name| self.tag(name).is_some()).then_some(Variant::Chess);
-            let mut variants = named.or(ours).or(expected).map_or(Variant::ALL.to_vec(), |variant| vec![variant]);
-            // A program that writes the whole roster would have named any other variant.
-            if ROSTER.iter().all(|(name, _)| self.tag(name).is_some()) {
-                variants.sort_by_key(|&variant| variant != Variant::Chess);
-            }
-            return Ok(variants.into_iter().map(Game::new).collect());
+            return Ok(named.or(ours).map(Game::new));
         };
-        let start = Position::from_fen_in(fen.item, named.or(expected).unwrap_or_default());
+        let start = Position::from_fen_in(&fen.value, named.or(expected).unwrap_or_default());
         let start = start.map_err(|error| PgnError::new(fen.line, error))?;
-        let variant = named.unwrap_or_else(|| infer_variant(&start, expected));
+        let variant = named.unwrap_or_else(|| Variant::of_position(&start, expected));
         if variant.board() != start.board() {
             let cause = format!("the FEN is for the {} board, but the Variant tag says {variant}", start.board());
             return Err(PgnError::new(fen.line, cause));
         }
-        Ok(vec![Game::from_position(variant, start)])
+        Ok(Some(Game::from_position(variant, start)))
     }
 
-    fn named_variant(&self) -> Result<Option<Variant>, PgnError> {
+    pub fn named_variant(&self) -> Result<Option<Variant>, PgnError> {
         let Some(tag) = self.tag("Variant") else { return Ok(None) };
-        match tag.item.to_ascii_lowercase().replace([' ', '-'], "").as_str() {
+        match tag.value.trim().to_ascii_lowercase().replace([' ', '-'], "").as_str() {
             name if VAGUE_VARIANTS.contains(&name) => Ok(None),
             "normal" => Ok(Some(Variant::Chess)),
             // XBoard puts the board's size before the name.
             name => (name.parse().or_else(|_| name.rsplit('_').next().unwrap_or(name).parse()))
-                .or_else(|_| tag.item.parse())
+                .or_else(|_| tag.value.trim().parse())
                 .map(Some)
                 .map_err(|error| PgnError::new(tag.line, error)),
         }
     }
 
-    /// Each line of the text that has a move, as a game of its own, with its number.
-    pub fn lines(&self) -> impl Iterator<Item = (usize, Self)> {
-        let lines = self.movetext.chunk_by(|a, b| a.line == b.line);
-        let lines = lines.filter(|line| line.iter().any(|token| matches!(token.item, Token::Move(..))));
-        lines.map(|line| (line[0].line, Self { tags: Vec::new(), movetext: line.to_vec() }))
+    /// Only chess has opening codes, and a program that writes the whole roster would have named any other variant.
+    pub fn has_tags_of_chess(&self) -> bool {
+        self.tag("ECO").is_some() || ROSTER.iter().all(|(name, _)| self.tag(name).is_some())
+    }
+
+    /// Plays the moves from `start`, but no more than `plies` of the main line.
+    pub fn to_game(&self, start: Game, plies: usize) -> Result<PgnGame, Rejection> {
+        let mut pgn = PgnGame::without_result(start);
+        let mut replay = Replay { words: &self.movetext, next: 0, warnings: self.warnings.clone() };
+        replay.line(&mut pgn, 0, plies).map_err(|error| Rejection { plies: pgn.plies(), error })?;
+        let tagged = self.tag("Result").and_then(|tag| tag.value.parse().ok());
+        pgn.result = self.result.filter(|&result| result != GameResult::Unknown).or(tagged).unwrap_or(pgn.result);
+        pgn.tags = self.tags.iter().map(|tag| (tag.name.clone(), tag.value.clone())).collect();
+        pgn.warnings = replay.warnings;
+        Ok(pgn)
+    }
+
+    /// Each line of the text that has a move, as a game of its own. It takes the comments on the lines before it.
+    pub fn lines(&self) -> Vec<Self> {
+        let (mut games, mut movetext) = (Vec::<Self>::new(), Vec::new());
+        for line in self.movetext.chunk_by(|a, b| a.place.line == b.place.line) {
+            movetext.extend_from_slice(line);
+            if line.iter().any(|word| matches!(word.token, Token::Move(..))) {
+                let place = Place { line: line[0].place.line, offset: movetext[0].place.offset };
+                games.push(Self { place, movetext: std::mem::take(&mut movetext), ..Self::default() });
+            }
+        }
+        if let Some(last) = games.last_mut() {
+            last.movetext.extend(movetext);
+            last.result = self.result;
+        }
+        games
     }
 }
 
-type Tokens<'a> = slice::Iter<'a, Located<Token>>;
+/// Plays a draft's movetext. What is neither a legal move nor a glyph in a variation is kept as a comment.
+struct Replay<'a> {
+    words: &'a [Word],
+    next: usize,
+    warnings: Vec<PgnError>,
+}
 
-/// Reads the main line or a variation into `pgn`, up to its closing bracket or its first bad move.
-fn read_line(tokens: &mut Tokens, pgn: &mut PgnGame, depth: usize, plies: usize) -> Result<(), PgnError> {
-    // The last move's index, and the position before it.
-    let mut last: Option<(usize, Position)> = None;
-    while let Some(Located { line, item }) = tokens.next() {
-        match (item, last) {
-            (Token::Move(..), _) if pgn.game.moves().len() == plies => break,
-            (Token::Move(text, glyphs), _) => {
-                let (ply, before) = *last.insert((pgn.game.moves().len(), *pgn.game.position()));
-                let mv = before.parse_move(text).map_err(|error| bad_move(*line, &pgn.game, text, &error))?;
-                pgn.game.play_unchecked(mv);
-                pgn.comments.push(String::new());
-                glyphs.iter().for_each(|&glyph| pgn.add_glyph(ply, glyph));
-            }
-            (Token::Glyphs(glyphs), Some((ply, _))) => glyphs.iter().for_each(|&glyph| pgn.add_glyph(ply, glyph)),
-            (Token::Comment(text), _) => {
-                let comment = pgn.comments.last_mut().unwrap_or(&mut pgn.preface);
-                for word in text.split_whitespace() {
-                    comment.extend([if comment.is_empty() { "" } else { " " }, word]);
+impl Replay<'_> {
+    /// Reads the main line or a variation into `pgn`, up to its closing bracket. Only the main line can fail.
+    fn line(&mut self, pgn: &mut PgnGame, depth: usize, plies: usize) -> Result<(), PgnError> {
+        // The last move's index, and the position before it.
+        let mut last: Option<(usize, Position)> = None;
+        while let Some(word) = self.words.get(self.next) {
+            let at = self.next;
+            self.next += 1;
+            match (&word.token, last) {
+                (Token::Move(..), _) if pgn.comments.len() == plies => break,
+                (Token::Move(text, glyphs), _) => {
+                    let (ply, before) = *last.insert((pgn.comments.len(), pgn.end()));
+                    let mv = if is_null_move(text) { Ok(None) } else { before.parse_move(text).map(Some) };
+                    if let Err(error) = mv.and_then(|mv| pgn.push(mv)) {
+                        return self.bad_move(pgn, depth, at, text, &error);
+                    }
+                    if depth == 0 && pgn.from_null_move.len() == 1 {
+                        let cause = "the main line has a null move; the moves from there on are kept, but not used";
+                        self.warnings.push(PgnError::new(word.place.line, cause));
+                    }
+                    pgn.comments.push(String::new());
+                    glyphs.iter().for_each(|&glyph| pgn.add_glyph(ply, glyph));
                 }
-            }
-            (Token::OpenVariation, Some((ply, before))) if depth < MAX_DEPTH => {
-                let mut variation = PgnGame::unjudged(Game::from_position(pgn.game.variant(), before));
-                if read_line(tokens, &mut variation, depth + 1, usize::MAX).is_err() {
-                    skip_variation(tokens);
+                (Token::Glyphs(glyphs), Some((ply, _))) => glyphs.iter().for_each(|&glyph| pgn.add_glyph(ply, glyph)),
+                (Token::Glyphs(_) | Token::Result(_), _) => add_comment(pgn, &word.text),
+                (Token::Comment(text), _) => add_comment(pgn, text),
+                (Token::OpenVariation, Some((ply, before))) if depth < MAX_DEPTH => {
+                    let mut variation = PgnGame::without_result(Game::from_position(pgn.game.variant(), before));
+                    self.line(&mut variation, depth + 1, usize::MAX)?;
+                    let has_number = |word: &Word| matches!(word.token, Token::Number { .. });
+                    if variation.plies() > 0 {
+                        pgn.variations.entry(ply).or_default().push(variation);
+                    } else if variation.preface.is_empty() && self.words[at..self.next].iter().any(has_number) {
+                        add_comment(pgn, &self.text_of(at..self.next));
+                    } else {
+                        add_comment(pgn, &variation.preface);
+                    }
                 }
-                if !variation.game.moves().is_empty() {
-                    pgn.variations.entry(ply).or_default().push(variation);
+                (Token::OpenVariation, _) => {
+                    self.skip_variation();
+                    add_comment(pgn, &self.text_of(at..self.next));
                 }
+                (Token::CloseVariation, _) => break,
+                _ => {}
             }
-            (Token::OpenVariation, _) => skip_variation(tokens),
-            (Token::CloseVariation, _) => break,
-            _ => {}
+        }
+        Ok(())
+    }
+
+    /// A bad move spoils the main line. In a variation, it and all that follows it become a comment.
+    fn bad_move(
+        &mut self,
+        pgn: &mut PgnGame,
+        depth: usize,
+        at: usize,
+        text: &str,
+        error: &MoveError,
+    ) -> Result<(), PgnError> {
+        let text: String = text.chars().take(40).filter(|letter| !letter.is_control()).collect();
+        let is_word = *error == MoveError::Unreadable;
+        let fault = if is_word { format!("'{text}' is not a move") } else { format!("'{text}' {error}") };
+        let (side, number) = (pgn.end().side_to_move(), pgn.end().fullmove_number());
+        let cause = format!("{fault} ({side}'s move {number}, {})", pgn.game.variant());
+        let line = self.words[at].place.line;
+        if depth == 0 {
+            return Err(PgnError::new(line, cause));
+        }
+        self.skip_variation();
+        let is_numbered = matches!(self.words[at - 1].token, Token::Number { .. });
+        let rest = self.text_of(at - usize::from(is_numbered)..self.next - 1);
+        // Brackets that start with a word hold a remark, and no mistake.
+        if is_word && pgn.plies() == 0 && !self.words[at - 1].text.contains('.') {
+            add_comment(pgn, &rest);
+        } else {
+            add_comment(pgn, &format!("{fault}: {rest}"));
+            self.warnings.push(PgnError::new(line, format!("{cause}; the rest of its variation is kept as a comment")));
+        }
+        Ok(())
+    }
+
+    /// Passes the bracket that closes the present variation.
+    fn skip_variation(&mut self) {
+        let mut depth = 1;
+        while let Some(Word { token, .. }) = self.words.get(self.next).filter(|_| depth > 0) {
+            depth += i32::from(*token == Token::OpenVariation) - i32::from(*token == Token::CloseVariation);
+            self.next += 1;
         }
     }
-    Ok(())
+
+    /// Words as they were written, in a form that can stand in a comment.
+    fn text_of(&self, words: Range<usize>) -> String {
+        String::from_iter(self.words[words].iter().map(|word| word.text.as_str())).replace('{', "(").replace('}', ")")
+    }
 }
 
-/// Passes the bracket that closes the present variation.
-fn skip_variation(tokens: &mut Tokens) {
-    let mut depth = 1;
-    tokens.find(|token| {
-        depth += i32::from(token.item == Token::OpenVariation) - i32::from(token.item == Token::CloseVariation);
-        depth == 0
-    });
-}
-
-fn bad_move(line: usize, game: &Game, text: &str, error: &MoveError) -> PgnError {
-    let (side, number) = (game.position().side_to_move(), game.position().fullmove_number());
-    let text: String = text.chars().take(40).filter(|letter| !letter.is_control()).collect();
-    let error = if *error == MoveError::Unreadable { "is not a move".to_owned() } else { error.to_string() };
-    PgnError::new(line, format_args!("'{text}' {error} ({side}'s move {number}, {})", game.variant()))
+/// Adds to the comment after the last move, or before the first.
+fn add_comment(pgn: &mut PgnGame, text: &str) {
+    let comment = pgn.comments.last_mut().unwrap_or(&mut pgn.preface);
+    for word in text.split_whitespace() {
+        comment.extend([if comment.is_empty() { "" } else { " " }, word]);
+    }
 }

@@ -1,271 +1,370 @@
-//! Reading PGN a line at a time, as programs and people write it.
+//! The reader that every front end uses: from lines of PGN, FEN or EPD, told apart by their content, to games.
 
 use std::collections::VecDeque;
-use std::mem;
+use std::io;
 
-use super::draft::{Draft, Hints, Located};
-use super::tokens::{Token, is_tag_line, next_token};
-use super::{GameResult, PgnGame, is_standard_tag};
-use crate::chess::Variant;
+use super::draft::{Draft, Place, Rejection};
+use super::evidence::{Choice, Evidence};
+use super::game::{PgnError, PgnGame};
+use super::splitter::Splitter;
+use super::text::{ReadError, TextLine, TextLines};
+use crate::chess::{Game, Position, Variant, epd_id, without_label};
 
-const MAX_GAME_BYTES: usize = 2 << 20;
-const MAX_TAGS: usize = 256;
-/// So many lines of bare moves are enough to tell whether each is a game.
-const LINES_TO_JUDGE: usize = 32;
+/// How many lines of titles and the like may come before one that shows the format.
+const MAX_TITLE_LINES: usize = 32;
+/// How far the reader looks ahead for the variant of a game.
+const LOOKAHEAD_BYTES: u64 = 1 << 20;
+/// A game this long is not legal in a variant by a slip of the finger, whatever the rest of its file is.
+const CONVINCING_PLIES: usize = 8;
 
-/// Why a game could not be read.
+/// A game or a position from a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    pub(crate) content: Content,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// A FEN or EPD line, as a game without moves, with the EPD `id` if it has one.
+    Position { game: Game, id: Option<String> },
+    /// A PGN game. It is closed if a result follows its moves, which shows that it was not cut short.
+    Game { pgn: PgnGame, is_closed: bool },
+}
+
+impl Record {
+    /// The game. A position is a game without moves, whose `Event` is the EPD `id`.
+    pub fn into_pgn(self) -> PgnGame {
+        match self.content {
+            Content::Game { pgn, .. } => pgn,
+            Content::Position { game, id } => {
+                PgnGame { tags: Vec::from_iter(id.map(|id| ("Event".to_owned(), id))), ..PgnGame::new(game) }
+            }
+        }
+    }
+
+    pub(crate) fn game(&self) -> &Game {
+        match &self.content {
+            Content::Position { game, .. } => game,
+            Content::Game { pgn, .. } => &pgn.game,
+        }
+    }
+
+    pub(crate) fn into_game(self) -> Game {
+        self.into_pgn().game
+    }
+
+    pub(crate) fn warnings(&self) -> &[PgnError] {
+        if let Content::Game { pgn, .. } = &self.content { &pgn.warnings } else { &[] }
+    }
+}
+
+/// Reads the games of a file one at a time: PGN, or lines of FEN, EPD or UCI's `position`. Reading goes on after a
+/// [`ReadError::Bad`].
+///
+/// A game that names no variant gets the one that the file as a whole shows. If that leaves a choice, the game has a
+/// [warning](PgnGame::warnings).
 ///
 /// ```
 /// # use pentachess::*;
-/// assert_eq!(PgnGame::parse_all("\n1. Ke9", None).next().unwrap().unwrap_err().line, 2);
+/// let file: &[u8] = b"[White \"M\xfcller\"] 1. d3 exd3 *\n1. Na3 *";
+/// let mut games = PgnReader::new(TextLines::new(file), None);
+/// let first = games.next().unwrap()?.into_pgn();
+/// assert_eq!((first.tag("White"), first.game.variant()), (Some("Müller"), Variant::Gardner));
+/// # Ok::<(), ReadError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-#[non_exhaustive]
-pub struct PgnError {
-    /// From 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub cause: String,
+pub struct PgnReader<'a> {
+    lines: TextLines<'a>,
+    preferred: Option<Variant>,
+    option_name: &'static str,
+    may_wait: bool,
+    evidence: Evidence,
+    progress: Progress,
 }
 
-impl PgnError {
-    pub(crate) fn new(line: usize, cause: impl ToString) -> Self {
-        Self { line, cause: cause.to_string() }
-    }
-}
-
-/// A game, and where it stood in the text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadGame {
-    /// The line on which the game starts.
-    pub line: usize,
-    pub pgn: PgnGame,
-    /// Whether a result closed the moves, which shows that the text was not cut short.
-    pub is_closed: bool,
-}
-
-/// Turns lines into games. A bad game gives one error, and the next game is read as usual.
-pub struct PgnReader {
-    hints: Hints,
-    /// Whether the text has shown itself to be lists of bare moves, one to a line.
-    is_one_to_a_line: bool,
-    current: PartialGame,
-    ready: VecDeque<Result<ReadGame, PgnError>>,
-}
-
-/// The game being read.
+/// What has been read ahead.
 #[derive(Default)]
-struct PartialGame {
-    first_line: Option<usize>,
-    draft: Draft,
-    bytes: usize,
-    plies: usize,
-    lines: usize,
-    /// Whether a tag, a move number or something left open ties its lines together.
-    is_joined: bool,
-    in_movetext: bool,
-    after_blank_line: bool,
-    /// The line on which an unclosed comment began.
-    open_comment: Option<usize>,
-    variation_depth: usize,
-    variation_line: usize,
-    error: Option<PgnError>,
+struct Progress {
+    /// `None` until a line shows the format.
+    is_pgn: Option<bool>,
+    titles: Vec<TextLine>,
+    splitter: Splitter,
+    /// Each with its offset in the source.
+    queue: VecDeque<(u64, Entry)>,
+    has_ended: bool,
 }
 
-impl PgnReader {
-    /// A game's variant comes from its `Variant` tag, else from the board of its `FEN` tag, else it is the
-    /// `expected` one. With none of these, it is the first variant in which all the moves are legal.
-    pub fn new(expected: Option<Variant>) -> Self {
-        let hints = Hints { variant: expected, plies: usize::MAX };
-        Self { hints, is_one_to_a_line: false, current: PartialGame::default(), ready: VecDeque::new() }
+enum Entry {
+    Done(Result<Record, ReadError>),
+    /// A game whose variant depends on the rest of the file, and the variants in which it is legal.
+    Open(Draft, Vec<Variant>),
+}
+
+impl<'a> PgnReader<'a> {
+    /// `variant` is that of every game whose tags give neither a variant nor a position.
+    pub fn new(lines: TextLines<'a>, variant: Option<Variant>) -> Self {
+        let mut progress = Progress::default();
+        progress.splitter.variant = variant;
+        Self {
+            lines,
+            preferred: None,
+            option_name: "the variant",
+            may_wait: true,
+            evidence: Evidence::default(),
+            progress,
+        }
     }
 
-    /// Cuts each game short, so that a bad move later in it does not matter.
-    pub fn stop_after(&mut self, plies: usize) {
-        self.hints.plies = plies;
+    /// Sets the variant to take where the file leaves a choice that includes it.
+    #[must_use]
+    pub fn preferring(self, preferred: Option<Variant>) -> Self {
+        Self { preferred, ..self }
     }
 
-    pub fn push_line(&mut self, line: usize, text: &str) {
-        if text.starts_with(['%', '#']) && self.current.open_comment.is_none() {
+    /// Sets what a warning calls the user's way to give the variant, such as `--variant`.
+    #[must_use]
+    pub fn with_option_name(self, option_name: &'static str) -> Self {
+        Self { option_name, ..self }
+    }
+
+    /// For a person at a terminal: an ambiguous game does not wait for those that may follow.
+    pub(crate) fn interactive(self, is_interactive: bool) -> Self {
+        Self { may_wait: !is_interactive, ..self }
+    }
+
+    /// Cuts each PGN game short, so that a bad move later in it does not matter.
+    pub(crate) fn main_line_up_to(mut self, plies: usize) -> Self {
+        self.progress.splitter.plies = Some(plies);
+        self
+    }
+
+    /// How many bytes of the source the games so far take up. The reader itself may have read further.
+    pub fn offset(&self) -> u64 {
+        let Progress { queue, splitter, .. } = &self.progress;
+        queue.front().map(|&(offset, _)| offset).or(splitter.offset()).unwrap_or(self.lines.offset())
+    }
+
+    /// Starts again after the source has been moved to the start of another game. Lines and bytes count from there.
+    /// What the file has shown of its encoding and its variant still holds.
+    pub fn restart(&mut self) {
+        let old = std::mem::take(&mut self.progress).splitter;
+        (self.progress.splitter.variant, self.progress.splitter.plies) = (old.variant, old.plies);
+        self.lines.restart();
+    }
+
+    fn expected(&self) -> Option<Variant> {
+        self.progress.splitter.variant.or(self.preferred)
+    }
+
+    fn should_read_on(&self) -> bool {
+        match self.progress.queue.front() {
+            _ if self.progress.has_ended => false,
+            None => true,
+            Some((offset, Entry::Open(_, legal))) => {
+                let can_read = self.lines.is_ready() || self.may_wait && legal.len() > 1;
+                can_read && !self.evidence.is_enough() && self.lines.offset().saturating_sub(*offset) < LOOKAHEAD_BYTES
+            }
+            Some(_) => false,
+        }
+    }
+
+    fn read_line(&mut self) {
+        let offset = self.lines.offset();
+        let failure = match self.lines.next() {
+            Some(Ok(line)) => {
+                self.accept(line);
+                None
+            }
+            Some(Err(ReadError::Bad { line, cause })) if self.progress.is_pgn == Some(true) => {
+                self.progress.splitter.reject_game(Place { line, offset }, cause);
+                None
+            }
+            Some(Err(error)) => Some(error),
+            None => {
+                self.settle_format(!self.progress.titles.is_empty());
+                self.progress.splitter.finish();
+                self.progress.has_ended = true;
+                None
+            }
+        };
+        if failure.is_some() || !self.lines.is_ready() || self.progress.is_pgn == Some(false) {
+            self.progress.splitter.pause();
+        }
+        self.collect_drafts();
+        if let Some(error) = failure {
+            self.progress.has_ended = matches!(error, ReadError::Io(_));
+            self.progress.queue.push_back((offset, Entry::Done(Err(error))));
+        }
+    }
+
+    fn accept(&mut self, line: TextLine) {
+        let Progress { is_pgn, titles, splitter, .. } = &mut self.progress;
+        match is_pgn {
+            Some(true) => splitter.push_line(line),
+            Some(false) => self.accept_position(&line),
+            None if titles.is_empty() && line.text.trim_start().starts_with(';') => splitter.push_line(line),
+            None if is_blank_or_remark(&line.text) => {}
+            None => {
+                let shown = shows_pgn(&line.text).or((titles.len() == MAX_TITLE_LINES).then_some(true));
+                titles.push(line);
+                shown.into_iter().for_each(|is_pgn| self.settle_format(is_pgn));
+            }
+        }
+    }
+
+    fn settle_format(&mut self, is_pgn: bool) {
+        if self.progress.is_pgn.is_none() {
+            self.progress.is_pgn = Some(is_pgn);
+            if !is_pgn {
+                self.progress.splitter.forget_comments();
+            }
+            std::mem::take(&mut self.progress.titles).into_iter().for_each(|line| self.accept(line));
+        }
+    }
+
+    /// Reads a FEN or EPD line, or the argument of UCI's `position`, whose moves make it a game.
+    fn accept_position(&mut self, line: &TextLine) {
+        if is_blank_or_remark(&line.text) || is_diagram(&line.text) {
             return;
         }
-        // Tags end even a comment that was left open.
-        if self.current.open_comment.is_some() && is_tag_line(text) {
-            self.finish();
-        }
-        self.current.count_bytes(line, text.len() + 1);
-        let mut rest = self.current.continue_comment(line, text);
-        while let Some((token, after)) = next_token(rest) {
-            self.accept(line, token);
-            rest = after;
-        }
-        let game = &mut self.current;
-        game.after_blank_line = text.trim().is_empty();
-        game.is_joined |= game.open_comment.is_some() || game.variation_depth > 0;
-        game.lines += usize::from(game.plies > 0 && !game.after_blank_line);
-        if !game.is_joined && (self.is_one_to_a_line || game.lines == LINES_TO_JUDGE && self.readings().0) {
-            self.finish();
-        }
-    }
-
-    /// Spoils the game being read, for a reason that only the caller can see.
-    pub fn reject_game(&mut self, error: PgnError) {
-        self.current.fail(error.line, error.cause);
-    }
-
-    /// Ends the game being read, as at the end of the text.
-    pub fn finish(&mut self) {
-        self.end_game(None);
-    }
-
-    /// The next game that has ended, if any has.
-    pub fn next_game(&mut self) -> Option<Result<ReadGame, PgnError>> {
-        self.ready.pop_front()
-    }
-
-    fn accept(&mut self, line: usize, token: Token) {
-        if self.current.is_ended_by(line, &token) {
-            self.finish();
-        }
-        match token {
-            Token::Result(result) if self.current.variation_depth == 0 => self.end_game(Some(result)),
-            token => self.current.add(line, token),
-        }
-    }
-
-    /// Whether most lines of a game of bare moves are games of their own, and whether it is legal as a whole.
-    fn readings(&self) -> (bool, bool) {
-        let PartialGame { draft, is_joined: false, error: None, .. } = &self.current else { return (false, true) };
-        let is_legal = |draft: &Draft, plies| draft.to_game(None, Hints { plies, ..self.hints }).is_ok();
-        let lines = draft.lines().count();
-        if lines < 2 {
-            return (false, true);
-        }
-        let games = draft.lines().filter(|(_, line)| is_legal(line, self.hints.plies)).count();
-        let is_whole = is_legal(draft, usize::MAX);
-        (games == lines || !is_whole && 2 * games > lines, is_whole)
-    }
-
-    fn end_game(&mut self, result: Option<GameResult>) {
-        let (are_apart, is_whole) = self.readings();
-        let mut game = mem::take(&mut self.current);
-        if let Some(line) = game.open_comment {
-            game.fail(line, "the comment that starts here has no closing '}'");
-        } else if game.variation_depth > 0 {
-            game.fail(game.variation_line, "the variation that starts here has no closing ')'");
-        } else if are_apart && is_whole && result.is_none() {
-            let cause = "it is ambiguous whether these lines are one game or one each; end each game with *";
-            game.fail(game.first_line.unwrap_or_default(), cause);
-        }
-        let read = |line, draft: &Draft, result: Option<GameResult>| {
-            draft.to_game(result, self.hints).map(|pgn| ReadGame { line, pgn, is_closed: result.is_some() })
+        let text = without_label(&line.text);
+        let record = match Position::from_fen_in(text, self.expected().unwrap_or_default()) {
+            Ok(start) => {
+                let game = Game::from_position(Variant::of_position(&start, self.expected()), start);
+                Ok(Record { line: line.number, content: Content::Position { game, id: epd_id(text) } })
+            }
+            Err(_) if text.split_whitespace().any(|word| word == "moves") => {
+                self.progress.splitter.push_position_command(line, text);
+                self.progress.splitter.pause();
+                return self.collect_drafts();
+            }
+            Err(error) => Err(ReadError::Bad { line: line.number, cause: error.to_string() }),
         };
-        if let Some(error) = game.error {
-            self.ready.push_back(Err(error));
-        } else if are_apart && !is_whole {
-            let last = game.draft.lines().last().map(|(line, _)| line);
-            let games =
-                game.draft.lines().map(|(line, draft)| read(line, &draft, result.filter(|_| last == Some(line))));
-            self.ready.extend(games);
-            self.is_one_to_a_line = true;
-        } else {
-            self.ready.extend(game.first_line.map(|line| read(line, &game.draft, result)));
+        self.progress.queue.push_back((line.start, Entry::Done(record)));
+    }
+
+    fn collect_drafts(&mut self) {
+        while let Some(draft) = self.progress.splitter.next_draft() {
+            let (offset, entry) = (draft.place.offset, self.weigh(draft));
+            self.progress.queue.push_back((offset, entry));
         }
+    }
+
+    /// Adds a game to the evidence, and reads it if the rest of the file cannot change it.
+    fn weigh(&mut self, mut draft: Draft) -> Entry {
+        if let Ok(Some(variant)) = draft.named_variant() {
+            self.evidence.add_tagged(variant);
+        }
+        let start = draft.error.take().map_or_else(|| draft.start(self.expected()), Err);
+        let read = match start.map(|start| start.or(self.progress.splitter.variant.map(Game::new))) {
+            Ok(Some(start)) => self.play(&draft, start).map_err(|rejection| rejection.error),
+            Ok(None) => {
+                let games = Variant::ALL.into_iter().filter_map(|variant| self.play(&draft, Game::new(variant)).ok());
+                let mut games = Vec::from_iter(games);
+                let legal = Vec::from_iter(games.iter().map(|pgn| pgn.game.variant()));
+                self.evidence.add_untagged(&legal);
+                match games.pop() {
+                    Some(only) if games.is_empty() && only.plies() >= CONVINCING_PLIES => Ok(only),
+                    _ => return Entry::Open(draft, legal),
+                }
+            }
+            Err(error) => Err(error),
+        };
+        Entry::Done(record_of(&draft, read))
+    }
+
+    fn play(&self, draft: &Draft, start: Game) -> Result<PgnGame, Rejection> {
+        draft.to_game(start, self.progress.splitter.plies.unwrap_or(usize::MAX))
+    }
+
+    /// Reads a game in the variant that the evidence points to.
+    fn decide(&self, draft: &Draft, legal: &[Variant]) -> Result<PgnGame, PgnError> {
+        let play = |variant| self.play(draft, Game::new(variant));
+        let reach = |variant| play(variant).map_or_else(|rejection| rejection.plies, |pgn| pgn.plies());
+        let is_convincing = |variant| reach(variant) >= CONVINCING_PLIES;
+        let fitting = match self.evidence.leader() {
+            Some(leader) if legal.contains(&leader) || !Variant::ALL.into_iter().any(is_convincing) => vec![leader],
+            _ if !legal.is_empty() => legal.to_vec(),
+            // A game that is legal nowhere gets its error from a variant in which it goes furthest.
+            _ => {
+                let furthest = Variant::ALL.into_iter().map(reach).max();
+                Variant::ALL.into_iter().filter(|&variant| Some(reach(variant)) == furthest).collect()
+            }
+        };
+        let Choice { variant, rivals } = self.evidence.choose(&fitting, draft.has_tags_of_chess(), self.preferred);
+        let mut pgn = play(variant).map_err(|rejection| rejection.error)?;
+        if !rivals.is_empty() {
+            let rivals = Vec::from_iter(rivals.into_iter().map(Variant::name)).join(" or ");
+            let cause = format!(
+                "the variant is ambiguous: the game is read as {variant}, but it could be {rivals}; \
+                 add a Variant tag, or give {}",
+                self.option_name
+            );
+            pgn.warnings.insert(0, PgnError::new(draft.place.line, cause));
+        }
+        Ok(pgn)
     }
 }
 
-impl PartialGame {
-    fn fail(&mut self, line: usize, cause: impl ToString) {
-        self.error.get_or_insert_with(|| PgnError::new(line, cause));
-    }
+fn record_of(draft: &Draft, read: Result<PgnGame, PgnError>) -> Result<Record, ReadError> {
+    let pgn = read.map_err(|PgnError { line, cause }| ReadError::Bad { line, cause })?;
+    Ok(Record { line: draft.place.line, content: Content::Game { pgn, is_closed: draft.result.is_some() } })
+}
 
-    fn count_bytes(&mut self, line: usize, bytes: usize) {
-        self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > MAX_GAME_BYTES {
-            self.fail(line, format_args!("the game is longer than {} MiB", MAX_GAME_BYTES >> 20));
-        }
-    }
+impl Iterator for PgnReader<'_> {
+    type Item = Result<Record, ReadError>;
 
-    /// Takes the part of `text` that belongs to an open comment, and returns the rest.
-    fn continue_comment<'a>(&mut self, line: usize, text: &'a str) -> &'a str {
-        if self.open_comment.is_none() {
-            return text;
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.should_read_on() {
+            self.read_line();
         }
-        let closed = text.split_once('}');
-        self.open_comment = self.open_comment.filter(|_| closed.is_none());
-        let (comment, rest) = closed.unwrap_or((text, ""));
-        self.keep(line, Token::Comment(comment.to_owned()));
-        rest
+        Some(match self.progress.queue.pop_front()?.1 {
+            Entry::Done(record) => record,
+            Entry::Open(draft, legal) => record_of(&draft, self.decide(&draft, &legal)),
+        })
     }
+}
 
-    /// The next game starts at a tag that follows moves or comes again, and in a book without tags at move 1.
-    fn is_ended_by(&self, line: usize, token: &Token) -> bool {
-        match token {
-            // Some programs give one game two of a tag such as `Annotator`.
-            Token::Tag(name, _) if self.draft.tag(name).is_some() => {
-                let opens_games = self.draft.tags[0].item.0.eq_ignore_ascii_case(name);
-                self.in_movetext || self.after_blank_line || opens_games || is_standard_tag(name)
-            }
-            Token::Tag(..) => self.in_movetext,
-            // Within a line, some people give Black's first move the number 1 too.
-            Token::Number { is_first: true } if self.draft.tags.is_empty() && self.variation_depth == 0 => {
-                self.plies > 1 || self.plies == 1 && self.draft.movetext.last().is_some_and(|last| last.line < line)
-            }
-            _ => false,
-        }
+impl PgnGame {
+    /// The games in a text, as a [`PgnReader`] reads them. A bad one gives an error, and the next is read as usual.
+    ///
+    /// ```
+    /// # use pentachess::*;
+    /// let mut games = PgnGame::parse_all("1. d3 exd3 *\n1. d9 *", Some(Variant::Gardner));
+    /// assert_eq!(games.next().unwrap()?.game.moves().len(), 2);
+    /// assert_eq!(games.next().unwrap().unwrap_err().line, 2);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn parse_all(text: &str, variant: Option<Variant>) -> impl Iterator<Item = Result<Self, PgnError>> {
+        PgnReader::new(TextLines::new(io::Cursor::new(text)), variant).map(|record| match record {
+            Ok(record) => Ok(record.into_pgn()),
+            Err(ReadError::Bad { line, cause }) => Err(PgnError { line, cause }),
+            Err(ReadError::Io(error)) => Err(PgnError::new(1, error)),
+        })
     }
+}
 
-    fn add(&mut self, line: usize, token: Token) {
-        match token {
-            Token::Tag(..) if self.draft.tags.len() == MAX_TAGS => {
-                self.fail(line, format_args!("the game has more than {MAX_TAGS} tags"));
-            }
-            Token::Tag(name, value) => {
-                // A comment before the tags is about the file, or the game before.
-                if self.first_line.is_none() {
-                    self.draft.movetext.clear();
-                }
-                self.first_line.get_or_insert(line);
-                self.draft.tags.push(Located { line, item: (name, value) });
-                self.is_joined = true;
-            }
-            Token::BrokenTag => self.fail(line, "a tag must have the form [Name \"value\"]"),
-            Token::OpenComment(text) => {
-                self.open_comment = Some(line);
-                self.keep(line, Token::Comment(text));
-            }
-            Token::OpenVariation => {
-                if self.variation_depth == 0 {
-                    self.variation_line = line;
-                }
-                self.variation_depth += 1;
-                self.in_movetext = true;
-                self.keep(line, token);
-            }
-            Token::CloseVariation if self.variation_depth == 0 => self.fail(line, "')' closes no variation"),
-            Token::CloseVariation => {
-                self.variation_depth -= 1;
-                self.keep(line, token);
-            }
-            Token::Number { is_first: true } if self.plies > 1 && self.variation_depth == 0 => {
-                self.fail(line, "move 1 comes again; give each game its own tags and result");
-            }
-            Token::Number { .. } => self.is_joined = true,
-            Token::Move(..) => {
-                self.first_line.get_or_insert(line);
-                self.in_movetext = true;
-                self.plies += usize::from(self.variation_depth == 0);
-                self.keep(line, token);
-            }
-            Token::Comment(_) | Token::Glyphs(_) => self.keep(line, token),
-            Token::Result(_) => {}
-        }
-    }
+pub fn is_blank_or_remark(text: &str) -> bool {
+    let text = text.trim_start();
+    text.is_empty() || text.starts_with(['#', ';', '%']) || text.starts_with("//")
+}
 
-    fn keep(&mut self, line: usize, item: Token) {
-        if self.error.is_none() {
-            self.draft.movetext.push(Located { line, item });
-        }
+/// What the command `d` prints round its FEN, here and in other engines.
+fn is_diagram(text: &str) -> bool {
+    let text = text.trim_start();
+    text.contains(" | ") && !text.contains('/')
+        || text.replace(' ', "").starts_with("abcde")
+        || ["+--", "Key:", "Checkers:", "Sfen:", "Chased:", "Legal uci moves:", "Tablebases "]
+            .iter()
+            .any(|start| text.starts_with(start))
+}
+
+/// Whether a line is PGN or a position, if it is clearly one of them.
+fn shows_pgn(text: &str) -> Option<bool> {
+    let first_word = without_label(text).split_whitespace().next()?;
+    if first_word.starts_with(['[', '{']) || first_word.starts_with("1.") {
+        return Some(true);
     }
+    (first_word.matches('/').count() >= 3 || first_word.eq_ignore_ascii_case("startpos")).then_some(false)
 }

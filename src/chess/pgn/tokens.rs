@@ -1,9 +1,10 @@
 //! Cutting a line of PGN into tokens.
 
-use super::GameResult;
+use super::game::GameResult;
 
 /// What annotators put after a move, or between moves.
 const GLYPHS: &str = "!?+#-=/~,±∓⩲⩱∞□‼⁇⁉⁈†‡→↑⇆⨀";
+const CHECK_SIGNS: [char; 4] = ['+', '#', '†', '‡'];
 
 /// The signs that have a numeric annotation glyph.
 const SIGNS: [(u8, &[&str]); 16] = [
@@ -26,8 +27,6 @@ const SIGNS: [(u8, &[&str]); 16] = [
 ];
 /// Longer than any move. Without a limit, a line with no spaces would be scanned again for each token in it.
 const LONGEST_WORD: usize = 64;
-/// What is left of a quote, a dash, a cross or a no-break space in Latin-1.
-const LOST: char = char::REPLACEMENT_CHARACTER;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -45,7 +44,7 @@ pub enum Token {
     },
     /// What can only be a move, or a mistake, with the glyphs that are joined to it.
     Move(String, Vec<u8>),
-    /// An annotation; empty for one that has no number.
+    /// Annotations; none for a sign, such as that of a check, which the moves themselves show.
     Glyphs(Vec<u8>),
     Result(GameResult),
 }
@@ -67,14 +66,19 @@ pub fn next_token(text: &str) -> Option<(Token, &str)> {
         '*' => (Token::Result(GameResult::Unknown), rest),
         '$' => {
             let (digits, rest) = split_digits(rest);
-            (Token::Glyphs(digits.parse::<u8>().into_iter().collect()), rest)
+            (
+                digits
+                    .parse()
+                    .map_or_else(|_| Token::Comment(format!("${digits}")), |glyph| Token::Glyphs(vec![glyph])),
+                rest,
+            )
         }
         _ => {
             let (word, rest) = text.split_at(word_length(text));
             match GameResult::parse(word).or_else(|| GameResult::parse(&plain(word))) {
                 Some(result) => (Token::Result(result), rest),
-                None if first == LOST => (Token::Glyphs(Vec::new()), &text[first.len_utf8()..]),
-                None => move_number(text, word).unwrap_or_else(|| (classify(&plain(word)), rest)),
+                None if is_null_move(word) => (Token::Move(word.to_owned(), Vec::new()), rest),
+                None => move_number(text, word).unwrap_or_else(|| classify(text, word)),
             }
         }
     })
@@ -88,13 +92,16 @@ fn split_digits(text: &str) -> (&str, &str) {
 fn move_number<'a>(text: &'a str, word: &str) -> Option<(Token, &'a str)> {
     let (digits, after_digits) = split_digits(text);
     // Four bare digits are a move in matrix notation.
-    let is_number = after_digits.starts_with(['.', '…'])
-        || digits == word && digits.len() != 4
-        || digits.len() == 1 && digits != "0" && after_digits.starts_with(LOST);
+    let is_number = after_digits.starts_with(['.', '…']) || digits == word && digits.len() != 4;
     let rest = after_digits.trim_start_matches(['.', '…', ' ']);
     let dots = after_digits[..after_digits.len() - rest.len()].trim();
-    let is_first = digits == "1" && dots.len() <= 1 && !after_digits.starts_with(LOST);
+    let is_first = digits == "1" && dots.len() <= 1;
     is_number.then_some((Token::Number { is_first }, rest))
+}
+
+/// How annotators, ChessBase, UCI and XBoard write a null move.
+pub fn is_null_move(word: &str) -> bool {
+    ["--", "Z0", "0000", "@@@@"].contains(&word)
 }
 
 /// Whether a line is a tag beyond doubt, even in the middle of a comment.
@@ -107,7 +114,7 @@ fn parse_tag(text: &str) -> Option<(Token, &str)> {
     let (name, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c))?);
     let (value, rest) = match rest.trim_start().strip_prefix(['"', '“', '”', '„']) {
         Some(quoted) => parse_quoted(quoted)?,
-        None => rest.split_once(']').map(|(value, rest)| (value.trim().trim_matches(LOST).to_owned(), rest))?,
+        None => rest.split_once(']').map(|(value, rest)| (value.trim().to_owned(), rest))?,
     };
     (!name.is_empty()).then(|| (Token::Tag(name.to_owned(), value), rest))
 }
@@ -122,7 +129,7 @@ fn parse_quoted(text: &str) -> Option<(String, &str)> {
         match letter {
             '\\' if rest.starts_with(['"', '\\']) && rest.trim_end() != "\"]" => value.extend(letters.next()),
             '"' if rest.trim_start().starts_with(']') => return Some((value, &rest.trim_start()[1..])),
-            '”' | '“' | LOST if rest.trim() == "]" => return Some((value, "")),
+            '”' | '“' if rest.trim() == "]" => return Some((value, "")),
             _ => value.push(letter),
         }
     }
@@ -136,7 +143,6 @@ fn word_length(text: &str) -> usize {
         .skip(1)
         .find(|&(at, c)| ends_word(c) || at > LONGEST_WORD)
         .map_or(text.len(), |(index, _)| index);
-    let end = before_lost_space(&text[..end]).len();
     // The brackets in `e5(Q)` and `23-14(3.03)` hold a promotion, not a variation.
     match text.as_bytes()[end..] {
         [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..] => end + 3,
@@ -145,34 +151,28 @@ fn word_length(text: &str) -> usize {
     }
 }
 
-/// A lost character is a space, unless it completes a result, a castling or the move that it stands in.
-fn before_lost_space(word: &str) -> &str {
-    let is_inside = |head: &str, tail: &str| match head.chars().last() {
-        None => true,
-        Some('O' | '0') => tail.starts_with(['O', '0']),
-        Some(last) if last.is_alphabetic() => !head.contains('='),
-        Some(_) => head.len() <= 3 && tail.trim_end_matches(|c| GLYPHS.contains(c)).len() == 2,
-    };
-    let mut splits = word.match_indices(LOST).map(|(at, lost)| (&word[..at], &word[at + lost.len()..]));
-    let space = splits.find(|(head, tail)| !is_inside(head, tail));
-    space.filter(|_| GameResult::parse(word).is_none()).map_or(word, |(head, _)| head)
-}
-
-fn classify(word: &str) -> Token {
-    let text = word.trim_end_matches(|c| GLYPHS.contains(c));
-    let (merit, verdict) = match word[text.len()..].rfind(['!', '?']) {
-        Some(last) => word[text.len()..].split_at(last + 1),
-        None => ("", &word[text.len()..]),
-    };
+/// The move or annotation at the start of `source`, whose first word is `written`.
+fn classify<'a>(source: &'a str, written: &str) -> (Token, &'a str) {
+    let word = plain(written);
+    let is_null = word.trim_end_matches(['!', '?', ',']) == "--";
+    let text = if is_null { "--" } else { word.trim_end_matches(|c| GLYPHS.contains(c)) };
+    let signs = word[text.len()..].trim_end_matches(',');
+    let (merit, verdict) = signs.split_at(signs.rfind(['!', '?']).map_or(0, |last| last + 1));
     let glyph = |sign: &str| SIGNS.iter().find(|(_, signs)| signs.contains(&sign)).map(|&(glyph, _)| glyph);
     let after_check = |sign: &str| glyph(sign).or_else(|| glyph(sign.strip_prefix(['+', '#'])?));
     let glyphs = [merit, verdict].into_iter().filter_map(after_check).collect();
+    let is_kept = |sign: &str| sign.trim_matches(CHECK_SIGNS).is_empty() || after_check(sign).is_some();
+    let (is_known, rest) = (is_kept(merit) && is_kept(verdict), &source[written.len()..]);
     match text {
-        // A null move is no annotation, and must not be passed over.
-        "" if word == "--" => Token::Move(word.to_owned(), Vec::new()),
-        "" | "e.p." | "ep" => Token::Glyphs(glyphs),
-        "N" => Token::Glyphs(glyph(text).into_iter().collect()),
-        text => Token::Move(text.to_owned(), glyphs),
+        // Signs that have no number are a comment, which is read as the next token if it is joined to a move.
+        "" if !is_known => (Token::Comment(written.to_owned()), rest),
+        "" | "e.p." | "ep" => (Token::Glyphs(glyphs), rest),
+        "N" => (Token::Glyphs(glyph(text).into_iter().collect()), rest),
+        text if is_known => (Token::Move(text.to_owned(), glyphs), rest),
+        text => {
+            let length = written.chars().take(text.chars().count()).map(char::len_utf8).sum();
+            (Token::Move(text.to_owned(), Vec::new()), &source[length..])
+        }
     }
 }
 
@@ -189,7 +189,7 @@ fn plain_letter(letter: char) -> char {
         '♗' | '♝' => 'B',
         '♘' | '♞' => 'N',
         '♙' | '♟' => 'P',
-        '–' | '—' | '−' | '‑' | LOST => '-',
+        '–' | '—' | '−' | '‑' => '-',
         '…' => '.',
         '×' => 'x',
         _ => letter,

@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::notes::MAX_DEPTH;
-use super::{PgnGame, ROSTER, is_standard_tag};
+use super::game::{MAX_DEPTH, PgnGame, ROSTER, is_standard_tag};
 use crate::chess::{Color, Variant};
 
 const LINE_WIDTH: usize = 79;
@@ -47,8 +46,9 @@ impl PgnGame {
     fn movetext(&self, depth: usize) -> Vec<String> {
         let mut words = comment_words(&self.preface);
         let mut follows_move = false;
-        for (ply, (position, played)) in self.game.replay().enumerate() {
-            let (number, san) = (position.fullmove_number(), position.san(played));
+        for (ply, (position, played)) in self.replay().enumerate() {
+            let (number, san) =
+                (position.fullmove_number(), played.map_or_else(|| "--".to_owned(), |mv| position.san(mv)));
             words.push(match position.side_to_move() {
                 Color::White => format!("{number}. {san}"),
                 Color::Black if follows_move => san,
@@ -58,7 +58,7 @@ impl PgnGame {
             let before_notes = words.len();
             words.extend(comment_words(self.comments.get(ply).map_or("", String::as_str)));
             // The game is a public field, and may have changed since a variation was added.
-            let fits = |line: &&Self| *line.game.start() == position && !line.game.moves().is_empty();
+            let fits = |line: &&Self| *line.game.start() == position && line.plies() > 0;
             for variation in self.variations(ply).iter().filter(fits).filter(|_| depth < MAX_DEPTH) {
                 let mut inner = variation.movetext(depth + 1);
                 inner[0].insert(0, '(');

@@ -1,6 +1,6 @@
 //! Judging every position of a file, on several threads, with the results in the file's order.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -8,14 +8,13 @@ use indicatif::ProgressBar;
 
 use super::json::{error_json, verdict_json};
 use crate::analysis::review::{Review, Verdict, positions_of};
-use crate::chess::pgn::PgnGame;
+use crate::chess::pgn::{Content, PgnGame, PgnReader, ReadError, Record};
 use crate::chess::{Game, Move, Variant};
 use crate::engine::Engine;
 use crate::engine::host::Pool;
 use crate::engine::player::Limits;
 use crate::protocol::options::{Assignment, set_option};
-use crate::tools::files::records::{Content, Record, Records};
-use crate::tools::files::text::ReadError;
+use crate::tools::files::Warnings;
 use crate::tools::{print_error, warn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -34,14 +33,13 @@ pub struct Analysis {
     pub threads: usize,
 }
 
-/// One position of a record, which is number `number` in its file.
-struct RecordPly {
+/// A record, which is number `number` in its file.
+struct NumberedRecord {
     record: Arc<Record>,
     number: usize,
-    ply: usize,
 }
 
-type Job = Result<(RecordPly, Game, Option<Move>), ReadError>;
+type Job = Result<(NumberedRecord, Game, Option<Move>), ReadError>;
 
 impl Analysis {
     /// An engine with the options set, and whether they ask for WDL.
@@ -57,12 +55,12 @@ impl Analysis {
     }
 
     /// `name` is that of the records' file. A bad record is named at once, and fails the run at its end.
-    pub fn run(&self, records: Records, name: &str, out: &mut impl Write, bar: &ProgressBar) -> Result<()> {
+    pub fn run(&self, records: PgnReader, name: &str, out: &mut impl Write, bar: &ProgressBar) -> Result<()> {
         let pool = Pool::start(self.threads)?;
         let (first, shows_wdl) = self.engine()?;
         // A thread that gets no position needs no engine.
         let mut engines = Vec::from_iter([Some(first)].into_iter().chain((1..pool.threads()).map(|_| None)));
-        let judge = |engine: &mut Option<Engine>, job: Job| -> Result<Result<(RecordPly, Verdict), ReadError>> {
+        let judge = |engine: &mut Option<Engine>, job: Job| -> Result<Result<(NumberedRecord, Verdict), ReadError>> {
             let engine = match engine {
                 Some(engine) => engine,
                 None => engine.insert(self.engine()?.0),
@@ -70,10 +68,14 @@ impl Analysis {
             Ok(job.map(|(place, game, played)| (place, engine.judge(game, played, &self.limits))))
         };
         let (mut count, mut bad, mut problems, mut verdicts) = (0, 0, Vec::new(), Vec::new());
+        let mut warnings = Warnings::about(name);
         pool.stream(&mut engines, (1..).zip(records).flat_map(jobs_of), judge, |judged| {
             match judged? {
-                Ok((RecordPly { record, number, ply }, verdict)) => {
+                Ok((NumberedRecord { record, number }, verdict)) => {
                     count = number;
+                    if verdicts.is_empty() && !record.warnings().is_empty() {
+                        bar.suspend(|| warnings.show(&record));
+                    }
                     // Each engine finds a bad table file for itself.
                     for problem in &verdict.problems {
                         if !problems.contains(problem) {
@@ -82,16 +84,10 @@ impl Analysis {
                         }
                     }
                     bar.inc(1);
-                    match self.format {
-                        AnalysisFormat::Json => {
-                            writeln!(out, "{}", verdict_json(&record, number, ply, &verdict, shows_wdl))?
-                        }
-                        AnalysisFormat::Pgn => {
-                            verdicts.push(verdict);
-                            if ply == record.game().moves().len() {
-                                write!(out, "{}", annotated(&record, verdicts.drain(..).collect()))?;
-                            }
-                        }
+                    verdicts.push(verdict);
+                    // What later positions show changes the verdicts on earlier ones.
+                    if verdicts.len() > record.game().moves().len() {
+                        self.write(&record, number, verdicts.drain(..).collect(), shows_wdl, out)?;
                     }
                 }
                 Err(ReadError::Bad { line, cause }) => {
@@ -108,6 +104,23 @@ impl Analysis {
         ensure!(count > 0, "{name} holds no position or game");
         ensure!(bad == 0, "{bad} of {count} records could not be read");
         Ok(())
+    }
+
+    fn write(
+        &self,
+        record: &Record,
+        number: usize,
+        review: Review,
+        shows_wdl: bool,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        if self.format == AnalysisFormat::Pgn {
+            // In one piece, as standard output would be flushed at each line.
+            return out.write_all(annotated(record, review).to_string().as_bytes());
+        }
+        let mut verdicts = review.verdicts.iter().enumerate();
+        verdicts
+            .try_for_each(|(ply, verdict)| writeln!(out, "{}", verdict_json(record, number, ply, verdict, shows_wdl)))
     }
 }
 
@@ -135,10 +148,8 @@ fn jobs_of((number, record): (usize, Result<Record, ReadError>)) -> Box<dyn Iter
         Ok(record) => Arc::new(record),
         Err(error) => return Box::new([Err(error)].into_iter()),
     };
-    let positions = positions_of(record.game()).enumerate();
+    let positions = positions_of(record.game());
     Box::new(
-        positions.map(move |(ply, (game, played))| {
-            Ok((RecordPly { record: Arc::clone(&record), number, ply }, game, played))
-        }),
+        positions.map(move |(game, played)| Ok((NumberedRecord { record: Arc::clone(&record), number }, game, played))),
     )
 }

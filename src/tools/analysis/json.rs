@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use crate::analysis::review::Verdict;
 use crate::chess::Position;
+use crate::chess::pgn::{Content, Record};
 use crate::engine::player::{Bound, Line, Score, Wdl};
-use crate::tools::files::records::{Content, Record};
 
 /// Raised when a field goes or changes its meaning, but not for a new field.
 const VERSION: u32 = 1;
@@ -27,8 +27,8 @@ pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdic
             json!({ "move": null, "san": null, "score": score_json(verdict.score), "depth": 0, "pv": [] }),
         ),
     }
-    if shows_wdl && verdict.lines.is_empty() {
-        json["wdl"] = json!(if position.in_check() { [0, 0, 1000] } else { [0, 1000, 0] });
+    if let Some(outcome) = verdict.outcome.filter(|_| shows_wdl && verdict.lines.is_empty()) {
+        json["wdl"] = wdl_json(Wdl::of(outcome));
     }
     if let [_, others @ ..] = &verdict.lines[..]
         && !others.is_empty()
@@ -84,10 +84,13 @@ fn line_json(position: &Position, line: &Line, shows_wdl: bool) -> Value {
         json["bound"] = bound_json(line.bound);
     }
     if shows_wdl {
-        let Wdl { wins, draws, losses } = line.wdl;
-        json["wdl"] = json!([wins, draws, losses]);
+        json["wdl"] = wdl_json(line.wdl);
     }
     json
+}
+
+fn wdl_json(Wdl { wins, draws, losses }: Wdl) -> Value {
+    json!([wins, draws, losses])
 }
 
 fn bound_json(bound: Bound) -> Value {

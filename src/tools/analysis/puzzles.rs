@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use anyhow::Result;
-
 use crate::analysis::puzzle::{Goal, Puzzle, PuzzleSetter};
 use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
@@ -27,13 +25,7 @@ pub struct PuzzleRecipe {
 
 impl PuzzleRecipe {
     /// At most one puzzle from each game, as those of one game resemble each other.
-    pub fn by_self_play(
-        &self,
-        variant: Variant,
-        seed: u64,
-        pool: &Pool,
-        progress: impl FnMut(usize),
-    ) -> Result<Vec<Puzzle>> {
+    pub fn by_self_play(&self, variant: Variant, seed: u64, pool: &Pool, progress: impl FnMut(usize)) -> Vec<Puzzle> {
         let mut random = fastrand::Rng::with_seed(seed);
         let mine = |(setter, player): &mut Miner, seed| {
             let mut candidates = setter.candidates(&self_play(player, variant, seed));
@@ -41,19 +33,19 @@ impl PuzzleRecipe {
             let least = [1, 2, 2, 2, 2, 2, 3, 3][seed as usize % 8];
             candidates.retain(|candidate| candidate.difficulty >= least || candidate.is_mate);
             candidates.sort_by_key(|candidate| Reverse((candidate.is_mate, candidate.difficulty)));
-            Ok(Vec::from_iter(candidates.iter().find_map(|candidate| setter.confirm(&candidate.start))))
+            Vec::from_iter(candidates.iter().find_map(|candidate| setter.confirm(&candidate.start)))
         };
         self.collect(pool, std::iter::repeat_with(|| random.u64(..)), PATIENCE, mine, progress)
     }
 
     pub fn among_games(
         &self,
-        games: impl Iterator<Item = Result<Game>> + Send,
+        games: impl Iterator<Item = Game> + Send,
         pool: &Pool,
         progress: impl FnMut(usize),
-    ) -> Result<Vec<Puzzle>> {
-        let mine = |(setter, _): &mut Miner, game: Result<Game>| {
-            Ok(setter.candidates(&game?).iter().filter_map(|candidate| setter.confirm(&candidate.start)).collect())
+    ) -> Vec<Puzzle> {
+        let mine = |(setter, _): &mut Miner, game: Game| {
+            setter.candidates(&game).iter().filter_map(|candidate| setter.confirm(&candidate.start)).collect()
         };
         self.collect(pool, games, usize::MAX, mine, progress)
     }
@@ -64,25 +56,23 @@ impl PuzzleRecipe {
         pool: &Pool,
         sources: impl Iterator<Item = S> + Send,
         patience: usize,
-        mine: impl Fn(&mut Miner, S) -> Result<Vec<Puzzle>> + Sync,
+        mine: impl Fn(&mut Miner, S) -> Vec<Puzzle> + Sync,
         mut progress: impl FnMut(usize),
-    ) -> Result<Vec<Puzzle>> {
+    ) -> Vec<Puzzle> {
         let new_miner = |_| (PuzzleSetter::new(self.nodes), Engine::for_variant(Variant::default()));
         let mut miners: Vec<Miner> = (0..pool.threads()).map(new_miner).collect();
         let (mut puzzles, mut seen, mut fruitless) = (Vec::new(), HashSet::new(), 0);
-        let ending = pool.stream(&mut miners, sources, mine, |found| {
+        // The stream fails only to say that there are enough.
+        let _ = pool.stream(&mut miners, sources, mine, |found| {
             let before = puzzles.len();
-            let fresh = found.map_err(Some)?.into_iter().filter(|puzzle| seen.insert(puzzle.position.key()));
+            let fresh = found.into_iter().filter(|puzzle| seen.insert(puzzle.position.key()));
             puzzles.extend(fresh.take(self.count - before));
             fruitless = if puzzles.len() == before { fruitless + 1 } else { 0 };
             progress(puzzles.len());
-            if puzzles.len() < self.count && fruitless < patience { Ok(()) } else { Err(None) }
+            if puzzles.len() < self.count && fruitless < patience { Ok(()) } else { Err(()) }
         });
-        if let Err(Some(error)) = ending {
-            return Err(error);
-        }
         puzzles.sort_by_key(|puzzle| (puzzle.difficulty, puzzle.solution.len()));
-        Ok(puzzles)
+        puzzles
     }
 }
 

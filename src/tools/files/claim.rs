@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
 use same_file::Handle;
 
-use super::kind::{FileKind, head};
+use super::kind::{FileKind, encoding_of, head};
 use super::lock::{LockedFile, remove_stale_drafts};
 
 /// Names that ask for a stream, even where the shell has turned it into a file.
@@ -59,7 +60,11 @@ impl Claims {
     /// Locks a file for data of this kind, or says why it must be left alone. Errors name the file.
     pub fn claim(&mut self, path: &Path, kind: FileKind, access: Access) -> io::Result<Output> {
         let sink = self.open(path, kind, access).map_err(|error| blame(path, error))?;
-        Ok(Output { name: path.to_owned(), sink })
+        let encoding = match &sink {
+            Backing::File(locked) if adds_text(kind, access) => encoding_of(&head(&locked.file)?),
+            _ => UTF_8,
+        };
+        Ok(Output { name: path.to_owned(), sink, encoding })
     }
 
     fn open(&mut self, name: &Path, kind: FileKind, access: Access) -> io::Result<Backing> {
@@ -90,14 +95,17 @@ impl Claims {
                 Backing::File(locked)
             }
         };
-        remove_stale_drafts(&path, kind);
+        remove_stale_drafts(&path);
         Ok(sink)
     }
 }
 
+fn adds_text(kind: FileKind, access: Access) -> bool {
+    access != Access::Replace && matches!(kind, FileKind::Pgn | FileKind::Epd)
+}
+
 fn check_kind(head: &[u8], kind: FileKind, access: Access) -> io::Result<()> {
-    let adds_text = access != Access::Replace && matches!(kind, FileKind::Pgn | FileKind::Epd);
-    let found = FileKind::of(head);
+    let (adds_text, found) = (adds_text(kind, access), FileKind::of(head));
     if found != kind && found != FileKind::Empty && !(adds_text && found == FileKind::Remarks) {
         return Err(io::Error::other(format!("it holds {found}, not {kind}")));
     }
@@ -123,6 +131,8 @@ fn blame(path: &Path, error: io::Error) -> io::Error {
 pub struct Output {
     name: PathBuf,
     sink: Backing,
+    /// That of the text in the file, which must not become a mixture of two.
+    encoding: &'static Encoding,
 }
 
 enum Backing {
@@ -171,8 +181,10 @@ impl Output {
         Ok(())
     }
 
-    /// Adds to the end in one write.
+    /// Adds to the end in one write. Text is added in the file's own encoding.
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let text = str::from_utf8(bytes).map(|text| self.encoding.encode(text).0);
+        let bytes = text.as_deref().unwrap_or(bytes);
         let written = match &mut self.sink {
             Backing::Stream(stream) => stream.write_all(bytes),
             Backing::File(LockedFile { file, .. }) => file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(bytes)),
@@ -194,6 +206,7 @@ impl Output {
     /// Cuts off a torn write of ours.
     pub fn truncate(&mut self, length: u64) -> io::Result<()> {
         let Backing::File(LockedFile { file, path, .. }) = &self.sink else { return Ok(()) };
+        self.encoding = if length == 0 { UTF_8 } else { self.encoding };
         // Windows does not cut a file through a handle that appends.
         let cut = file.set_len(length).or_else(|_| File::options().write(true).open(path)?.set_len(length));
         cut.map_err(|error| blame(&self.name, error))

@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Read, Seek};
 
-use super::records::{Records, is_blank_or_remark, starts_with_board};
-use super::text::Lines;
-use crate::chess::pgn::is_tag_line;
+use encoding_rs::Encoding;
+
+use crate::chess::pgn::{PgnReader, ReadError, TextLines, is_blank_or_remark, is_tag_line};
+use crate::chess::without_label;
 use crate::tablebase::built_in;
 
 const HEAD_BYTES: usize = 64 << 10;
@@ -54,6 +55,19 @@ pub fn head(mut file: &File) -> io::Result<Vec<u8>> {
     Ok(head)
 }
 
+/// The encoding of a text that starts so.
+pub fn encoding_of(head: &[u8]) -> &'static Encoding {
+    let mut lines = TextLines::new(head);
+    lines.next();
+    lines.encoding()
+}
+
+/// Whether a line starts as a FEN does, be the position sound or not.
+fn starts_with_board(text: &str) -> bool {
+    let board = without_label(text).split_whitespace().next().unwrap_or_default();
+    board.matches('/').count() >= 3 && board.chars().all(|letter| "/12345678pnbrqkPNBRQK~[-]".contains(letter))
+}
+
 impl FileKind {
     pub fn of(head: &[u8]) -> Self {
         if let Some(&(_, kind)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
@@ -67,8 +81,15 @@ impl FileKind {
     }
 
     fn of_text(head: &[u8]) -> Option<Self> {
-        let open = || Lines::new(Cursor::new(head.to_vec()));
-        let mut lines: Vec<String> = open().map(|line| Some(line.ok()?.text)).collect::<Option<_>>()?;
+        let mut lines = Vec::new();
+        for line in TextLines::new(head) {
+            match line {
+                Ok(line) => lines.push(line.text),
+                // The head may end inside a letter.
+                Err(ReadError::Bad { .. }) if !lines.is_empty() => {}
+                Err(_) => return None,
+            }
+        }
         if lines.iter().all(|line| line.trim().is_empty()) {
             return Some(Self::Empty);
         }
@@ -80,7 +101,7 @@ impl FileKind {
         } else if 2 * lines.iter().filter(|line| starts_with_board(line)).count() >= lines.len() {
             Self::Epd
         } else {
-            match Records::new(open(), None).next() {
+            match PgnReader::new(TextLines::new(head), None).next() {
                 Some(Ok(record)) if !record.game().moves().is_empty() => Self::Pgn,
                 _ => Self::OtherText,
             }

@@ -7,8 +7,6 @@ use std::{io, thread};
 
 use same_file::Handle;
 
-use super::kind::{FileKind, head};
-
 const DRAFT_PREFIX: &str = ".pentachess-";
 const DRAFT_SUFFIX: &str = ".draft";
 /// Another run may hold a lock only for a moment, to look at the file.
@@ -95,18 +93,17 @@ fn is_at(file: &File, path: &Path) -> bool {
 
 fn is_draft(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX)
+    let hash = name.strip_prefix(DRAFT_PREFIX).and_then(|rest| rest.strip_suffix(DRAFT_SUFFIX));
+    hash.is_some_and(|hash| hash.len() == 8 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
 }
 
-/// Removes the drafts that killed runs left beside `path`. Those of the first release have six random letters
-/// after the prefix, as a user's file might, so they go only if they hold the `kind` being written.
-pub fn remove_stale_drafts(path: &Path, kind: FileKind) {
+/// Removes the drafts that killed runs left beside `path`.
+pub fn remove_stale_drafts(path: &Path) {
     for entry in fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten() {
-        let (name, draft) = (entry.file_name(), entry.path());
-        let Some(rest) = name.to_str().and_then(|name| name.strip_prefix(DRAFT_PREFIX)) else { continue };
-        if entry.file_type().is_ok_and(|found| found.is_file())
+        let draft = entry.path();
+        if is_draft(&draft)
+            && entry.file_type().is_ok_and(|found| found.is_file())
             && let Ok(file) = File::options().read(true).write(true).open(&draft)
-            && (is_draft(&draft) || rest.len() == 6 && head(&file).is_ok_and(|head| FileKind::of(&head) == kind))
             && takes(&file, File::try_lock)
             && is_at(&file, &draft)
         {

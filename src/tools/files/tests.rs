@@ -85,6 +85,20 @@ fn a_file_is_replaced_or_extended_and_an_unused_claim_leaves_nothing() {
 }
 
 #[test]
+fn text_is_added_in_the_encoding_that_the_file_has() {
+    let folder = TestFolder::new();
+    let game = "[White \"Müller\"]\n*\n";
+    // The head of the longer one ends inside a letter.
+    let long = format!("{game}{{x{}}}\n", "ü".repeat(40_000));
+    for (text, encoding) in [(game, encoding_rs::WINDOWS_1252), (game, encoding_rs::UTF_8), (&long, encoding_rs::UTF_8)]
+    {
+        let path = folder.with("a", &encoding.encode(text).0);
+        claim(&path, FileKind::Pgn, Access::Append).unwrap().append(game.as_bytes()).unwrap();
+        assert!(fs::read(path).unwrap() == *encoding.encode(&[text, game].concat()).0, "{}", encoding.name());
+    }
+}
+
+#[test]
 fn another_kind_or_a_protected_file_is_left_alone() {
     let folder = TestFolder::new();
     let (games, protected) = (folder.with("games", GAME), folder.with("protected", BOOK));
@@ -145,8 +159,8 @@ fn only_the_drafts_of_dead_runs_are_removed() {
     let mut live = claim(&folder.path("live"), FileKind::Pgn, Access::Replace).unwrap();
     folder.with(".pentachess-0123abcd.draft", b"[Ev");
     folder.with(".pentachess-Ab3xYz", GAME);
-    folder.with(".pentachess-config", b"mine");
+    folder.with(".pentachess-my.draft", GAME);
     claim(&folder.path("a"), FileKind::Pgn, Access::Replace).unwrap().replace(GAME).unwrap();
     live.replace(GAME).unwrap();
-    assert_eq!(folder.names(), [".pentachess-config", "a", "live"]);
+    assert_eq!(folder.names(), [".pentachess-Ab3xYz", ".pentachess-my.draft", "a", "live"]);
 }

@@ -51,7 +51,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_scattering_has_three_men_and_a_queen_that_is_safe() {
+    fn every_scattering_has_three_pieces_and_a_queen_that_is_safe() {
         for seed in 0..2000 {
             let position = Exercise::scatter_queen(seed, Color::Black, Color::ALL[seed as usize % 2]);
             assert_eq!((position.occupied().len(), position.pieces(Color::White, PieceKind::Queen).len()), (3, 1));

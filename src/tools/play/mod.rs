@@ -1,20 +1,19 @@
 //! The game at the terminal: a person against the engine.
 
-mod archive;
 mod board;
 mod command;
-mod contest;
-mod dialogue;
 mod exercise;
 mod explain;
+mod game_loop;
+mod game_state;
 mod input;
+mod messages;
 mod opponent;
-mod pgn_file;
+mod saved_games;
 mod settings;
-mod speech;
 
-pub use archive::SavedGames;
-pub use contest::Contest;
-pub use dialogue::play;
 pub use exercise::Exercise;
+pub use game_loop::play;
+pub use game_state::GameState;
+pub use saved_games::SavedGames;
 pub use settings::{BoardAfter, PlaySettings};

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::input::PlayInput;
-use super::{Contest, PlaySettings};
+use super::{GameState, PlaySettings};
 use crate::analysis::review::{Review, positions_of};
 use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
@@ -42,16 +42,16 @@ impl Opponent {
     /// Chooses a move for the side to move, which must have one, as `settings` have it play.
     pub fn think(
         &mut self,
-        contest: &Contest,
+        state: &GameState,
         settings: &PlaySettings,
         input: &mut PlayInput,
     ) -> io::Result<MachineMove> {
-        self.engine.set_game(contest.game.clone());
+        self.engine.set_game(state.game.clone());
         self.play_as(settings)?;
         let limits = Limits { move_time: settings.time_limit(), ..Limits::default() };
         let (sender, reports) = mpsc::channel();
         let search = self.engine.go(limits, move |report| drop(sender.send(report)))?;
-        let mut remarks = watch(contest, &reports, &search, input)?;
+        let mut remarks = watch(state, &reports, &search, input)?;
         let choice = search.wait().ok_or_else(|| io::Error::other("the engine found no move"))?;
         remarks.retain(|remark| !self.said.contains(remark));
         self.said.extend_from_slice(&remarks);
@@ -89,7 +89,7 @@ impl Opponent {
 
 /// Follows a search to its end, and gathers its remarks.
 fn watch(
-    contest: &Contest,
+    state: &GameState,
     reports: &Receiver<Report>,
     search: &Search,
     input: &mut PlayInput,
@@ -99,7 +99,7 @@ fn watch(
     let (mut remarks, mut is_forced) = (Vec::new(), false);
     loop {
         match reports.recv_timeout(REFRESH) {
-            Ok(Report::Line(line)) => best = describe(contest, &line),
+            Ok(Report::Line(line)) => best = describe(state, &line),
             Ok(Report::Note(remark) | Report::Problem(remark)) => remarks.push(remark),
             Err(RecvTimeoutError::Timeout) => {}
             Ok(Report::Finished(_)) | Err(RecvTimeoutError::Disconnected) => {
@@ -118,13 +118,13 @@ fn watch(
     }
 }
 
-fn describe(contest: &Contest, line: &Line) -> String {
+fn describe(state: &GameState, line: &Line) -> String {
     let score = match line.score {
         Score::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
         Score::Mate(moves @ 1..) => format!("mate in {moves}"),
         Score::Mate(moves) => format!("mated in {}", -moves),
     };
-    let best = line.pv.first().map(|&best| contest.notation().of_move(contest.game.position(), best));
+    let best = line.pv.first().map(|&best| state.notation().of_move(state.game.position(), best));
     format!(", depth {}, score {score}, {}", line.depth, best.unwrap_or_default())
 }
 

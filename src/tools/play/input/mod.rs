@@ -7,7 +7,7 @@ mod keyboard;
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Write};
 
-use crate::tools::files::text::{Lines, ReadError};
+use crate::chess::pgn::{ReadError, TextLines};
 use crate::tools::warn;
 use keyboard::Keyboard;
 
@@ -19,7 +19,7 @@ pub struct PlayInput {
 
 enum Source {
     Keyboard(Box<Keyboard>),
-    Pipe(Box<Lines>),
+    Pipe(Box<TextLines<'static>>),
 }
 
 impl PlayInput {
@@ -27,7 +27,7 @@ impl PlayInput {
         let source = if io::stdin().is_terminal() {
             Source::Keyboard(Box::new(Keyboard::open()?))
         } else {
-            Source::Pipe(Box::new(Lines::new(io::stdin())))
+            Source::Pipe(Box::new(TextLines::live(io::stdin())))
         };
         Ok(Self { source, waiting: VecDeque::new() })
     }
@@ -68,7 +68,7 @@ fn echo_after(prompt: &str, read: impl FnOnce() -> io::Result<Option<String>>) -
     Ok(line)
 }
 
-fn next_piped_line(lines: &mut Lines) -> io::Result<Option<String>> {
+fn next_piped_line(lines: &mut TextLines) -> io::Result<Option<String>> {
     loop {
         match lines.next().transpose() {
             Ok(line) => return Ok(line.map(|line| line.text)),

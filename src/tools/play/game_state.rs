@@ -9,20 +9,20 @@ use crate::chess::{Color, Game, Notation};
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Contest {
+pub struct GameState {
     pub game: Game,
     /// The person's colour.
     pub person: Color,
     pub settings: PlaySettings,
     pub exercise: Option<Exercise>,
-    /// What scattered the men, if chance did.
+    /// What scattered the pieces, if chance did.
     pub seed: Option<u64>,
     /// A result that the board does not show, such as a resignation.
     pub(super) declared: GameResult,
     date: String,
 }
 
-impl Contest {
+impl GameState {
     pub fn new(game: Game, person: Color) -> Self {
         let date = chrono::Local::now().format("%Y.%m.%d").to_string();
         let settings = PlaySettings::default();
