@@ -112,12 +112,12 @@ const engines = {
 };
 console.log(`Chromium ${browser.version()}, ${fens.length} positions`);
 for (const ask of Object.values(engines)) await ask(SETUP, "readyok");
-const first = [...sites[0].requests];
+const first = ["pentachess.js", "pentachess.wasm", "pentachess-5x5.network"];
 printDownload("before the first move", first);
-printDownload("the same for the typed API", ["api.js", "pentachess.js", "pentachess-api.wasm"]);
+printDownload("the same for the typed API", [...first, "api.js"]);
 await measureSpeed(engines, fens, Number(values.movetime));
 await measureStop(engines.worker, fens);
-for (const name of sites[0].requests.slice(first.length)) printDownload("later", [name]);
+for (const name of ["pentachess.tables", "pentachess-6x6.network", "pentachess-8x8.network"]) printDownload("later", [name]);
 
 program.kill();
 await browser.close();

@@ -1,15 +1,20 @@
-// Builds the engine's package into dist/: the module, the tables, the Worker, and the typed API.
+// Builds the engine's package into dist/: the module, the networks and tables, the Worker, and the typed API.
 
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { TARGET, whatIsMissing } from "./prerequisites.js";
+import "./version.js";
 
-const NETWORKS = fileURLToPath(new URL("../../../src/engine/eval/nnue/", import.meta.url));
-const FIRST_NETWORK = "5x5.pcnn";
+const NETWORKS = "../../src/engine/eval/nnue";
+const TABLES = "../../src/tablebase/built_in.bin";
 /** The imports in which a search can be suspended. */
-const PAUSES = ["../src/host.ts.pause", "../src/host.ts.awaitTables"];
+const PAUSES = ["../src/host.ts.pause", "../src/host.ts.awaitFile"];
+/** What rust/glue puts before the name of each function that never returns. */
+const DIVERGING = "diverging:";
 
 /** @param {string} message @returns {never} */
 function fail(message) {
@@ -17,39 +22,41 @@ function fail(message) {
   process.exit(1);
 }
 
-/**
- * Returns the standard error, if `options` pipe it.
- * @param {string} program @param {string[]} args @param {import("node:child_process").SpawnSyncOptions} [options]
- */
-function run(program, args, options) {
-  const { status, error, stderr } = spawnSync(program, args, { stdio: "inherit", ...options });
-  const kept = String(stderr ?? "");
-  if (status !== 0) fail(`${program} ${args[0]} failed: ${error?.message ?? (kept || "its output is above.")}`);
-  return kept;
+/** @param {string} program @param {string[]} args @param {import("node:child_process").SpawnOptions} [options] */
+async function run(program, args, options) {
+  const [status] = await once(spawn(program, args, { stdio: "inherit", ...options }), "exit");
+  if (status !== 0) fail(`${program} ${args[0]} failed; its output is above.`);
 }
 
 /** @param {string[]} args */
 function cargo(...args) {
   // Flags from the environment are meant for this machine, and would replace those in rust/.cargo/config.toml.
   const env = { ...process.env, RUSTFLAGS: undefined, CARGO_ENCODED_RUSTFLAGS: undefined, CARGO_TARGET_DIR: "target" };
-  run("cargo", ["--locked", ...args], { cwd: "rust", env });
+  return run("cargo", [...args, "--locked"], { cwd: "rust", env });
 }
 
-function compileRust() {
-  cargo("build", "--profile", "web", "--target", TARGET);
-  cargo("run", "--package", "glue", "bind", `target/${TARGET}/web/pentachess_web.wasm`, "../build");
+async function compileRust() {
+  // Side by side, as most of the module's build has work for only one core.
+  await Promise.all([cargo("build", "--profile", "web", "--target", TARGET), cargo("build", "--package", "glue")]);
+  rmSync("build", { recursive: true, force: true });
+  await run("rust/target/debug/glue", [`rust/target/${TARGET}/web/pentachess_web.wasm`, "build", DIVERGING]);
+}
+
+/** wasm-bindgen declares the module's functions and the types of rust/src/types.rs in one file. Users get the types. */
+function writeDeclarations() {
+  const declarations = readFileSync("build/core.d.ts", "utf8");
+  const types = declarations.match(/^(\/\*\*\n( \*.*\n)+)?export (type .*|interface .*\n( .*\n)*})$/gm) ?? [];
+  writeFileSync("src/types.ts", `// Generated from rust/src/types.rs by the build.\n\n${types.join("\n\n")}\n`);
   // src/module.ts instantiates the module in place of core.js.
-  const setter = "export function __wbg_set_wasm(exports: object): void;";
-  writeFileSync("build/core_bg.d.ts", readFileSync("build/core.d.ts", "utf8") + setter);
+  writeFileSync("build/core_bg.d.ts", `${declarations}export function __wbg_set_wasm(exports: object): void;`);
 }
 
 /** Lets a search be suspended inside PAUSES, by rewriting every function that may be on the way to them. */
-function makeSuspendable() {
+async function makeSuspendable() {
   const imports = WebAssembly.Module.imports(new WebAssembly.Module(readFileSync("build/core_bg.wasm")));
   const lost = PAUSES.find((pause) => !imports.some(({ module, name }) => `${module}.${name}` === pause));
   if (lost) fail(`the module does not import ${lost}.`);
-  const cannotPause = readFileSync("scripts/cannot-pause.txt", "utf8").match(/^[^#\s].*$/gm) ?? [];
-  const args = [
+  await run(process.execPath, [
     "node_modules/binaryen/bin/wasm-opt",
     "build/core_bg.wasm",
     // The compiler often adds a constant to an address in a step of its own, which slows the network's loops.
@@ -57,47 +64,59 @@ function makeSuspendable() {
     "--optimize-added-constants",
     "--asyncify",
     `--pass-arg=asyncify-imports@${PAUSES.join(",")}`,
-    `--pass-arg=asyncify-removelist@${cannotPause.join(",")}`,
-    // Only the rewritten functions are optimised: inlining would hide the late ones from the split.
+    `--pass-arg=asyncify-removelist@${DIVERGING}*`,
+    // These apply only to the rewritten functions.
     "--optimize-level=2",
     "--shrink-level=1",
-    "--debuginfo",
-    "--output=build/suspendable.wasm",
-  ];
-  const warnings = run(process.execPath, args, { stdio: ["ignore", "inherit", "pipe"] });
-  // Only our own names must be found, as those of the standard library change with the compiler.
-  const gone = warnings.match(/^.*removelist.*pentachess.*$/gm);
-  if (gone) fail(`scripts/cannot-pause.txt is out of date.\n${gone.join("\n")}`);
+    // Copies of one generic function end up side by side, where gzip finds what they share.
+    "--reorder-functions-by-name",
+    ...(process.env.NAMES ? ["--debuginfo"] : []),
+    "--output=dist/pentachess.wasm",
+  ]);
 }
 
-/** Moves all that a first move on 5x5 does not need, with every other network, to pentachess-rest.wasm. */
-function split() {
-  const others = readdirSync(NETWORKS).filter((name) => name.endsWith(".pcnn") && name !== FIRST_NETWORK);
-  const networks = [FIRST_NETWORK, ...others].map((name) => NETWORKS + name);
-  const files = ["../build/suspendable.wasm", "../dist", "../scripts/late-code.txt", ...networks];
-  cargo("run", "--package", "glue", "split", ...files);
+/**
+ * Most weights fit in a signed byte. With all the low bytes first, and then what each weight has beyond that, which is
+ * mostly zero, gzip packs a network a fifth smaller. src/worker/data.ts undoes it.
+ * @param {Uint8Array} network
+ */
+function splitWeights(network) {
+  const low = network.filter((_, at) => at % 2 === 0);
+  const high = network.filter((_, at) => at % 2 === 1).map((byte, at) => byte + ((low[at] ?? 0) >> 7));
+  return Buffer.concat([low, high]);
 }
 
-/** @param {number} tableBytes */
-async function bundle(tableBytes) {
+/** Gzips the networks and the tables, and returns the checksum of each, which is how the Worker knows its own. */
+function packData() {
+  const files = new Map([["pentachess.tables", readFileSync(TABLES)]]);
+  for (const name of readdirSync(NETWORKS).filter((file) => file.endsWith(".pcnn"))) {
+    files.set(`pentachess-${basename(name, ".pcnn")}.network`, splitWeights(readFileSync(join(NETWORKS, name))));
+  }
+  const checksums = Array.from(files, ([name, bytes]) => {
+    const packed = gzipSync(bytes, { level: 9 });
+    writeFileSync(join("dist", name), packed);
+    return [name, packed.subarray(-8).join()];
+  });
+  return Object.fromEntries(checksums);
+}
+
+/** @param {Record<string, string>} checksums */
+async function bundle(checksums) {
   const { build } = await import("rolldown");
-  const transform = { define: { TABLE_BYTES: String(tableBytes) } };
+  const transform = { define: { CHECKSUMS: JSON.stringify(checksums) } };
   // A classic script, as `new Worker("pentachess.js")` asks for one.
   const worker = { file: "dist/pentachess.js", format: /** @type {const} */ ("iife"), minify: true };
   await build({ input: "src/worker/main.ts", transform, output: worker });
   await build({ input: "src/index.ts", output: { file: "dist/api.js" } });
-  run(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"]);
+  await run(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "tsconfig.types.json"]);
 }
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const missing = whatIsMissing();
 if (missing) fail(missing);
 
-compileRust();
-makeSuspendable();
+await compileRust();
+writeDeclarations();
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-split();
-const tables = readFileSync("../../src/tablebase/built_in.bin");
-writeFileSync("dist/pentachess.tables", gzipSync(tables, { level: 9 }));
-await bundle(tables.length);
+await Promise.all([makeSuspendable(), bundle(packData())]);

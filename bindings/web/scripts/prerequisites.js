@@ -16,6 +16,11 @@ function isOlder(version, needed) {
   return version.localeCompare(needed, "en", { numeric: true }) < 0;
 }
 
+/** A field of the Cargo workspace, such as `version`. @param {string} name */
+export function workspaceField(name) {
+  return new RegExp(`^${name} = "(.*)"`, "m").exec(readFileSync("../../Cargo.toml", "utf8"))?.[1] ?? "";
+}
+
 /** The first thing that is missing, in words. */
 export function whatIsMissing() {
   const node = process.versions.node;
@@ -24,7 +29,7 @@ export function whatIsMissing() {
   }
   if (!existsSync("node_modules/binaryen")) return "The build's packages are not installed. Run: npm ci";
 
-  const needed = /rust-version = "(.*)"/.exec(readFileSync("rust/Cargo.toml", "utf8"))?.[1] ?? "";
+  const needed = workspaceField("rust-version");
   const rust = outputOf("cargo", "--version") && outputOf("rustc", "--version")?.split(" ")[1];
   if (!rust) return `The build needs Rust ${needed} or later, and found none. Install it from https://rustup.rs.`;
   if (isOlder(rust, needed)) return `This is Rust ${rust}, but the build needs ${needed} or later. Run: rustup update`;

@@ -1,7 +1,9 @@
 // The engine in a Worker of its own.
 
+import { checkObject, toJson } from "./arguments.js";
 import { type Board, gameJson, pgnGameOf } from "./board.js";
-import { files, loadModule, rules } from "./init.js";
+import { allSources } from "./files.js";
+import { loadModule, rules } from "./init.js";
 import type { Call, Files, Request, Response } from "./messages.js";
 import { newBrowserWorker, startWorker, type WorkerPort } from "./spawn.js";
 import { RunningTask, type Task } from "./task.js";
@@ -21,7 +23,7 @@ export function maxElo(): number {
 /** In a browser, `new Worker("pentachess.js")` for a project whose bundler moves and renames the files. */
 export function createUciWorker(): Worker {
   const worker = newBrowserWorker();
-  worker.postMessage(files(new URL("./pentachess.wasm", import.meta.url).href));
+  worker.postMessage({ kind: "files", sources: allSources() } satisfies Files);
   return worker;
 }
 
@@ -32,7 +34,8 @@ export class Engine {
   readonly #port: WorkerPort<Response, Files | Request> = startWorker();
   readonly #callers = new Map<number, Caller>();
   #lastId = 0;
-  #lastTask: Task<unknown, unknown> | undefined;
+  /** The tasks that have not ended, in the order in which they run. */
+  readonly #tasks: Task<unknown, unknown>[] = [];
   #ending: Error | undefined;
   #announceEnd: (cause: Error | null) => void = () => {};
 
@@ -40,7 +43,7 @@ export class Engine {
     this.closed = new Promise((resolve) => (this.#announceEnd = resolve));
     this.#port.listen((response) => this.#receive(response));
     this.#port.onFailure((cause) => this.#end(new Error(`the engine has failed: ${cause.message}`, { cause })));
-    this.#port.post(files(module));
+    this.#port.post({ kind: "files", sources: allSources(), module });
   }
 
   /** Starts an engine. It also does what `init` does. */
@@ -57,8 +60,8 @@ export class Engine {
 
   /** Changes the settings given, in their order, up to any that is refused. */
   async configure(settings: Settings): Promise<void> {
-    const given = Object.entries(settings).filter(([, value]) => value !== undefined);
-    const each = given.map(([name, value]) => toJson({ [name]: value }));
+    const given = Object.entries(checkObject("settings", settings)).filter(([, value]) => value !== undefined);
+    const each = given.map(([name, value]) => toJson("settings", { [name]: value }));
     await this.#start({ kind: "configure", settings: each }).result;
   }
 
@@ -69,18 +72,20 @@ export class Engine {
 
   /** Streams the lines as they are found. The result is null if there is no legal move. */
   search(board: Board, limits: Limits = {}): Task<Line, SearchResult | null> {
-    const isTimed = limits.moveTime !== undefined || limits.clock !== undefined;
-    return this.#start({ kind: "search", game: gameJson(board), limits: toJson(limits), isTimed });
+    return this.#start({ kind: "search", game: gameJson(board), limits: toJson("limits", limits) });
   }
 
-  /** Streams a verdict on each position, which gets `limits` to itself. The result is null if it is stopped. */
+  /**
+   * Streams a first verdict on each position, which gets `limits` to itself. The result has the final verdicts, and is
+   * null if the review is stopped.
+   */
   review(game: Board | PgnGame, limits: Limits): Task<Verdict, Review | null> {
-    const pgn = JSON.stringify("history" in game ? pgnGameOf(game) : game);
-    return this.#start({ kind: "review", game: pgn, limits: toJson(limits), isTimed: false });
+    const pgn = toJson("game", "history" in checkObject("game", game) ? pgnGameOf(game as Board) : game);
+    return this.#start({ kind: "review", game: pgn, limits: toJson("limits", limits) });
   }
 
   /** The exact value of every legal move, best first, or null outside the endgame tables. It stops no task. */
-  tableMoves(board: Board): Promise<Line[] | null> {
+  async tableMoves(board: Board): Promise<Line[] | null> {
     return this.#call({ kind: "tableMoves", game: gameJson(board) });
   }
 
@@ -95,17 +100,17 @@ export class Engine {
   }
 
   #start<Item, Result>(call: Call): Task<Item, Result> {
-    const before = this.#lastTask;
-    before?.stop();
-    const started = new RunningTask<Item, Result>(async (task) => {
-      await before?.result.catch(() => {});
-      const answer = this.#call<Result>(call, (item) => task.push(item as Item));
-      task.onStop = () => this.#port.post({ kind: "stop" });
-      if (task.isStopped) task.onStop();
-      return answer;
+    this.#tasks.at(-1)?.stop();
+    const task = new RunningTask<Item, Result>(async (running) => {
+      // No closure may hold the task before, or each would keep all the earlier ones alive.
+      await this.#tasks.at(-1)?.result.catch(() => {});
+      const answer = this.#call<Result>(call, (item) => running.push(item as Item));
+      running.onStop = () => this.#port.post({ kind: "stop" });
+      if (running.isStopped) running.onStop();
+      return answer.finally(() => this.#tasks.shift());
     });
-    this.#lastTask = started;
-    return started;
+    this.#tasks.push(task);
+    return task;
   }
 
   #call<Result>(call: Call, push?: Caller["push"]): Promise<Result> {
@@ -133,11 +138,4 @@ export class Engine {
     this.#callers.clear();
     this.#announceEnd(cause);
   }
-}
-
-/** JSON would turn NaN and Infinity into null, which means that there is no limit. */
-function toJson(data: object): string {
-  return JSON.stringify(data, (_, value) =>
-    typeof value === "number" && !Number.isFinite(value) ? `${value}` : value,
-  );
 }

@@ -1,20 +1,20 @@
 // What the typed API and its Worker say to each other. A GUI's messages are strings instead.
 
 import type { Reply } from "./module.js";
+import type { Source } from "./platform.js";
 
-/** The first message of an owner that knows where a bundler has put the files. */
+/** The first message of an owner that knows where the files are. It may have compiled the module already. */
 export interface Files {
   kind: "files";
-  module: WebAssembly.Module | string;
-  rest: string;
-  tables: string;
+  sources: Record<string, Source>;
+  module?: WebAssembly.Module;
 }
 
 /** Games, limits and settings are in JSON. Only `tableMoves`, `ping` and `stop` may come while another is unanswered. */
 export type Call =
   | { kind: "configure"; settings: string[] }
   | { kind: "newGame" | "ping" }
-  | { kind: "search" | "review"; game: string; limits: string; isTimed: boolean }
+  | { kind: "search" | "review"; game: string; limits: string }
   | { kind: "tableMoves"; game: string };
 
 export type Request = (Call & { id: number }) | { kind: "stop" };

@@ -2,7 +2,7 @@
 
 import * as glue from "../build/core_bg.js";
 import * as host from "./host.js";
-import { download, messageOf } from "./platform.js";
+import { download, loadFailure, type Source } from "./platform.js";
 
 /** With what Binaryen's Asyncify adds: a call can be unwound into a buffer, and later rewound from it. */
 export type Exports = WebAssembly.ModuleImports & {
@@ -16,44 +16,22 @@ export type Exports = WebAssembly.ModuleImports & {
 
 export type Reply<Value> = { value: Value } | { error: string };
 
-/** Calls a function that the first download lacks. */
-export type LateCall = (name: string, args: unknown[]) => unknown;
-
-/** What every part of the module imports. */
-export const HOST_IMPORTS: WebAssembly.Imports = { "./core_bg.js": glue, "../src/host.ts": host };
-
-export function loadFailure(address: string, cause: unknown): Error {
-  return new Error(`the engine could not be loaded from ${address}: ${messageOf(cause)}`, { cause });
-}
-
-export async function compile(address: string): Promise<WebAssembly.Module> {
+export async function compile(source: Source): Promise<WebAssembly.Module> {
   try {
     // Compiling the stream would need the right content type from the server.
-    return await WebAssembly.compile(await (await download(address)).arrayBuffer());
+    return await WebAssembly.compile(await download(source));
   } catch (cause) {
-    throw loadFailure(address, cause);
+    throw new Error(loadFailure("the engine", source, cause), { cause });
   }
 }
 
-export async function start(module: WebAssembly.Module, callLate: LateCall): Promise<Exports> {
-  const late = WebAssembly.Module.imports(module).filter((wanted) => wanted.module === "rest");
-  const rest = Object.fromEntries(late.map(({ name }) => [name, (...args: unknown[]) => callLate(name, args)]));
-  const exports = (await WebAssembly.instantiate(module, { ...HOST_IMPORTS, rest })).exports as Exports;
-  restoreNetworks(module, exports.memory);
+export async function start(module: WebAssembly.Module): Promise<Exports> {
+  const imports = { "./core_bg.js": glue, "../src/host.ts": host };
+  const exports = (await WebAssembly.instantiate(module, imports)).exports as Exports;
   glue.__wbg_set_wasm(exports);
   exports.__wbindgen_start();
   glue.setUp(Math.random());
   return exports;
-}
-
-/** Undoes what rust/glue/src/networks.rs did to make the download smaller. */
-export function restoreNetworks(module: WebAssembly.Module, memory: WebAssembly.Memory): void {
-  for (const section of WebAssembly.Module.customSections(module, "network")) {
-    const [address = 0, count = 0] = new Uint32Array(section);
-    const planes = new Int8Array(memory.buffer, address, 2 * count).slice();
-    const weights = new DataView(memory.buffer, address);
-    for (let at = 0; at < count; at++) weights.setInt16(2 * at, planes[at]! + 256 * planes[count + at]!, true);
-  }
 }
 
 export function valueOf<Value>(json: string): Value {

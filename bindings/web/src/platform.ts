@@ -10,24 +10,52 @@ export interface Port<In, Out> {
 // A page in Electron has both, and a bundler may supply a `process` of its own.
 export const isNode = typeof Worker === "undefined" && typeof globalThis.process?.getBuiltinModule === "function";
 
-export async function download(address: string): Promise<Response> {
-  if (isNode) {
-    return new Response(await process.getBuiltinModule("node:fs/promises").readFile(new URL(address)));
-  }
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(`the server answers ${response.status}`);
-  return response;
+/** A file's address, or its content. */
+export type Source = string | Uint8Array<ArrayBuffer>;
+
+/** An address as the page, or Node's working folder, means it. */
+export function absolute(address: string | URL): string {
+  const base = isNode ? process.getBuiltinModule("node:url").pathToFileURL("./") : location.href;
+  return new URL(address, globalThis.document?.baseURI ?? base).href;
 }
 
-/** The same without waiting for a turn, which browsers allow only in a Worker. */
-export function downloadNow(address: string): BufferSource {
-  if (isNode) return process.getBuiltinModule("node:fs").readFileSync(new URL(address));
-  const request = new XMLHttpRequest();
-  request.open("GET", address, false);
-  request.responseType = "arraybuffer";
-  request.send();
-  if (request.status !== 200) throw new Error(`the server answers ${request.status}`);
-  return request.response;
+/** After so long without a byte a download has failed, so that nothing waits for ever. */
+const STALL_SECONDS = 20;
+
+export async function download(source: Source): Promise<Uint8Array<ArrayBuffer>> {
+  if (typeof source !== "string") return source;
+  if (isNode && source.startsWith("file:"))
+    return process.getBuiltinModule("node:fs/promises").readFile(new URL(source));
+  const stall = new AbortController();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const watch = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stall.abort(), STALL_SECONDS * 1000);
+  };
+  const watched = new TransformStream({
+    transform(chunk, output) {
+      watch();
+      output.enqueue(chunk);
+    },
+  });
+  try {
+    watch();
+    const response = await fetch(source, { signal: stall.signal });
+    if (!response.ok) throw new Error(`the server answers ${response.status}`);
+    return await pipe(response, watched);
+  } catch (cause) {
+    throw stall.signal.aborted ? new Error(`nothing has arrived for ${STALL_SECONDS} seconds`) : cause;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export async function pipe(response: Response, transform: ReadableWritablePair): Promise<Uint8Array<ArrayBuffer>> {
+  return new Uint8Array(await new Response(response.body?.pipeThrough(transform)).arrayBuffer());
+}
+
+export function loadFailure(what: string, source: Source, cause: unknown): string {
+  return `${what} could not be loaded from ${typeof source === "string" ? source : "memory"}: ${messageOf(cause)}`;
 }
 
 export function messageOf(cause: unknown): string {

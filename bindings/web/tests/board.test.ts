@@ -43,6 +43,86 @@ test("checks and endings are known", () => {
   expect(new Board("chess", undefined, [...shuffle, ...shuffle]).outcome?.reason).toBe("threefold repetition");
 });
 
+test("a board reached move by move, or by taking moves back, is the one that the whole game gives", () => {
+  let seed = 1;
+  const pick = (count: number) => (seed = (seed * 48_271) % 2_147_483_647) % count;
+  const reasons = new Set<string | undefined>();
+  for (const { name } of variants()) {
+    let board = new Board(name);
+    for (let step = 0; step < 400; step++) {
+      // Going back to where a piece came from makes repetitions.
+      const back = board.legalMoves.find(({ from, to }) => board.history.at(-2)?.uci === to + from);
+      const move = (pick(3) > 0 && back) || board.legalMoves[pick(board.legalMoves.length || 1)];
+      board = move && pick(8) > 0 ? board.play(move.uci) : board.undo();
+      const whole = new Board(
+        name,
+        undefined,
+        board.history.map(({ uci }) => uci),
+      );
+      expect(JSON.stringify(board)).toBe(JSON.stringify(whole));
+      reasons.add(board.outcome?.reason);
+    }
+  }
+  expect([...reasons]).toContain("threefold repetition");
+});
+
+test("a move sends the module no more text in a long game than in a short one", () => {
+  const shuffle = (plies: number) => Array.from({ length: plies }, (_, ply) => ["Nf3", "Nf6", "Ng1", "Ng8"][ply % 4]!);
+  const { stringify } = JSON;
+  const [short, long] = [200, 20_000].map((plies) => {
+    const board = new Board("chess", undefined, shuffle(plies));
+    let sent = 0;
+    JSON.stringify = (data: unknown) => ((sent += stringify(data).length), stringify(data));
+    try {
+      board.play("e4").undo().whyIllegal("e5");
+    } finally {
+      JSON.stringify = stringify;
+    }
+    return sent;
+  });
+  expect(short).toBeGreaterThan(0);
+  expect(long).toBeLessThan(short! * 1.1);
+});
+
+test("a board can be cloned, and used behind a proxy", () => {
+  const board = new Board("gardner").play("b3");
+  expect(structuredClone(board).history).toEqual(board.history);
+  expect(new Proxy(board, {}).play("axb3").history).toHaveLength(2);
+});
+
+test("an argument of the wrong type is refused by name", () => {
+  const board = new Board("gardner");
+  const game = readPgn("1. b3 *", "gardner")[0] as PgnGame;
+  const calls: [string, (wrong: never) => unknown][] = [
+    ["variant", (wrong) => new Board(wrong)],
+    ["fen", (wrong) => new Board("gardner", wrong)],
+    ["move", (wrong) => new Board("gardner", undefined, wrong)],
+    ["move", (wrong) => new Board("gardner", undefined, [wrong])],
+    ["fen", (wrong) => Board.fromFen(wrong)],
+    ["preferred", (wrong) => Board.fromFen(board.fen, wrong)],
+    ["move", (wrong) => board.play(wrong)],
+    ["move", (wrong) => board.whyIllegal(wrong)],
+    ["tags", (wrong) => board.pgn(wrong)],
+    ["White", (wrong) => board.pgn({ White: wrong })],
+    ["PGN", (wrong) => readPgn(wrong)],
+    ["variant", (wrong) => readPgn("*", wrong)],
+    ["game", (wrong) => writePgn(wrong)],
+    ["preface", (wrong) => writePgn({ ...game, preface: wrong })],
+  ];
+  for (const wrong of [5, true, 5n, Symbol("s"), () => {}, [5], new Map(), "\ud83d"]) {
+    for (const [name, call] of calls) expect(() => call(wrong as never), `${call}`).toThrow(name);
+  }
+  expect(board.play("a3").history).toHaveLength(1);
+});
+
+test("input that would exhaust the module is refused", () => {
+  const game = readPgn("1. b3 *", "gardner")[0] as PgnGame;
+  let line = { preface: "", moves: game.moves };
+  for (let depth = 0; depth < 5000; depth++) line = { preface: "", moves: [{ ...game.moves[0]!, variations: [line] }] };
+  expect(() => writePgn({ ...game, ...line })).toThrow("nested more than 1000 levels");
+  expect(() => readPgn(new Uint8Array(33 << 20))).toThrow("limit of 32 MiB");
+});
+
 test("bad input throws its cause", () => {
   const board = new Board("gardner");
   expect(() => new Board("shogi" as "chess")).toThrow("unknown variant 'shogi'");
@@ -68,6 +148,28 @@ test("PGN keeps its tags, comments, glyphs and variations", () => {
   const again = readPgn(writePgn(game))[0] as PgnGame;
   expect({ ...again, tags: game.tags }).toEqual(game);
   expect(again.tags).toContainEqual(["White", '<b>Zoë "Z"']);
+});
+
+test("a file is read in its own encoding", () => {
+  const text = '[White "Müller"]\n\n1. b3 *\n';
+  const [clean] = readPgn(text, "gardner");
+  expect(readPgn(Buffer.from(text, "latin1"), "gardner")).toEqual([clean]);
+  expect(readPgn(new TextEncoder().encode(`\ufeff${text}\ufeff${text}\x1a`).buffer, "gardner")).toEqual([clean, clean]);
+});
+
+test("null moves, and the text round a bad move, survive reading and writing", () => {
+  const text =
+    "1. e4 e5 2. Nf3 (2. Bc4 -- 3. Qh5 {threat}) (2. Qh5 Nc6 3. Bc5 {typo} g6) ({a remark}) Nc6 * {last word}";
+  const game = readPgn(text, "chess")[0] as PgnGame;
+  expect(game.moves[2]?.variations[0]?.moves[1]).toMatchObject({ uci: "0000", san: "--" });
+  expect(game.warnings).toMatchObject([{ line: 1, error: expect.stringContaining("Bc5") }]);
+  const written = writePgn(game).replaceAll("\n", " ");
+  for (const kept of ["--", "threat", "typo", "a remark", "last word"]) expect(written).toContain(kept);
+});
+
+test("a preferred variant settles only what is ambiguous", () => {
+  const variantOf = (text: string) => (readPgn(text, { preferred: "gardner" })[0] as PgnGame).variant;
+  expect(["1. c3 *", "1. Nh3 *"].map(variantOf)).toEqual(["gardner", "chess"]);
 });
 
 test("the deepest variations that are read can be written", () => {

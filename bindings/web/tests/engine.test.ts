@@ -1,3 +1,5 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { expect } from "@playwright/test";
 import { Board, Engine, type Line, maxElo, type Settings } from "pentachess";
 import { nodesOf, test } from "./gui.js";
@@ -75,8 +77,8 @@ test("a review marks a mistake with the better line", async () => {
   const verdicts = [];
   for await (const verdict of blunder) verdicts.push(verdict);
   const review = await blunder.result;
-  expect(review?.verdicts).toEqual(verdicts);
-  expect(verdicts).toMatchObject([
+  expect(verdicts.map(({ ply }) => ply)).toEqual([0, 1, 2]);
+  expect(review?.verdicts).toMatchObject([
     { ply: 0, turn: "white", chances: 1, played: { move: { san: "Rb5+" }, lost: 0.5, judgement: "blunder" } },
     { ply: 1, turn: "black", chances: 0.5, played: { lost: 0, judgement: null } },
     { ply: 2, played: null },
@@ -104,6 +106,32 @@ test("bad input is refused with its cause, and the engine goes on", async () => 
   await expect(engine.search(board, { depth: -1 })[Symbol.asyncIterator]().next()).rejects.toThrow("-1");
   await expect(engine.review(board, {}).result).rejects.toThrow("a review needs a limit");
   expect(await engine.search(board, { clock: { remaining: -5 } }).result).not.toBeNull();
+});
+
+test("an argument of the wrong type is refused, and stops no task", async () => {
+  const board = new Board("gardner");
+  const endless = engine.search(board);
+  for (const wrong of [5, null, "depth", [], new Map(), () => {}] as never[]) {
+    expect(() => engine.search(wrong)).toThrow("board must be a Board");
+    expect(() => engine.search(board, wrong)).toThrow("limits must be an object");
+    expect(() => engine.review(wrong, { depth: 1 })).toThrow("game must be an object");
+    await expect(engine.tableMoves(wrong)).rejects.toThrow("board must be a Board");
+    await expect(engine.configure(wrong)).rejects.toThrow("settings must be an object");
+  }
+  for await (const line of endless) if (line.depth > 8) break;
+  expect((await endless.result)?.lines[0]?.depth).toBeGreaterThan(8);
+  await expect(engine.search(board, { depth: "5" as never }).result).rejects.toThrow(/^depth: .*"5"/);
+  await expect(engine.configure({ hash: null as never })).rejects.toThrow("hash");
+});
+
+test("a task that has ended is not kept", async () => {
+  setFlagsFromString("--expose-gc");
+  const board = new Board("gardner");
+  const tasks = Array.from({ length: 20 }, () => new WeakRef(engine.search(board, { depth: 1 })));
+  await engine.search(board, { depth: 1 }).result;
+  await engine.ping();
+  runInNewContext("gc")();
+  expect(tasks.filter((task) => task.deref())).toEqual([]);
 });
 
 test("terminate rejects all that is unanswered", async () => {

@@ -1,11 +1,11 @@
-//! The rules. JavaScript holds a game as its start and its moves, so it has nothing to free.
+//! The rules. JavaScript holds a game as plain data, so it has nothing to free.
 
-use pentachess::{Color, Game, Move, PieceKind, Position, Variant};
+use pentachess::{Game, Move, Position, Variant};
 use serde::Deserialize;
-use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
-use crate::{Answer, Refusal, reply};
+use crate::types::{self, BoardState, ByColor, Outcome, Piece, Step, VariantInfo};
+use crate::{Answer, Refusal, from_json, reply};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -15,8 +15,8 @@ struct GameRecord {
     moves: Vec<String>,
 }
 
-pub fn read_game(json: &str) -> Result<Game, Refusal> {
-    let record: GameRecord = serde_json::from_str(json)?;
+pub fn read_game(json: &str) -> Answer<Game> {
+    let record: GameRecord = from_json(json)?;
     let variant = record.variant.parse()?;
     let mut game = record.start_fen.map_or_else(|| Ok(Game::new(variant)), |fen| Game::from_fen(variant, &fen))?;
     for text in &record.moves {
@@ -25,82 +25,88 @@ pub fn read_game(json: &str) -> Result<Game, Refusal> {
     Ok(game)
 }
 
-pub fn read_move(position: &Position, text: &str) -> Result<Move, Refusal> {
+pub fn read_move(position: &Position, text: &str) -> Answer<Move> {
     let refusal = |_| Refusal(format!("'{text}' cannot be played: {}", position.why_illegal(text).unwrap_or_default()));
     position.parse_move(text).map_err(refusal)
 }
 
-pub fn color_name(color: Color) -> &'static str {
-    if color == Color::White { "white" } else { "black" }
+pub fn describe_move(position: &Position, mv: Move) -> Answer<types::Move> {
+    Ok(types::Move {
+        uci: mv.to_string(),
+        san: position.to_san(mv)?,
+        from: mv.from().into(),
+        to: mv.to().into(),
+        piece: position.piece_on(mv.from()).expect("a move that has a SAN is legal").kind().into(),
+        promotion: mv.promotion().map(Into::into),
+        captured: position.captured(mv).map(Into::into),
+    })
 }
 
-pub fn for_each_color<T: Into<Value>>(value: impl Fn(Color) -> T) -> Value {
-    [Color::White, Color::Black].map(|color| (color_name(color), value(color))).into_iter().collect()
+fn describe_state(game: &Game) -> Answer<BoardState> {
+    let position = game.position();
+    let pieces = position.occupied().into_iter().filter_map(|square| {
+        let piece = position.piece_on(square)?;
+        Some((square.into(), Piece { color: piece.color().into(), kind: piece.kind().into() }))
+    });
+    let outcome = game.outcome().map(|outcome| Outcome {
+        winner: outcome.winner().map(Into::into),
+        result: outcome.result().to_string(),
+        reason: outcome.reason(),
+    });
+    Ok(BoardState {
+        variant: game.variant().into(),
+        size: position.board().size(),
+        start_fen: game.start().fen(),
+        fen: position.fen(),
+        turn: position.side_to_move().into(),
+        move_number: position.fullmove_number(),
+        halfmove_clock: position.halfmove_clock(),
+        pieces: pieces.collect(),
+        legal_moves: position.legal_moves().iter().map(|&mv| describe_move(position, mv)).collect::<Answer<_>>()?,
+        kings: ByColor::of(|color| position.king(color).into()),
+        checkers: position.checkers().into_iter().map(Into::into).collect(),
+        outcome,
+        can_mate: ByColor::of(|color| position.can_mate(color)),
+    })
 }
 
-pub fn describe_move(position: &Position, mv: Move) -> Answer {
-    Ok(json!({
-        "uci": mv.to_string(),
-        "san": position.to_san(mv)?,
-        "from": mv.from().to_string(),
-        "to": mv.to().to_string(),
-        "piece": position.piece_on(mv.from()).map(|piece| piece.kind().name()),
-        "promotion": mv.promotion().map(PieceKind::name),
-        "captured": position.captured(mv).map(PieceKind::name),
-    }))
+/// The game's last position, and a step for each move but the first `known`.
+#[wasm_bindgen(js_name = describeGame)]
+pub fn describe_game(game: &str, known: usize) -> String {
+    reply(|| {
+        let game = read_game(game)?;
+        let steps = game.replay().skip(known).map(|(before, mv)| {
+            let after = before.play(mv)?;
+            Ok(Step { r#move: describe_move(&before, mv)?, fen: after.fen(), halfmove_clock: after.halfmove_clock() })
+        });
+        Ok((describe_state(&game)?, steps.collect::<Answer<Vec<_>>>()?))
+    })
 }
 
 #[wasm_bindgen]
 pub fn variants() -> String {
-    let describe = |variant: Variant| json!({ "name": variant.name(), "size": variant.board().size(), "startFen": variant.start_position().fen() });
-    reply(|| Ok(Variant::ALL.into_iter().map(describe).collect()))
+    let describe = |variant: Variant| VariantInfo {
+        name: variant.into(),
+        size: variant.board().size(),
+        start_fen: variant.start_position().fen(),
+    };
+    reply(|| Ok(Variant::ALL.map(describe)))
 }
 
 #[wasm_bindgen(js_name = variantOfFen)]
 pub fn variant_of_fen(fen: &str, preferred: Option<String>) -> String {
     reply(|| {
         let preferred = preferred.map(|name| name.parse()).transpose()?;
-        Ok(Variant::of_position(&Position::from_fen(fen)?, preferred).name().into())
-    })
-}
-
-#[wasm_bindgen(js_name = describeGame)]
-pub fn describe_game(game: &str) -> String {
-    reply(|| {
-        let game = read_game(game)?;
-        let position = game.position();
-        let pieces = position.occupied().into_iter().filter_map(|square| {
-            let piece = position.piece_on(square)?;
-            Some((square.to_string(), json!({ "color": color_name(piece.color()), "kind": piece.kind().name() })))
-        });
-        let outcome = game.outcome().map(|outcome| {
-            json!({ "winner": outcome.winner().map(color_name), "result": outcome.result(), "reason": outcome.reason() })
-        });
-        Ok(json!({
-            "variant": game.variant().name(),
-            "size": position.board().size(),
-            "startFen": game.start().fen(),
-            "fen": position.fen(),
-            "turn": color_name(position.side_to_move()),
-            "moveNumber": position.fullmove_number(),
-            "halfmoveClock": position.halfmove_clock(),
-            "history": game.replay().map(|(before, mv)| describe_move(&before, mv)).collect::<Answer>()?,
-            "pieces": pieces.collect::<Value>(),
-            "legalMoves": position.legal_moves().iter().map(|&mv| describe_move(position, mv)).collect::<Answer>()?,
-            "kings": for_each_color(|color| position.king(color).to_string()),
-            "checkers": position.checkers().into_iter().map(|square| square.to_string()).collect::<Value>(),
-            "outcome": outcome,
-            "canMate": for_each_color(|color| position.can_mate(color)),
-        }))
+        Ok(Variant::of_position(&Position::from_fen(fen)?, preferred).name())
     })
 }
 
 #[wasm_bindgen(js_name = whyIllegal)]
 pub fn why_illegal(game: &str, text: &str) -> String {
-    reply(|| Ok(read_game(game)?.position().why_illegal(text).into()))
+    reply(|| Ok(read_game(game)?.position().why_illegal(text)))
 }
 
 #[wasm_bindgen(js_name = explainCheck)]
 pub fn explain_check(game: &str) -> String {
-    reply(|| Ok(read_game(game)?.position().explain_check().into()))
+    reply(|| Ok(read_game(game)?.position().explain_check()))
 }

@@ -1,122 +1,70 @@
-//! The engine with typed settings, limits and reports. A task emits `{"item": ...}` any number of times, and
-//! then its answer.
+//! The engine with typed settings and limits, and its tasks: searches and reviews.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use pentachess::{
-    Bound, Clock, Engine, Limits, Line, Position, Report, Score, Search, SearchResult, Setting, Tablebases,
-};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use pentachess::{Clock, Engine, Host, Limits, PgnGame, Position, Report, Review, Search, Setting, Tablebases};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::board::{describe_move, read_game, read_move};
+use crate::board::{read_game, read_move};
 use crate::host::{self, WebHost};
 use crate::pgn::read_pgn_game;
-use crate::{Answer, Refusal, reply, review};
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum SettingRecord {
-    Elo(Option<u32>),
-    Seed(Option<u64>),
-    Style(String),
-    Level(u32),
-    MultiPv(u32),
-    Hash(u32),
-    MoveOverhead(f64),
-    Tables(bool),
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-struct LimitsRecord {
-    depth: Option<u32>,
-    nodes: Option<u64>,
-    move_time: Option<f64>,
-    clock: Option<ClockRecord>,
-    mate: Option<u32>,
-    infinite: bool,
-    search_moves: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct ClockRecord {
-    remaining: f64,
-    #[serde(default)]
-    increment: f64,
-    moves_to_go: Option<u32>,
-}
+use crate::reports::{describe_line, describe_lines, describe_result, describe_review, describe_verdict};
+use crate::{Answer, Refusal, Reply, from_json, reply, types};
 
 /// A clock that has run out counts as empty.
 fn milliseconds(count: f64) -> Duration {
     Duration::from_micros((count * 1000.0) as u64)
 }
 
-fn read_limits(json: &str, position: &Position) -> Result<Limits, Refusal> {
-    let record: LimitsRecord = serde_json::from_str(json)?;
+fn read_limits(json: &str, position: &Position) -> Answer<Limits> {
+    let given: types::Limits = from_json(json)?;
     let mut limits = Limits::default();
-    (limits.depth, limits.nodes, limits.mate) = (record.depth, record.nodes, record.mate);
-    limits.infinite = record.infinite;
-    limits.move_time = record.move_time.map(milliseconds);
-    limits.clock = record.clock.map(|clock| Clock {
+    (limits.depth, limits.nodes, limits.mate) = (given.depth, given.nodes, given.mate);
+    limits.infinite = given.infinite;
+    limits.move_time = given.move_time.map(milliseconds);
+    limits.clock = given.clock.map(|clock| Clock {
         remaining: milliseconds(clock.remaining),
         increment: milliseconds(clock.increment),
         moves_to_go: clock.moves_to_go,
     });
-    limits.search_moves = record.search_moves.iter().map(|text| read_move(position, text)).collect::<Result<_, _>>()?;
+    limits.search_moves = given.search_moves.iter().map(|text| read_move(position, text)).collect::<Answer<_>>()?;
     Ok(limits)
 }
 
-fn describe_line(root: &Position, line: &Line) -> Answer {
-    let (mut position, mut san) = (*root, Vec::new());
-    for &mv in &line.pv {
-        san.push(position.to_san(mv)?);
-        position = position.play(mv)?;
+fn read_settings(json: &str) -> Answer<impl Iterator<Item = Setting>> {
+    let types::Settings { elo, seed, style, level, multi_pv, hash, move_overhead, tables } = from_json(json)?;
+    let settings = [
+        elo.map(Setting::Elo),
+        seed.map(Setting::Seed),
+        style.map(|name| name.0.parse()).transpose()?.map(Setting::Style),
+        level.map(Setting::Level),
+        multi_pv.map(Setting::MultiPv),
+        hash.map(Setting::Hash),
+        move_overhead.map(milliseconds).map(Setting::MoveOverhead),
+        tables.map(Setting::UseTables),
+    ];
+    Ok(settings.into_iter().flatten())
+}
+
+fn emit_item(item: Answer<impl Serialize>) {
+    host::emit(&Reply::to_json(item, Reply::Item));
+}
+
+/// Emits each verdict as it is found. There is no review if the host is interrupted.
+fn review(engine: &mut Engine, pgn: PgnGame, limits: &Limits, host: &WebHost) -> Answer<Option<types::Review>> {
+    let mut verdicts = Vec::new();
+    for verdict in engine.review(&pgn.game, limits) {
+        if host.is_interrupted() {
+            return Ok(None);
+        }
+        emit_item(describe_verdict(verdicts.len(), &verdict));
+        verdicts.push(verdict);
     }
-    let (unit, value) = match line.score {
-        Score::Centipawns(centipawns) => ("cp", centipawns),
-        Score::Mate(moves) => ("mate", moves),
-    };
-    let bound = match line.bound {
-        Bound::Exact => "exact",
-        Bound::Lower => "lower",
-        Bound::Upper => "upper",
-    };
-    Ok(json!({
-        "rank": line.rank,
-        "depth": line.depth,
-        "selectiveDepth": line.selective_depth,
-        "score": { "unit": unit, "value": value },
-        "bound": bound,
-        "chances": line.chances(),
-        "wdl": { "wins": line.wdl.wins, "draws": line.wdl.draws, "losses": line.wdl.losses },
-        "pv": line.pv.iter().map(ToString::to_string).collect::<Value>(),
-        "san": san,
-        "nodes": line.progress.nodes,
-        "time": line.progress.time.as_millis() as u64,
-    }))
-}
-
-pub fn describe_lines(root: &Position, lines: &[Line]) -> Answer {
-    lines.iter().map(|line| describe_line(root, line)).collect()
-}
-
-fn describe_result(root: &Position, result: &SearchResult, notes: &[String]) -> Answer {
-    Ok(json!({
-        "best": describe_move(root, result.best)?,
-        "ponder": result.ponder.map(|mv| mv.to_string()),
-        "lines": describe_lines(root, &result.lines)?,
-        "notes": notes,
-    }))
-}
-
-pub fn emit_item(item: Answer) {
-    host::emit(&item.map_or_else(|refusal| reply(|| Err(refusal)), |item| json!({ "item": item }).to_string()));
+    describe_review(&Review::from_iter(verdicts), pgn).map(Some)
 }
 
 /// It must be given one task at a time, as nothing here can wait for another to end.
@@ -136,20 +84,8 @@ impl TypedEngine {
         Self { engine: Rc::new(host.new_engine().into()), search: None, host }
     }
 
-    pub fn set(&mut self, setting: &str) -> String {
-        reply(|| {
-            self.engine.borrow_mut().set(match serde_json::from_str(setting)? {
-                SettingRecord::Elo(elo) => Setting::Elo(elo),
-                SettingRecord::Seed(seed) => Setting::Seed(seed),
-                SettingRecord::Style(name) => Setting::Style(name.parse()?),
-                SettingRecord::Level(level) => Setting::Level(level),
-                SettingRecord::MultiPv(count) => Setting::MultiPv(count),
-                SettingRecord::Hash(megabytes) => Setting::Hash(megabytes),
-                SettingRecord::MoveOverhead(time) => Setting::MoveOverhead(milliseconds(time)),
-                SettingRecord::Tables(on) => Setting::UseTables(on),
-            })?;
-            Ok(Value::Null)
-        })
+    pub fn set(&mut self, settings: &str) -> String {
+        reply(|| Ok(read_settings(settings)?.try_for_each(|setting| self.engine.borrow_mut().set(setting))?))
     }
 
     #[wasm_bindgen(js_name = newGame)]
@@ -165,13 +101,14 @@ impl TypedEngine {
             let report = move |report| match report {
                 Report::Line(line) => emit_item(describe_line(&root, &line)),
                 Report::Note(text) | Report::Problem(text) => notes.push(text),
-                Report::Finished(None) => host::emit(&reply(|| Ok(Value::Null))),
-                Report::Finished(Some(result)) => host::emit(&reply(|| describe_result(&root, &result, &notes))),
+                Report::Finished(result) => {
+                    host::emit(&reply(|| result.map(|result| describe_result(&root, &result, &notes)).transpose()));
+                }
                 _ => {}
             };
             self.host.set_interrupted(false);
             self.search = Some(engine.go(read_limits(limits, &root)?, report)?);
-            Ok(Value::Null)
+            Ok(())
         })
     }
 
@@ -185,9 +122,9 @@ impl TypedEngine {
             self.host.set_interrupted(false);
             let (engine, web_host) = (Rc::clone(&self.engine), Arc::clone(&self.host));
             host::queue(Box::new(move || {
-                host::emit(&reply(|| review::run(&mut engine.borrow_mut(), pgn, &limits, &*web_host)));
+                host::emit(&reply(|| review(&mut engine.borrow_mut(), pgn, &limits, &web_host)));
             }));
-            Ok(Value::Null)
+            Ok(())
         })
     }
 
@@ -201,9 +138,7 @@ impl TypedEngine {
 pub fn table_moves(game: &str) -> String {
     reply(|| {
         let game = read_game(game)?;
-        Tablebases::built_in()
-            .rank_moves(&game)
-            .map_or(Ok(Value::Null), |lines| describe_lines(game.position(), &lines))
+        Tablebases::built_in().rank_moves(&game).map(|lines| describe_lines(game.position(), &lines)).transpose()
     })
 }
 

@@ -10,17 +10,20 @@ use std::time::Duration;
 use pentachess::{Engine, Host, Tablebases, Variant};
 use wasm_bindgen::prelude::*;
 
+/// The number of the tables' file. That of a network is the size of its board.
+const TABLES: i32 = 0;
+
 #[wasm_bindgen(raw_module = "../src/host.ts")]
 extern "C" {
     fn now() -> f64;
     /// May suspend the job.
     fn pause();
-    /// May suspend the job.
-    #[wasm_bindgen(js_name = awaitTables)]
-    fn await_tables() -> bool;
-    #[wasm_bindgen(js_name = takeTables)]
-    fn take_tables() -> Vec<u8>;
-    /// Hands over a line of UCI, or a task's report in JSON.
+    /// May suspend the job. Returns whether the file has arrived.
+    #[wasm_bindgen(js_name = awaitFile)]
+    fn await_file(file: i32) -> bool;
+    #[wasm_bindgen(js_name = takeFile)]
+    fn take_file(file: i32) -> Vec<u8>;
+    /// Hands over a line of UCI, or one of many replies in JSON.
     pub fn emit(text: &str);
     #[wasm_bindgen(js_name = notePanic)]
     fn note_panic(message: &str);
@@ -68,12 +71,17 @@ pub fn queue(job: Box<dyn FnOnce()>) {
     JOBS.with_borrow_mut(|jobs| jobs.push_back(job));
 }
 
+fn fetch(file: i32) -> Option<Vec<u8>> {
+    await_file(file).then(|| take_file(file))
+}
+
 /// WebAssembly has no entropy of its own, so without `seed` a weak level would play the same game every time.
 #[wasm_bindgen(js_name = setUp)]
 pub fn set_up(seed: f64) {
     std::panic::set_hook(Box::new(|panic| note_panic(&panic.to_string())));
     fastrand::seed(seed.to_bits());
-    Tablebases::supply_built_in(|| await_tables().then(take_tables));
+    Tablebases::supply_built_in(|| fetch(TABLES));
+    pentachess::supply_networks(|board| fetch(board.size().into()));
 }
 
 /// Runs the oldest job, and returns whether there was one.

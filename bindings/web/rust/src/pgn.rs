@@ -1,116 +1,86 @@
 //! PGN as a tree of plain data.
 
-use pentachess::{Color, Game, GameResult, Move, PgnGame, Position};
-use serde::Deserialize;
-use serde_json::json;
+use pentachess::{Game, Move, PgnGame, PgnReader, Position, ReadError, TextLines};
 use wasm_bindgen::prelude::*;
 
 use crate::board::read_move;
-use crate::{Answer, Refusal, reply};
+use crate::types::{self, GameResult, PgnError, PgnLine, PgnMove};
+use crate::{Answer, Refusal, from_json, host, reply};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct PgnRecord {
-    tags: Vec<(String, String)>,
-    variant: String,
-    start_fen: String,
-    result: String,
-    preface: String,
-    moves: Vec<MoveRecord>,
-}
+const NULL_MOVE_UCI: &str = "0000";
+const NULL_MOVE_SAN: &str = "--";
 
-#[derive(Deserialize)]
-struct MoveRecord {
-    uci: String,
-    comment: String,
-    glyphs: Vec<u8>,
-    variations: Vec<LineRecord>,
-}
-
-#[derive(Deserialize)]
-struct LineRecord {
-    preface: String,
-    moves: Vec<MoveRecord>,
-}
-
-pub fn read_pgn_game(json: &str) -> Result<PgnGame, Refusal> {
-    let mut reader = serde_json::Deserializer::from_str(json);
-    // Its usual limit would refuse variations that the core reads.
-    reader.disable_recursion_limit();
-    let record = PgnRecord::deserialize(&mut reader)?;
-    let mut game = Game::from_fen(record.variant.parse()?, &record.start_fen)?;
-    for mv in read_moves(*game.start(), &record.moves)? {
-        game.play(mv)?;
-    }
-    let mut pgn = PgnGame::new(game);
-    let results = [GameResult::Win(Color::White), GameResult::Win(Color::Black), GameResult::Draw, GameResult::Unknown];
-    let result = results.into_iter().find(|result| result.to_string() == record.result);
-    pgn.result = result.ok_or_else(|| Refusal(format!("'{}' is not 1-0, 0-1, 1/2-1/2 or *", record.result)))?;
-    pgn.tags = record.tags;
-    add_notes(&mut pgn, LineRecord { preface: record.preface, moves: record.moves })?;
+pub fn read_pgn_game(json: &str) -> Answer<PgnGame> {
+    let types::PgnGame { tags, variant, start_fen, result, preface, moves, .. } = from_json(json)?;
+    let mut pgn = PgnGame::new(Game::from_fen(variant.0.parse()?, &start_fen)?);
+    add_moves(&mut pgn, PgnLine { preface, moves })?;
+    pgn.result = result.0.parse()?;
+    pgn.tags = tags;
     Ok(pgn)
 }
 
-fn read_moves(mut position: Position, records: &[MoveRecord]) -> Result<Vec<Move>, Refusal> {
-    let read = |record: &MoveRecord| {
-        let mv = read_move(&position, &record.uci)?;
-        position = position.play(mv)?;
-        Ok(mv)
-    };
-    records.iter().map(read).collect()
-}
-
-fn add_notes(line: &mut PgnGame, record: LineRecord) -> Result<(), Refusal> {
-    line.preface = record.preface;
-    let positions: Vec<Position> = line.game.replay().map(|(before, _)| before).collect();
-    for (ply, mv) in record.moves.into_iter().enumerate() {
+fn add_moves(line: &mut PgnGame, given: PgnLine) -> Answer<()> {
+    line.preface = given.preface;
+    for (ply, mv) in given.moves.into_iter().enumerate() {
+        if [NULL_MOVE_UCI, NULL_MOVE_SAN].contains(&mv.uci.as_str()) {
+            line.push(None).map_err(|_| Refusal("a side that is in check cannot make a null move".into()))?;
+        } else {
+            line.push(Some(read_move(&line.end(), &mv.uci)?))?;
+        }
         line.comments.push(mv.comment);
         mv.glyphs.into_iter().for_each(|glyph| line.add_glyph(ply, glyph));
-        for variation in mv.variations.into_iter().filter(|variation| !variation.moves.is_empty()) {
-            add_notes(line.add_variation(ply, &read_moves(positions[ply], &variation.moves)?)?, variation)?;
+        for variation in mv.variations {
+            add_moves(line.add_variation(ply, &[])?, variation)?;
         }
     }
     Ok(())
 }
 
-pub fn describe_pgn_game(pgn: &PgnGame) -> Answer {
-    Ok(json!({
-        "tags": pgn.tags,
-        "variant": pgn.game.variant().name(),
-        "startFen": pgn.game.start().fen(),
-        "result": pgn.result.to_string(),
-        "preface": pgn.preface,
-        "moves": describe_moves(pgn)?,
-    }))
+pub fn describe_pgn_game(pgn: &PgnGame) -> Answer<types::PgnGame> {
+    let PgnLine { preface, moves } = describe_line(pgn)?;
+    let warnings = pgn.warnings.iter().map(|warning| PgnError { line: warning.line, error: warning.cause.clone() });
+    Ok(types::PgnGame {
+        tags: pgn.tags.clone(),
+        variant: pgn.game.variant().into(),
+        start_fen: pgn.game.start().fen(),
+        result: GameResult(pgn.result.to_string()),
+        preface,
+        moves,
+        warnings: warnings.collect(),
+    })
 }
 
-fn describe_moves(line: &PgnGame) -> Answer {
-    let describe_variation = |line: &PgnGame| Ok(json!({ "preface": line.preface, "moves": describe_moves(line)? }));
-    let describe = |(ply, (before, mv)): (usize, (Position, Move))| {
-        Ok(json!({
-            "uci": mv.to_string(),
-            "san": before.to_san(mv)?,
-            "comment": line.comments.get(ply).map_or("", String::as_str),
-            "glyphs": line.glyphs(ply),
-            "variations": line.variations(ply).iter().map(describe_variation).collect::<Answer>()?,
-        }))
+fn describe_line(line: &PgnGame) -> Answer<PgnLine> {
+    let describe = |(ply, (before, mv)): (usize, (Position, Option<Move>))| {
+        Ok(PgnMove {
+            uci: mv.map_or(NULL_MOVE_UCI.into(), |mv| mv.to_string()),
+            san: Some(mv.map_or(Ok(NULL_MOVE_SAN.into()), |mv| before.to_san(mv))?),
+            comment: line.comments.get(ply).cloned().unwrap_or_default(),
+            glyphs: line.glyphs(ply).to_vec(),
+            variations: line.variations(ply).iter().map(describe_line).collect::<Answer<_>>()?,
+        })
     };
-    line.game.replay().enumerate().map(describe).collect()
+    let moves = line.replay().enumerate().map(describe).collect::<Answer<_>>()?;
+    Ok(PgnLine { preface: line.preface.clone(), moves })
 }
 
+/// Emits each game as it is read, so that the module's memory need not hold them all.
 #[wasm_bindgen(js_name = readPgn)]
-pub fn read_pgn(text: &str, variant: Option<String>) -> String {
+pub fn read_pgn(bytes: &[u8], variant: Option<String>, preferred: Option<String>) -> String {
     reply(|| {
-        let games = PgnGame::parse_all(text, variant.map(|name| name.parse()).transpose()?);
-        let describe = |read: Result<PgnGame, pentachess::PgnError>| match read {
-            Ok(pgn) => describe_pgn_game(&pgn),
-            Err(error) => Ok(json!({ "line": error.line, "error": error.cause })),
-        };
-        games.map(describe).collect()
+        let parse = |name: Option<String>| name.map(|name| name.parse()).transpose();
+        for record in PgnReader::new(TextLines::new(bytes), parse(variant)?).preferring(parse(preferred)?) {
+            host::emit(&match record {
+                Ok(record) => reply(|| describe_pgn_game(&record.into_pgn())),
+                Err(ReadError::Bad { line, cause }) => reply(|| Ok(PgnError { line, error: cause })),
+                Err(failure) => return Err(failure.into()),
+            });
+        }
+        Ok(())
     })
 }
 
 #[wasm_bindgen(js_name = writePgn)]
 pub fn write_pgn(game: &str) -> String {
-    reply(|| Ok(read_pgn_game(game)?.to_string().into()))
+    reply(|| Ok(read_pgn_game(game)?.to_string()))
 }

@@ -2,10 +2,9 @@
 
 import { explainTrap } from "../host.js";
 import type { Files, Request } from "../messages.js";
-import { compile, type Exports, start } from "../module.js";
+import { compile, start } from "../module.js";
 import { messageOf, portToOwner, workerAddress } from "../platform.js";
-import { Rest } from "./rest.js";
-import { Tables } from "./tables.js";
+import { DataFiles } from "./data.js";
 import { serveTyped } from "./typed.js";
 import { serveUci } from "./uci.js";
 
@@ -16,21 +15,18 @@ let loading: ReturnType<typeof load> | undefined;
 let speaksUci = false;
 let hasFailed = false;
 
-function beside(name: string): string {
-  return new URL(name, workerAddress()).href;
-}
-
 async function load(files: Files | undefined) {
-  const module = files?.module ?? beside("pentachess.wasm");
-  const compiled = typeof module === "string" ? await compile(module) : module;
-  const rest = new Rest(files?.rest ?? beside("pentachess-rest.wasm"), compiled);
-  const exports: Exports = await start(compiled, (name, args) => rest.call(exports, name, args));
-  const tables = new Tables(files?.tables ?? beside("pentachess.tables"));
+  const sourceOf = (name: string) => files?.sources[name] ?? new URL(name, workerAddress()).href;
+  const data = new DataFiles(sourceOf);
+  const variant = new URL(workerAddress()).searchParams.get("variant");
+  // The first move will probably need it, so it comes beside the module.
+  if (!variant) void data.network(5).fetch();
+  const exports = await start(files?.module ?? (await compile(sourceOf("pentachess.wasm"))));
   let uci: ReturnType<typeof serveUci> | undefined;
   let typed: ReturnType<typeof serveTyped> | undefined;
   return (message: Message) => {
-    if (speaksUci) return (uci ??= serveUci({ exports, rest, tables }, port))(String(message));
-    return (typed ??= serveTyped({ exports, rest, tables }, port))(message as Request);
+    if (speaksUci) return (uci ??= serveUci(exports, data, port, variant))(String(message));
+    return (typed ??= serveTyped(exports, data, port))(message as Request);
   };
 }
 

@@ -2,18 +2,50 @@
 
 import { tableMoves, TypedEngine } from "../../build/core_bg.js";
 import type { Request, Response } from "../messages.js";
-import type { Reply } from "../module.js";
+import type { Exports, Reply } from "../module.js";
 import type { Port } from "../platform.js";
-import { Jobs, type Parts } from "./jobs.js";
+import type { Limits, SearchResult } from "../types.js";
+import type { DataFile, DataFiles } from "./data.js";
+import { Jobs, patienceFor } from "./jobs.js";
 
 const DONE = { value: null };
 
-export function serveTyped(parts: Parts, port: Port<unknown, Response>) {
-  const { tables } = parts;
+/** The search or review that is running. */
+interface Task {
+  id: number;
+  isReview: boolean;
+  isStopped: boolean;
+  /** What it has gone without. */
+  notes: string[];
+  /** Why it cannot go on. */
+  error?: string;
+}
+
+export function serveTyped(exports: Exports, files: DataFiles, port: Port<unknown, Response>) {
   const engine = TypedEngine.open();
-  let taskId = 0;
-  const emit = (json: string) => port.post({ id: taskId, ...JSON.parse(json) });
-  const jobs = new Jobs(parts, { emit, afterJob() {} });
+  const jobs = new Jobs(exports, files, { emit, onMissing, afterJob() {} });
+  let task: Task;
+  /** Set when `tableMoves`, which is no job, reaches the tables in vain. */
+  let wantsTables = false;
+
+  function emit(json: string): void {
+    const reply: { item: unknown } | Reply<Partial<SearchResult> | null> = JSON.parse(json);
+    if ("value" in reply) reply.value?.notes?.push(...task.notes);
+    if (task.error === undefined) port.post({ id: task.id, ...reply });
+    else if (!("item" in reply)) port.post({ id: task.id, error: task.error });
+  }
+
+  /** A search can do without the tables, but not without its network. A review needs both. */
+  function onMissing(file: DataFile, isInJob: boolean): void {
+    if (!isInJob) {
+      wantsTables = true;
+    } else if (file.problem && !task.isStopped && (task.isReview || file !== files.tables)) {
+      task.error ??= file.problem;
+      engine.stop();
+    } else {
+      task.notes.push([file.problem, files.consequenceOf(file)].filter(Boolean).join("; "));
+    }
+  }
 
   function configure(settings: string[]): Reply<null> {
     for (const setting of settings) {
@@ -24,19 +56,18 @@ export function serveTyped(parts: Parts, port: Port<unknown, Response>) {
   }
 
   async function rankMoves(game: string): Promise<Reply<unknown>> {
-    tables.allowRetry();
-    // Only a position that they cover makes the first call ask for the tables.
-    const asked = tables.timesAsked;
+    wantsTables = false;
     const reply: Reply<unknown> = JSON.parse(tableMoves(game));
-    if (tables.timesAsked === asked) return reply;
-    await tables.fetch();
-    return tables.problem ? { error: tables.problem } : JSON.parse(tableMoves(game));
+    if (!wantsTables) return reply;
+    await files.tables.fetch();
+    return files.tables.problem ? { error: files.tables.problem } : JSON.parse(tableMoves(game));
   }
 
   return async (request: Request): Promise<void> => {
     switch (request.kind) {
       case "stop":
-        jobs.setHurry(true);
+        if (task) task.isStopped = true;
+        jobs.setPatience(0);
         return engine.stop();
       case "configure":
         return port.post({ id: request.id, ...configure(request.settings) });
@@ -49,10 +80,12 @@ export function serveTyped(parts: Parts, port: Port<unknown, Response>) {
         return port.post({ id: request.id, ...(await rankMoves(request.game)) });
       case "search":
       case "review": {
-        taskId = request.id;
-        jobs.setHurry(request.isTimed);
+        task = { id: request.id, isReview: request.kind === "review", isStopped: false, notes: [] };
         const started: Reply<null> = JSON.parse(engine[request.kind](request.game, request.limits));
-        return "error" in started ? port.post({ id: request.id, ...started }) : jobs.run();
+        if ("error" in started) return port.post({ id: request.id, ...started });
+        const { moveTime, clock }: Limits = task.isReview ? {} : JSON.parse(request.limits);
+        jobs.setPatience(patienceFor(typeof moveTime === "number", clock ? [clock.remaining] : []));
+        return jobs.run();
       }
     }
   };

@@ -1,28 +1,53 @@
-// The Worker as a GUI sees it: lines of UCI in and out.
+// The Worker as a GUI sees it: lines of UCI in and out. The session reads the commands; they are looked at here only
+// to decide which files to fetch, and how long to wait for them.
 
-import { UciSession } from "../../build/core_bg.js";
-import { type Port, workerAddress } from "../platform.js";
-import { Jobs, type Parts } from "./jobs.js";
+import { UciSession, variants } from "../../build/core_bg.js";
+import { type Exports, valueOf } from "../module.js";
+import type { Port } from "../platform.js";
+import type { VariantInfo } from "../types.js";
+import type { DataFiles } from "./data.js";
+import { Jobs, patienceFor } from "./jobs.js";
 
-export function serveUci(parts: Parts, port: Port<unknown, string>) {
+/** `eval` is no job and cannot be suspended, so it is held back, for at most this long, until its network is here. */
+const EVAL_PATIENCE_MS = 1000;
+
+function patienceOf(go: string): number {
+  const clocks = Array.from(go.matchAll(/\b[wb]time\s+(-?\d+)/gi), ([, remaining]) => Number(remaining));
+  return patienceFor(/\bmovetime\b/i.test(go), clocks);
+}
+
+/** `variant` is for a GUI that has never heard of variants, and in which only the file's name can be changed. */
+export function serveUci(exports: Exports, files: DataFiles, port: Port<unknown, string>, variant: string | null) {
   const session = UciSession.open();
-  const jobs = new Jobs(parts, {
+  const jobs = new Jobs(exports, files, {
     emit: port.post,
-    afterJob(tableProblem) {
-      if (tableProblem) port.post(`info string ERROR: ${tableProblem}`);
-      session.poll();
+    onMissing(file) {
+      if (file.problem) port.post(`info string ERROR: ${file.problem}`);
+      port.post(`info string ${files.consequenceOf(file)}`);
     },
+    afterJob: () => session.poll(),
   });
-  // For a GUI that has never heard of variants, and in which only the file's name can be changed.
-  const variant = new URL(workerAddress()).searchParams.get("variant");
-  if (variant) session.send(`setoption name UCI_Variant value ${variant}`);
-  return async (lines: string): Promise<void> => {
-    for (const line of lines.split("\n")) {
-      // This only decides whether to wait for the tables. The session reads the command.
-      if (/\b(go|stop|quit)\b/i.test(line)) jobs.setHurry(/\b(stop|quit|[wb]time|movetime)\b/i.test(line));
-      session.send(line.replace(/\r$/, ""));
+  let network = files.network(5);
+
+  async function send(line: string): Promise<void> {
+    const name = /\bUCI_Variant\s+value\s+(\S+)/i.exec(line)?.[1]?.toLowerCase();
+    const chosen = name && valueOf<VariantInfo[]>(variants()).find((known) => known.name === name);
+    if (chosen) void (network = files.network(chosen.size)).fetch();
+    if (/^\s*(stop|quit)\b/i.test(line)) jobs.setPatience(0);
+    if (/^\s*go\b/i.test(line)) jobs.setPatience(patienceOf(line));
+    if (/^\s*eval\b/i.test(line) && !network.bytes) {
+      await Promise.race([network.fetch(), new Promise((resolve) => setTimeout(resolve, EVAL_PATIENCE_MS))]);
     }
-    await jobs.run();
+    session.send(line);
+  }
+
+  let sent = variant ? send(`setoption name UCI_Variant value ${variant}`) : Promise.resolve();
+  return async (lines: string): Promise<void> => {
+    const answers = lines.split(/\r?\n/).map((line) => {
+      sent = sent.then(() => send(line));
+      return sent.then(() => jobs.run());
+    });
+    await Promise.all(answers);
     if (session.isOver()) port.close();
   };
 }

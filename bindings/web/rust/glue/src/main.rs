@@ -1,40 +1,62 @@
-//! The steps of the build that need a library of Rust's.
+//! Runs wasm-bindgen, and marks the functions that never return.
 
-mod networks;
-mod split;
-
-use std::fs;
+use std::collections::HashSet;
 
 use anyhow::bail;
+use walrus::ir::{Instr, InstrSeq, Visitor, dfs_in_order};
+use walrus::{ElementItems, ExportItem, FunctionId, Module};
 use wasm_bindgen_cli_support::Bindgen;
 
-const USAGE: &str = "give `bind MODULE FOLDER`, or `split MODULE FOLDER LATE_NAMES FIRST_NETWORK LATE_NETWORK...`";
+/// The functions that some caller expects to return: a call that does not is followed by a trap.
+#[derive(Default)]
+struct Returning(HashSet<FunctionId>);
 
-/// Runs wasm-bindgen, and names each function as the source does, for the later steps to choose by.
-fn bind(module: &str, folder: &str) -> anyhow::Result<()> {
-    let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).out_name("core").bundler(true)?.typescript(true).demangle(false);
-    let mut output = bindgen.generate_output()?;
-    for name in output.wasm_mut().funcs.iter_mut().filter_map(|function| function.name.as_mut()) {
-        *name = format!("{:#}", rustc_demangle::demangle(name));
+impl Visitor<'_> for Returning {
+    fn start_instr_seq(&mut self, block: &InstrSeq) {
+        for (at, (instruction, _)) in block.iter().enumerate() {
+            if let Instr::Call(call) = instruction
+                && !matches!(block.get(at + 1), Some((Instr::Unreachable(_), _)))
+            {
+                self.0.insert(call.func);
+            }
+        }
     }
-    output.emit(folder)
+}
+
+/// Puts `mark` before the name of each function that runs only on the way to a trap, as those of a panic do.
+///
+/// Asyncify must assume that any call through a pointer may pause, and a panic makes such calls. Unless it is told to
+/// leave these functions out, it takes every bounds check in the search for a place to pause.
+fn mark_diverging(module: &mut Module, mark: &str) {
+    let mut returning = Returning::default();
+    for (_, function) in module.funcs.iter_local() {
+        dfs_in_order(&mut returning, function, function.entry_block());
+    }
+    // Nothing is known of the callers of these.
+    for element in module.elements.iter() {
+        match &element.items {
+            ElementItems::Functions(functions) => returning.0.extend(functions),
+            ElementItems::Expressions(..) => return,
+        }
+    }
+    for export in module.exports.iter() {
+        if let ExportItem::Function(function) = export.item {
+            returning.0.insert(function);
+        }
+    }
+    let diverging: Vec<_> =
+        module.funcs.iter_local().map(|(id, _)| id).filter(|id| !returning.0.contains(id)).collect();
+    for id in diverging {
+        let name = &mut module.funcs.get_mut(id).name;
+        *name = Some(format!("{mark}{}", name.as_deref().unwrap_or_default()));
+    }
 }
 
 fn main() -> anyhow::Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match &arguments[..] {
-        [step, module, folder] if step == "bind" => bind(module, folder),
-        [step, module, folder, late_names, first_network, late_networks @ ..] if step == "split" => {
-            let late_names = fs::read_to_string(late_names)?;
-            let whole = split::Whole {
-                module: fs::read(module)?,
-                late_names: late_names.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).collect(),
-                first_network: fs::read(first_network)?,
-                late_networks: late_networks.iter().map(fs::read).collect::<Result<_, _>>()?,
-            };
-            whole.write_parts(folder.as_ref())
-        }
-        _ => bail!(USAGE),
-    }
+    let [module, folder, mark] = &arguments[..] else { bail!("give MODULE FOLDER MARK") };
+    let mut output =
+        Bindgen::new().input_path(module).out_name("core").bundler(true)?.typescript(true).generate_output()?;
+    mark_diverging(output.wasm_mut(), mark);
+    output.emit(folder)
 }
