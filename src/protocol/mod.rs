@@ -12,6 +12,7 @@ mod xboard;
 pub use options::{OptionSpec, OptionType};
 pub use session::Session;
 pub(crate) use stream::serve;
+pub(crate) use xboard::after_edit;
 
 const ENGINE_NAME: &str = concat!("pentachess ", env!("CARGO_PKG_VERSION"));
 

@@ -49,6 +49,24 @@ def test_xboard_engines_play_whole_games(pentachess, run, tmp_path, engine, vari
         assert "{ " not in game.text
 
 
+def test_fairy_max_is_given_rights_that_edit_cannot_express(pentachess, run, tmp_path):
+    book = [
+        # Black's only move is en passant.
+        "8/8/2Q5/k7/1Pp5/K7/8/8 b - b3",
+        # Both sides would like to castle.
+        "r3k2r/pppq1ppp/2npbn2/2b1p3/2B1P3/2NPBN2/PPPQ1PPP/R3K2R w - -",
+        # Neither White's king nor its rook can have moved.
+        "4k3/8/8/8/8/8/2PPPPPP/3BKBBR w - -",
+    ]
+    (tmp_path / "book.epd").write_text("\n".join(book))
+    engines = ["-engine", "cmd=fairymax", "proto=xboard", "-engine", f"cmd={pentachess}"]
+    flags = "tc=600 -rounds 3 -games 2 -repeat -maxmoves 3 -openings file=book.epd -pgnout games.pgn"
+    run("match", *engines, *LIMITS, *flags.split())
+    games = fair_games(tmp_path / "games.pgn", 6)
+    assert [game.moves[0] for game in games[:2]] == ["c4b3"] * 2
+    assert games[4].fens[0] == games[0].fens[0], "the third opening is left out"
+
+
 def test_a_node_limit_reaches_an_xboard_engine(pentachess, run, tmp_path):
     engines = ["-engine", "cmd=sjaakii", "proto=xboard", "nodes=2000", "-engine", f"cmd={pentachess}", "nodes=100"]
     run("match", *engines, "-each", "tscale=10", "-maxmoves", "4", "-pgnout", "file=games.pgn", "nodes=true")

@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import chess
@@ -36,6 +37,26 @@ def test_a_node_limit_and_analysis_of_chosen_moves(engine):
     assert engine.play(board, chess.engine.Limit(nodes=3000), info=chess.engine.INFO_ALL).info["nodes"] == 3000
     chosen = [chess.Move.from_uci(move) for move in ["a2a3", "h2h4"]]
     assert engine.analyse(board, chess.engine.Limit(depth=6), root_moves=chosen)["pv"][0] in chosen
+    assert engine.play(board, chess.engine.Limit(depth=6)).move not in chosen
+
+
+def test_analysis_returns_where_there_is_little_to_search(engine):
+    positions = [
+        ("8/8/8/5k2/8/8/1Q6/K7 w", chess.engine.Mate(10)),
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w", chess.engine.Mate(1)),
+        ("R5k1/5ppp/8/8/8/8/8/4K3 b", chess.engine.Mate(0)),
+        ("k7/2Q5/1K6/8/8/8/8/8 b", chess.engine.Cp(0)),
+    ]
+    for fen, score in positions:
+        for limit in [chess.engine.Limit(depth=200), chess.engine.Limit(nodes=10**10)]:
+            assert engine.analyse(chess.Board(fen), limit)["score"].relative == score
+
+
+def test_an_impossible_position_gets_no_move(engine):
+    board = chess.Board("8/8/8/8/8/8/4P3/4K3 w")
+    assert not engine.analyse(board, chess.engine.Limit(depth=3)).get("pv")
+    with suppress(chess.engine.EngineError):
+        assert engine.play(board, chess.engine.Limit(depth=1)).move is None
 
 
 @pytest.mark.parametrize("engine", ["popen_uci"], indirect=True)

@@ -6,9 +6,7 @@ use crate::scene::Scene;
 /// The faulty engine plays Black and then White. Each game must be lost for `reason`, where `SIDE` is its colour.
 fn loses_both_games(settings: &str, termination: &str, reason: &str) {
     let scene = Scene::new();
-    // On Windows only the engine itself is ended.
-    let child = if cfg!(unix) { "option.Child" } else { "" };
-    let engines = format!("MOCK name=Good depth=1 MOCK name=Bad restart=on {child} {settings}");
+    let engines = format!("MOCK name=Good depth=1 MOCK name=Bad restart=on option.Child {settings}");
     let run = scene.run(&format!("match -variant gardner {engines} -rounds 2 -recover -pgnout games.pgn"));
     let [as_black, as_white] = ["Black", "White"].map(|side| reason.replace("SIDE", side));
     run.ends_with(0)
@@ -53,7 +51,7 @@ fn an_illegal_move() {
 fn an_overstep_against_a_bare_king_is_a_draw() {
     let scene = Scene::new();
     scene.write("book.epd", "4k/5/5/5/KR3 w");
-    let line = "match -variant gardner MOCK option.Fault=late st=0.001 MOCK depth=1 -openings file=book.epd -pgnout x";
+    let line = "match -variant gardner MOCK option.Fault=late st=0.001 timemargin=0 MOCK depth=1 -openings file=book.epd -pgnout x";
     scene.run(line).ends_with(0).says("1/2-1/2 {Draw by timeout: Black cannot mate}");
     assert_eq!(scene.tags("x", "Termination"), ["time forfeit"]);
 }
@@ -92,7 +90,6 @@ fn an_engine_that_cannot_play_is_refused_before_the_first_game() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn killing_the_runner_ends_even_a_hung_engine() {
     let scene = Scene::new();

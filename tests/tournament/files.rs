@@ -56,7 +56,10 @@ fn what_the_user_wrote_stays_and_the_next_record_starts_apart() {
     scene.write("games.pgn", &edited);
     scene.write("ends.epd", "k4/5/5/5/KQ3 w");
     scene.write("log", "# started\n");
-    assert_eq!(scene.run(&format!("{line} -rounds 2 -resume")).ends_with(0).says("after 1 of 2").err, "");
+    assert_eq!(
+        scene.run(&format!("{line} -rounds 2 -resume")).ends_with(0).says("after 1 of 2").err.find("warning"),
+        None
+    );
     assert!(scene.read("games.pgn").starts_with(&format!("{edited}\n\n[Event ")));
     assert_eq!(scene.read("ends.epd"), "k4/5/5/5/KQ3 w\nrnbqk/ppppp/5/PPPPP/RNBQK w - - 8 5\n");
 

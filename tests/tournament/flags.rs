@@ -52,7 +52,8 @@ Player: B
    \"Draw by 3-fold repetition\": 2
 Finished match
 ";
-    assert_eq!((run.out.as_str(), run.err.as_str()), (expected, ""));
+    assert_eq!(run.out, expected);
+    assert!(run.err.starts_with("note: the match has 2 games") && run.err.lines().count() == 1, "{}", run.err);
 }
 
 #[test]
@@ -175,12 +176,15 @@ fn engines_are_taken_from_cute_chesss_file() {
         scene.run("match -engine conf=Old MOCK").ends_with(1).says("there is no engines.json");
     }
     let engines = r#"[{"name": "Old", "command": "replaced", "protocol": "uci", "workingDirectory": "", "whitepov": true,
-        "initStrings": ["one", "two"], "variants": ["standard"], "options": [{"name": "Child", "type": "button"},
+        "initStrings": ["one", "two C:\\nets\\new.bin", "a\\nb"], "variants": ["standard"], "options": [{"name": "Child", "type": "button"},
+        {"name": "Fault", "type": "text", "value": ""}, {"name": "a=b", "type": "check", "value": false},
         {"name": "Score", "type": "spin", "value": 7, "default": 0}]}, {"name": "Bad", "protocol": "usi"}]"#;
     scene.write("engines.json", format!("\u{feff}{engines}").replace('\n', "\r\n"));
     scene.run("match -engines").ends_with(0).says("Old\nBad\n");
     let line = "match -variant gardner MOCK MOCK conf=Old -each depth=1 -debug -pgnout games.pgn";
-    let run = scene.run(line).ends_with(0).says(">Old(1): two\n").says(">Old(1): setoption name Score value 7\n");
+    let options = ["Score value 7", "Fault value ", "a=b value false"].map(|option| format!("setoption name {option}"));
+    let sent = options.iter().map(String::as_str).chain([r"two C:\nets\new.bin", r"a\nb"]);
+    let run = sent.fold(scene.run(line).ends_with(0), |run, line| run.says(&format!(">Old(1): {line}\n")));
     assert!(!run.out.contains("setoption name Child") && scene.read("games.pgn").contains("Nc3 {-0.07/7"));
     scene
         .run("match MOCK MOCK conf=New -each tc=1")

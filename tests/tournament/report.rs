@@ -21,7 +21,8 @@ fn shards_add_up_to_the_whole_match() {
     assert_eq!(scene.outline("joined.pgn"), scene.outline("whole.pgn"));
 
     let merged = scene.run("report 3.pgn 1.pgn 2.pgn -sprt elo0=0 elo1=5").ends_with(0);
-    assert_eq!((merged.out.as_str(), merged.err.as_str()), (whole.summary(), ""));
+    assert_eq!(merged.out, whole.summary());
+    assert!(merged.err.starts_with("note: the SPRT's bounds are in logistic") && merged.err.lines().count() == 1);
     scene.run("report 1.pgn 3.pgn").says("warning: there is no game of shard 2/3");
     scene.run("report joined.pgn 1.pgn").says("given twice count once: 6").says("[0.500] 15");
     scene.run(&format!("{MATCH} -shard 1/3 -pgnout 1.pgn")).ends_with(0);

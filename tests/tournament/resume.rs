@@ -12,7 +12,7 @@ fn survives(cut_off: impl Fn(&mut Child)) {
     let scene = Scene::new();
     scene.write_book(30);
     let line = format!("{MATCH} -rounds 60 -pgnout games.pgn -resume");
-    // Each of the three seats plays two games, and hangs in its third.
+    // Each of the three slots plays two games, and hangs in its third.
     for games in [6, 12] {
         cut_off(&mut scene.run_until(&line, 2, &format!("] {games}")));
         scene.await_end_of_mocks();

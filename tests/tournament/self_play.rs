@@ -21,7 +21,7 @@ fn every_variant_is_played_to_the_end_and_read_back() {
 
 #[test]
 fn pondering_engines_play_whole_games() {
-    let line = "match -variant gardner SELF SELF -each depth=5 ponder -rounds 2 -debug -pgnout games.pgn";
+    let line = "match -variant gardner SELF SELF -each depth=5 ponder -games 2 -debug -pgnout games.pgn";
     let scene = Scene::new();
     let run = scene.run(line).ends_with(0).says(": go ponder depth 5").says(": ponderhit");
     assert_eq!((scene.tags("games.pgn", "Termination"), run.err), (vec!["normal".into(); 2], String::new()));
@@ -37,7 +37,7 @@ fn the_two_protocols_meet_in_every_variant() {
         ("standard", "depth=2 tc=40/6000+1"),
     ] {
         let line = format!(
-            "match -variant {variant} SELF proto=xboard SELF -each option.Hash=1 {limits} -rounds 2 -pgnout {variant}"
+            "match -variant {variant} SELF proto=xboard SELF -each option.Hash=1 {limits} -games 2 -pgnout {variant}"
         );
         assert_eq!(scene.run(&line).ends_with(0).err, "");
         assert_eq!(scene.tags(variant, "Termination"), ["normal"; 2]);

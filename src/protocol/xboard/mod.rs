@@ -11,6 +11,7 @@ mod task;
 mod time_control;
 
 use command::Command;
+pub use edit::after_edit;
 use edit::{Edit, EditStep};
 use executor::Executor;
 use task::{Purpose, SearchTask};

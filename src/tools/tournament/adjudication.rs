@@ -1,7 +1,7 @@
 //! Ending games early on the engines' scores, or on the endgame tables.
 
-use super::ending::Termination;
 use super::engine::ReportedScore;
+use super::termination::Termination;
 use crate::chess::{Game, Position};
 use crate::tablebase::{TableValue, Tablebases};
 
@@ -14,10 +14,10 @@ pub struct Adjudication {
     pub tables: Option<TableRule>,
 }
 
-/// A game ends with the tables' result once it has at most `men` on the board.
+/// A game ends with the tables' result once it has at most `pieces` on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TableRule {
-    pub men: u32,
+    pub pieces: u32,
     pub ignores_fifty_moves: bool,
     pub ends_wins: bool,
     pub ends_draws: bool,
@@ -56,7 +56,7 @@ impl<'a> Adjudicator<'a> {
 
     /// Judges the game after a move, and what its player said of that.
     pub fn judge(&mut self, game: &Game, evaluation: ReportedScore) -> Option<Termination> {
-        let (least, most) = evaluation.worth().into_inner();
+        let (least, most) = evaluation.range().into_inner();
         let is_too_long = self.rules.max_moves.is_some_and(|limit| game.moves().len() / 2 >= limit as usize);
         self.look_up(game.position())
             .or(self.draw(game, least, most))
@@ -66,7 +66,7 @@ impl<'a> Adjudicator<'a> {
 
     /// A mate that the fifty-move rule might prevent is played on until it is sure.
     fn look_up(&self, position: &Position) -> Option<Termination> {
-        let rule = self.rules.tables.filter(|rule| position.occupied().len() <= rule.men)?;
+        let rule = self.rules.tables.filter(|rule| position.occupied().len() <= rule.pieces)?;
         let value = self.tables?.probe(position)?;
         let winner = match value {
             TableValue::Win(_) => Some(position.side_to_move()),
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn the_tables_end_what_is_sure() {
         let (all, tables) = (
-            TableRule { men: 4, ignores_fifty_moves: false, ends_wins: true, ends_draws: true },
+            TableRule { pieces: 4, ignores_fifty_moves: false, ends_wins: true, ends_draws: true },
             Tablebases::built_in(),
         );
         for (fen, rule, result) in [
@@ -172,7 +172,7 @@ mod tests {
             ("K4/5/2k2/5/4r w", TableRule { ends_wins: false, ..all }, None),
             ("k4/5/5/5/KNN2 w", all, Some("1/2-1/2")),
             ("k4/5/5/5/KNN2 w", TableRule { ends_draws: false, ..all }, None),
-            ("k4/5/5/5/KNN2 w", TableRule { men: 3, ..all }, None),
+            ("k4/5/5/5/KNN2 w", TableRule { pieces: 3, ..all }, None),
         ] {
             let adjudicator =
                 Adjudicator::new(Adjudication { tables: Some(rule), ..Default::default() }, Some(&tables));

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use fastrand::Rng;
 
-use super::error::ArenaError;
+use super::error::TournamentError;
 use crate::chess::{Game, Variant};
 use crate::tools::files::records::Records;
+use crate::tools::warn;
 
 pub const LARGEST_BOOK: usize = 1 << 30;
 const RANDOM_PLIES: usize = 4;
@@ -42,11 +43,11 @@ pub struct Book {
 }
 
 impl Book {
-    pub fn load(openings: &Openings, variant: Variant) -> Result<Self, ArenaError> {
+    pub fn load(openings: &Openings, variant: Variant) -> Result<Self, TournamentError> {
         let (text, line_starts) = Default::default();
         let mut book = Self { variant, openings: openings.clone(), text, line_starts, seed: 0, finished_openings: 0 };
         if let Openings::File(file) = openings {
-            book.read(file).map_err(|cause| ArenaError::in_file(&file.path, cause))?;
+            book.read(file).map_err(|cause| TournamentError::in_file(&file.path, cause))?;
         }
         Ok(book)
     }
@@ -88,6 +89,22 @@ impl Book {
         self.text.push('\n');
     }
 
+    /// Drops the file's openings that are `unplayable`, and says `why`. The fingerprint stays that of the whole file.
+    pub fn leave_out(&mut self, why: &str, unplayable: impl Fn(&Game) -> bool) -> Result<(), TournamentError> {
+        let Openings::File(file) = &self.openings else { return Ok(()) };
+        let kept: Vec<u32> =
+            self.line_starts.iter().copied().filter(|&start| !unplayable(&self.game_at(start))).collect();
+        match self.line_starts.len() - kept.len() {
+            0 => {}
+            _ if kept.is_empty() => {
+                return Err(TournamentError::in_file(&file.path, format!("none of its openings can be played: {why}")));
+            }
+            count => warn(format!("left out {count} of the openings: {why}")),
+        }
+        self.line_starts = kept;
+        Ok(())
+    }
+
     /// The same for books that give the same openings for the same seed.
     pub fn fingerprint(&self) -> u32 {
         let order = match &self.openings {
@@ -114,8 +131,7 @@ impl Book {
             Openings::StartPosition => Game::new(self.variant),
             Openings::RandomMoves => random_opening(self.variant, self.rng(index)),
             Openings::File(file) => {
-                let start = self.line_starts[((index + file.skipped) % self.line_starts.len() as u64) as usize];
-                self.decode(&self.text[start as usize..]).expect("`add` wrote a legal game")
+                self.game_at(self.line_starts[((index + file.skipped) % self.line_starts.len() as u64) as usize])
             }
         }
     }
@@ -128,6 +144,10 @@ impl Book {
     /// The number of openings, if they come from a file.
     pub fn size(&self) -> Option<u64> {
         Some(self.line_starts.len() as u64).filter(|&size| size > 0)
+    }
+
+    fn game_at(&self, line_start: u32) -> Game {
+        self.decode(&self.text[line_start as usize..]).expect("`add` wrote a legal game")
     }
 
     fn decode(&self, text: &str) -> Option<Game> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::engine::EngineError;
 
 #[derive(Debug, thiserror::Error)]
-pub enum ArenaError {
+pub enum TournamentError {
     #[error("engine '{name}' {cause}")]
     Engine { name: String, cause: EngineError },
     #[error("engine '{0}' broke down, which stops the match; add -recover to restart it and play on")]
@@ -16,14 +16,14 @@ pub enum ArenaError {
     #[error("{0}")]
     Report(&'static str),
     #[error("{0}")]
-    Archive(io::Error),
+    Claim(io::Error),
     #[error("cannot start a thread for each concurrent game")]
     Threads(#[source] crate::engine::host::PoolError),
     #[error("cannot write the results")]
     Output(#[from] io::Error),
 }
 
-impl ArenaError {
+impl TournamentError {
     pub fn in_file(path: &Path, cause: impl ToString) -> Self {
         Self::File { path: path.to_owned(), cause: cause.to_string() }
     }

@@ -33,7 +33,7 @@ impl PolyglotBook {
 
     /// One of the book's moves, with a chance in proportion to its weight.
     pub fn choose(&self, position: &Position, rng: &mut Rng) -> Option<Move> {
-        let (key, entries) = (polyglot_book_rs::polyglot_hash_from_fen(&position.fen()).ok()?, self.0.as_chunks().0);
+        let (key, entries) = (position_key(position)?, self.0.as_chunks().0);
         let found = entries[entries.partition_point(|entry| key_of(entry) < key)..].iter();
         let (moves, mut total, mut chosen) = (position.legal_moves(), 0, None);
         for entry in found.take_while(|entry| key_of(entry) == key) {
@@ -45,6 +45,14 @@ impl PolyglotBook {
         }
         chosen
     }
+}
+
+/// The key counts an en passant square if a pawn attacks it, even a pawn that is pinned.
+fn position_key(position: &Position) -> Option<u64> {
+    let (mut setup, mover) = (position.setup(), position.side_to_move());
+    let pawns = position.pieces(mover, PieceKind::Pawn);
+    setup.en_passant.take_if(|&mut square| (position.attackers_of(mover, square) & pawns).is_empty());
+    polyglot_book_rs::polyglot_hash_from_fen(&setup.fen()).ok()
 }
 
 fn key_of(entry: &Entry) -> u64 {
@@ -64,6 +72,23 @@ fn code_of(mv: Move) -> u16 {
 mod tests {
     use super::*;
     use crate::chess::Variant;
+
+    #[test]
+    fn the_key_has_the_en_passant_file_just_when_a_pawn_attacks_the_square() {
+        for (fen, expected) in [
+            ("4k3/3p4/8/4P3/8/8/8/4K3 b", "4k3/8/8/3pP3/8/8/8/4K3 w - d6"),
+            ("k3r3/3p4/8/4P3/8/8/8/4K3 b", "k3r3/8/8/3pP3/8/8/8/4K3 w - d6"),
+            ("4k3/3p4/8/5P2/8/8/8/4K3 b", "4k3/8/8/3p1P2/8/8/8/4K3 w - -"),
+        ] {
+            let before = Position::from_fen(fen).unwrap();
+            let after = before.after(before.parse_move("d5").unwrap());
+            assert_eq!(
+                position_key(&after),
+                Some(polyglot_book_rs::polyglot_hash_from_fen(expected).unwrap()),
+                "{fen}"
+            );
+        }
+    }
 
     /// The key and the codes are those of the format's description.
     #[test]

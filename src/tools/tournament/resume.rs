@@ -3,18 +3,18 @@
 use std::collections::BTreeSet;
 
 use super::schedule::Schedule;
-use super::stamp::{NUMBER_TAG, Stamp, number_in};
 use super::standings::Standings;
+use super::tags::{NUMBER_TAG, RunId, number_in};
 use crate::tools::files::records::{Content, Records};
 
 /// The games of a shard that are played, by their place in it. They finish nearly in order, so this stays small.
 #[derive(Clone, Default)]
-pub struct Played {
+pub struct FinishedGames {
     all_before: u64,
     later: BTreeSet<u64>,
 }
 
-impl Played {
+impl FinishedGames {
     /// Returns whether the game is new.
     fn insert(&mut self, place: u64) -> bool {
         let is_new = place >= self.all_before && self.later.insert(place);
@@ -35,13 +35,13 @@ impl Played {
 }
 
 #[derive(Clone)]
-pub struct PlayedSet {
-    pub stamp: Stamp,
+pub struct Progress {
+    pub run_id: RunId,
     pub standings: Standings,
-    pub played: Played,
+    pub played: FinishedGames,
 }
 
-impl PlayedSet {
+impl Progress {
     /// Takes up the last run in the file that has the settings and shard of `self`, which is a fresh start.
     pub fn resume(self, games: Records, schedule: &Schedule) -> Result<Self, String> {
         let mut progress = self.clone();
@@ -51,13 +51,14 @@ impl PlayedSet {
             // A game that cannot be read may be one of ours, and would be played twice.
             let record = record.map_err(|error| format!("{error}; mend or remove that game"))?;
             let Content::Game { pgn, is_closed: true } = record.content else { continue };
-            let Some((stamp, number)) = Stamp::of(&pgn).zip(number_in(&pgn, NUMBER_TAG)) else { continue };
-            holds_this_match |= stamp.settings == self.stamp.settings && stamp.shard.count == self.stamp.shard.count;
-            if (stamp.settings, stamp.shard) != (self.stamp.settings, self.stamp.shard) {
+            let Some((run_id, number)) = RunId::of(&pgn).zip(number_in(&pgn, NUMBER_TAG)) else { continue };
+            holds_this_match |=
+                run_id.settings == self.run_id.settings && run_id.shard.count == self.run_id.shard.count;
+            if (run_id.settings, run_id.shard) != (self.run_id.settings, self.run_id.shard) {
                 continue;
             }
-            if stamp != progress.stamp {
-                progress = Self { stamp, ..self.clone() };
+            if run_id != progress.run_id {
+                progress = Self { run_id, ..self.clone() };
             }
             if progress.played.insert(schedule.place_of(number)) {
                 progress.standings.add(&pgn)?;
@@ -78,7 +79,7 @@ mod tests {
 
     #[test]
     fn gaps_are_filled_and_then_forgotten() {
-        let mut played = Played::default();
+        let mut played = FinishedGames::default();
         assert_eq!([1, 0, 4, 1, 4, 9].map(|place| played.insert(place)), [true, true, true, false, false, true]);
         assert_eq!(played.remaining(6).collect::<Vec<_>>(), [2, 3, 5]);
         assert_eq!([6, 1].map(|share| played.count_remaining(share)), [3, 0]);

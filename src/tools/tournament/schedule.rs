@@ -4,7 +4,7 @@
 use crate::tools::Shard;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tournament {
+pub enum TournamentKind {
     RoundRobin,
     /// Each of the first `seeds` engines against all the rest.
     Gauntlet {
@@ -14,7 +14,7 @@ pub enum Tournament {
 
 /// When the next opening is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rotation {
+pub enum OpeningPolicy {
     /// After so many games, and for new opponents.
     Games(u64),
     Encounter,
@@ -23,16 +23,16 @@ pub enum Rotation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {
-    pub tournament: Tournament,
+    pub tournament: TournamentKind,
     pub games_per_encounter: u64,
-    pub rotation: Rotation,
+    pub opening_policy: OpeningPolicy,
     pub swaps_colors: bool,
     pub is_reversed: bool,
 }
 
 /// A game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fixture {
+pub struct Pairing {
     /// Counted from 1 through the whole match, as are `round` and `pair`.
     pub number: u64,
     pub round: u64,
@@ -55,8 +55,8 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(format: Format, engines: usize, cycles: u64, shard: Shard) -> Self {
         let (cycle, encounters_per_round) = match format.tournament {
-            Tournament::RoundRobin => (round_robin(engines), engines / 2),
-            Tournament::Gauntlet { seeds } => {
+            TournamentKind::RoundRobin => (round_robin(engines), engines / 2),
+            TournamentKind::Gauntlet { seeds } => {
                 let cycle = (0..seeds).flat_map(|seed| (seeds..engines).map(move |other| [seed, other]));
                 (cycle.collect(), seeds * (engines - seeds))
             }
@@ -77,9 +77,9 @@ impl Schedule {
     pub fn is_paired(&self) -> bool {
         let even_encounters = self.format.games_per_encounter.is_multiple_of(2);
         self.format.swaps_colors
-            && match self.format.rotation {
-                Rotation::Games(games) => games.is_multiple_of(2) && (even_encounters || self.cycle.len() == 1),
-                Rotation::Encounter | Rotation::Round => even_encounters,
+            && match self.format.opening_policy {
+                OpeningPolicy::Games(games) => games.is_multiple_of(2) && (even_encounters || self.cycle.len() == 1),
+                OpeningPolicy::Encounter | OpeningPolicy::Round => even_encounters,
             }
     }
 
@@ -102,12 +102,12 @@ impl Schedule {
     }
 
     /// The game at `place` in this shard, counted from 0.
-    pub fn fixture(&self, place: u64) -> Fixture {
+    pub fn pairing(&self, place: u64) -> Pairing {
         let deal = self.games_per_deal();
         self.game((place / deal * u64::from(self.shard.count) + u64::from(self.shard.number - 1)) * deal + place % deal)
     }
 
-    fn game(&self, index: u64) -> Fixture {
+    fn game(&self, index: u64) -> Pairing {
         let (games, cycle_length) = (self.format.games_per_encounter, self.cycle.len() as u64);
         let (encounter, game_in_encounter) = (index / games, index % games);
         let round = encounter / self.encounters_per_round;
@@ -117,13 +117,13 @@ impl Schedule {
         if (self.format.swaps_colors && earlier_meetings % 2 == 1) != self.format.is_reversed {
             engines.reverse();
         }
-        let opening = match self.format.rotation {
-            Rotation::Games(repeats) if cycle_length == 1 => index / repeats,
-            Rotation::Games(repeats) => encounter * games.div_ceil(repeats) + game_in_encounter / repeats,
-            Rotation::Encounter => encounter,
-            Rotation::Round => round,
+        let opening = match self.format.opening_policy {
+            OpeningPolicy::Games(repeats) if cycle_length == 1 => index / repeats,
+            OpeningPolicy::Games(repeats) => encounter * games.div_ceil(repeats) + game_in_encounter / repeats,
+            OpeningPolicy::Encounter => encounter,
+            OpeningPolicy::Round => round,
         };
-        Fixture {
+        Pairing {
             number: index + 1,
             round: round + 1,
             pair: self.is_paired().then_some(index / 2 + 1),
@@ -151,31 +151,31 @@ mod tests {
 
     use super::*;
 
-    fn format(tournament: Tournament, games_per_encounter: u64, repeats: u64) -> Format {
-        let rotation = Rotation::Games(repeats);
-        Format { tournament, games_per_encounter, rotation, swaps_colors: true, is_reversed: false }
+    fn format(tournament: TournamentKind, games_per_encounter: u64, repeats: u64) -> Format {
+        let opening_policy = OpeningPolicy::Games(repeats);
+        Format { tournament, games_per_encounter, opening_policy, swaps_colors: true, is_reversed: false }
     }
 
-    fn fixtures(schedule: &Schedule) -> Vec<Fixture> {
-        (0..schedule.share()).map(|place| schedule.fixture(place)).collect()
+    fn pairings(schedule: &Schedule) -> Vec<Pairing> {
+        (0..schedule.share()).map(|place| schedule.pairing(place)).collect()
     }
 
     /// Each game as White, Black and opening.
     fn outline(format: Format, engines: usize, cycles: u64) -> String {
-        let games = fixtures(&Schedule::new(format, engines, cycles, Shard::WHOLE));
-        let outline = |game: &Fixture| format!("{}{}:{}", game.engines[0], game.engines[1], game.opening);
+        let games = pairings(&Schedule::new(format, engines, cycles, Shard::WHOLE));
+        let outline = |game: &Pairing| format!("{}{}:{}", game.engines[0], game.engines[1], game.opening);
         games.iter().map(outline).collect::<Vec<_>>().join(" ")
     }
 
     #[test]
     fn colours_and_openings_follow_the_format() {
-        let duel = format(Tournament::RoundRobin, 1, 2);
+        let duel = format(TournamentKind::RoundRobin, 1, 2);
         assert_eq!(outline(duel, 2, 4), "01:0 10:0 01:1 10:1");
         assert_eq!(outline(Format { is_reversed: true, swaps_colors: false, ..duel }, 2, 3), "10:0 10:0 10:1");
         assert_eq!(outline(duel, 3, 2), "12:0 02:1 01:2 21:3 20:4 10:5");
-        let gauntlet = format(Tournament::Gauntlet { seeds: 1 }, 3, 2);
+        let gauntlet = format(TournamentKind::Gauntlet { seeds: 1 }, 3, 2);
         assert_eq!(outline(gauntlet, 3, 1), "01:0 10:0 01:1 02:2 20:2 02:3");
-        let by_round = Format { rotation: Rotation::Round, games_per_encounter: 1, ..gauntlet };
+        let by_round = Format { opening_policy: OpeningPolicy::Round, games_per_encounter: 1, ..gauntlet };
         assert_eq!(outline(by_round, 3, 2), "01:0 02:0 10:1 20:1");
     }
 
@@ -192,10 +192,10 @@ mod tests {
     fn shards_split_the_match_and_keep_pairs_whole() {
         for (engines, games, repeats, count) in [(2, 1, 2, 3), (2, 1, 1, 4), (3, 2, 2, 5), (4, 3, 2, 2), (2, 2, 4, 20)]
         {
-            let schedule = |shard| Schedule::new(format(Tournament::RoundRobin, games, repeats), engines, 7, shard);
+            let schedule = |shard| Schedule::new(format(TournamentKind::RoundRobin, games, repeats), engines, 7, shard);
             let mut merged = Vec::new();
             for shard in (1..=count).map(|number| schedule(Shard { number, count })) {
-                let share = fixtures(&shard);
+                let share = pairings(&shard);
                 assert!(share.iter().zip(0..).all(|(game, place)| shard.place_of(game.number) == place));
                 for [first, second] in share.as_chunks().0.iter().filter(|_| shard.is_paired()) {
                     assert_eq!((first.pair, first.opening), (second.pair, second.opening));
@@ -204,7 +204,7 @@ mod tests {
                 merged.extend(share);
             }
             merged.sort_by_key(|game| game.number);
-            assert_eq!(merged, fixtures(&schedule(Shard::WHOLE)));
+            assert_eq!(merged, pairings(&schedule(Shard::WHOLE)));
         }
     }
 }

@@ -1,16 +1,12 @@
 //! All that the user says about a match.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
-
-use serde_json::{Value, json};
 
 use super::adjudication::Adjudication;
 use super::book::Openings;
-use super::engine::{COUNTERS, EngineSettings, Protocol};
-use super::inputs::MatchInputs;
-use super::polyglot::PolyglotBook;
-use super::schedule::{Format, Rotation, Schedule, Tournament};
+use super::engine::{COUNTERS, EngineSettings};
+use super::schedule::{Format, Schedule};
 use super::stats::Sprt;
 use crate::chess::Variant;
 use crate::tools::Shard;
@@ -37,6 +33,8 @@ pub struct MatchSettings {
     pub output: OutputSettings,
     /// What is allowed, but may not be what the user meant.
     pub warnings: Vec<String>,
+    /// How flags were read that cutechess-cli and fastchess read differently.
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Default)]
@@ -64,42 +62,4 @@ impl MatchSettings {
     pub fn schedule(&self) -> Schedule {
         Schedule::new(self.format, self.engines.len(), self.cycles, self.shard)
     }
-
-    /// A digest of all that decides which games are played and how, except their number.
-    /// It is stored in PGN files, so a setting may join it only in matches that use that setting.
-    pub fn fingerprint(&self, inputs: &MatchInputs) -> u32 {
-        let Format { tournament, games_per_encounter, rotation, swaps_colors, is_reversed } = self.format;
-        let Adjudication { draw, resign, max_moves, tables } = self.adjudication;
-        let seeds = if let Tournament::Gauntlet { seeds } = tournament { seeds } else { 0 };
-        let rotation = match rotation {
-            Rotation::Games(games) => games.to_string(),
-            Rotation::Encounter => "encounter".into(),
-            Rotation::Round => "round".into(),
-        };
-        let engines: Vec<_> = self.engines.iter().map(|engine| engine_facts(engine, inputs)).collect();
-        let facts = json!([
-            [self.variant.name(), rotation, seeds, games_per_encounter, swaps_colors, is_reversed],
-            [inputs.book.fingerprint(), self.seed, max_moves],
-            draw.map(|rule| (rule.after_moves, rule.moves, rule.score)),
-            resign.map(|rule| (rule.moves, rule.score, rule.needs_agreement)),
-            engines,
-        ]);
-        let tables = tables.map(|rule| json!([rule.men, rule.ignores_fifty_moves, rule.ends_wins, rule.ends_draws]));
-        crc32fast::hash(extended(facts, tables).to_string().as_bytes())
-    }
-}
-
-/// Folders are left out, so that a match can move to another machine.
-fn engine_facts(engine: &EngineSettings, inputs: &MatchInputs) -> Value {
-    let program = Path::new(&engine.command).file_name().map(|name| name.to_string_lossy());
-    let (time, depth, nodes) = (engine.allowance.time.to_string(), engine.allowance.depth, engine.allowance.nodes);
-    let (is_xboard, book) =
-        (engine.protocol == Protocol::XBoard, inputs.book_of(engine).map(PolyglotBook::fingerprint));
-    let more = (is_xboard || engine.ponders || book.is_some())
-        .then(|| json!([is_xboard, engine.ponders, book, engine.book_depth]));
-    extended(json!([engine.name, program, engine.arguments, engine.options, time, depth, nodes]), more)
-}
-
-fn extended(facts: Value, more: Option<Value>) -> Value {
-    if let Some(more) = more { json!([facts, more]) } else { facts }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::stamp::{PAIR_TAG, REASON_TAG, Stamp, number_in};
 use super::stats::Sample;
+use super::tags::{PAIR_TAG, REASON_TAG, RunId, number_in};
 use crate::chess::Color;
 use crate::chess::pgn::{GameResult, PgnGame};
 use crate::tools::printable;
@@ -17,7 +17,7 @@ pub fn plain(text: &str) -> String {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Entrant {
+pub struct Participant {
     pub name: String,
     pub games: ResultCounts,
     pub by_color: [ResultCounts; 2],
@@ -28,7 +28,7 @@ pub struct Entrant {
     pub endings: BTreeMap<String, u64>,
 }
 
-impl Entrant {
+impl Participant {
     /// Whether every game has, or is to have, a twin with the colours reversed.
     pub fn is_rated_by_pairs(&self) -> bool {
         !self.has_single_games && self.pairs != [0; 5]
@@ -42,7 +42,7 @@ impl Entrant {
 
 #[derive(Clone, Default)]
 pub struct Standings {
-    entrants: Vec<Entrant>,
+    participants: Vec<Participant>,
     indexes: HashMap<String, usize>,
     games: u64,
     /// White's half-points in each game that waits for its twin, by run and pair.
@@ -50,19 +50,19 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub fn entrants(&self) -> &[Entrant] {
-        &self.entrants
+    pub fn participants(&self) -> &[Participant] {
+        &self.participants
     }
 
     pub fn games(&self) -> u64 {
         self.games
     }
 
-    /// The index of the entrant of this name, who is added if new.
+    /// The index of the participant of this name, who is added if new.
     pub fn enter(&mut self, name: &str) -> usize {
         *self.indexes.entry(plain(name)).or_insert_with_key(|name| {
-            self.entrants.push(Entrant { name: name.clone(), ..Entrant::default() });
-            self.entrants.len() - 1
+            self.participants.push(Participant { name: name.clone(), ..Participant::default() });
+            self.participants.len() - 1
         })
     }
 
@@ -78,7 +78,7 @@ impl Standings {
         if plain(white) == plain(black) {
             return Err("White and Black have the same name");
         }
-        let pair = Stamp::of(pgn).map(|stamp| stamp.run).zip(number_in(pgn, PAIR_TAG));
+        let pair = RunId::of(pgn).map(|run_id| run_id.run).zip(number_in(pgn, PAIR_TAG));
         let twin = pair.and_then(|pair| self.find_twin(pair, white_points));
         let reason = pgn.tag(REASON_TAG).or(pgn.tag("Termination")).unwrap_or("no reason given");
         let reason = plain(reason.split(':').next().unwrap_or(reason));
@@ -86,14 +86,14 @@ impl Standings {
         for (color, name) in Color::ALL.into_iter().zip([white, black]) {
             let share = |color, white_points| if color == Color::White { white_points } else { 2 - white_points };
             let (index, points) = (self.enter(name), share(color, white_points));
-            let entrant = &mut self.entrants[index];
-            entrant.games[points] += 1;
-            entrant.by_color[color.index()][points] += 1;
-            entrant.has_single_games |= pair.is_none();
+            let participant = &mut self.participants[index];
+            participant.games[points] += 1;
+            participant.by_color[color.index()][points] += 1;
+            participant.has_single_games |= pair.is_none();
             if let Some(twin) = twin {
-                entrant.pairs[points + share(!color, twin)] += 1;
+                participant.pairs[points + share(!color, twin)] += 1;
             }
-            *entrant.endings.entry(format!("{}{reason}", ["Loss: ", "", "Win: "][points])).or_default() += 1;
+            *participant.endings.entry(format!("{}{reason}", ["Loss: ", "", "Win: "][points])).or_default() += 1;
         }
         self.games += 1;
         Ok(())

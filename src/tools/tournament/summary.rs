@@ -1,17 +1,17 @@
 //! The standings as text, in the lines that scripts written for cutechess-cli and fastchess look for.
 
-use super::standings::{Entrant, ResultCounts, Standings};
+use super::standings::{Participant, ResultCounts, Standings};
 use super::stats::{Estimate, Hypothesis, Sample, Sprt};
 
 /// "Score of A vs B: …", when there are just two engines and they have played.
 pub fn score_line(standings: &Standings) -> Option<String> {
-    let [first, second] = standings.entrants() else { return None };
+    let [first, second] = standings.participants() else { return None };
     (standings.games() > 0).then(|| format!("Score of {} vs {}: {}", first.name, second.name, tally(first.games)))
 }
 
 /// The state of a match in a few words.
 pub fn brief(standings: &Standings, sprt: Option<&Sprt>) -> String {
-    let [first, _] = standings.entrants() else { return String::new() };
+    let [first, _] = standings.participants() else { return String::new() };
     let Some(estimate) = first.sample().estimate() else { return String::new() };
     let [losses, draws, wins] = first.games;
     let ratio = sprt.map(|sprt| format!(", llr {:.2}", sprt.log_likelihood_ratio(first.sample())));
@@ -20,23 +20,23 @@ pub fn brief(standings: &Standings, sprt: Option<&Sprt>) -> String {
 
 /// The lines that follow the score: Elo, pairs and SPRT for two engines, and a table for more.
 pub fn ratings(standings: &Standings, sprt: Option<&Sprt>) -> Vec<String> {
-    match standings.entrants() {
+    match standings.participants() {
         [first, _] => duel(first, sprt),
-        entrants => ranking(entrants),
+        participants => ranking(participants),
     }
 }
 
 /// How each engine's games ended.
 pub fn endings(standings: &Standings) -> Vec<String> {
     let mut lines = Vec::new();
-    for entrant in standings.entrants().iter().filter(|entrant| !entrant.endings.is_empty()) {
-        lines.push(format!("Player: {}", entrant.name));
-        lines.extend(entrant.endings.iter().map(|(ending, count)| format!("   \"{ending}\": {count}")));
+    for participant in standings.participants().iter().filter(|participant| !participant.endings.is_empty()) {
+        lines.push(format!("Player: {}", participant.name));
+        lines.extend(participant.endings.iter().map(|(ending, count)| format!("   \"{ending}\": {count}")));
     }
     lines
 }
 
-fn duel(first: &Entrant, sprt: Option<&Sprt>) -> Vec<String> {
+fn duel(first: &Participant, sprt: Option<&Sprt>) -> Vec<String> {
     let (name, sample, [as_white, as_black]) = (&first.name, first.sample(), first.by_color);
     let Some(estimate) = sample.estimate() else { return Vec::new() };
     let white_overall = [0, 1, 2].map(|points| as_white[points] + as_black[2 - points]);
@@ -69,25 +69,26 @@ fn sprt_line(sprt: &Sprt, sample: Sample) -> String {
 }
 
 /// Each Elo is against the engine's own opponents, taken together.
-fn ranking(entrants: &[Entrant]) -> Vec<String> {
+fn ranking(participants: &[Participant]) -> Vec<String> {
     let mut rated: Vec<_> =
-        entrants.iter().filter_map(|entrant| Some((entrant, entrant.sample().estimate()?))).collect();
+        participants.iter().filter_map(|participant| Some((participant, participant.sample().estimate()?))).collect();
     rated.sort_by(|(_, one), (_, other)| other.elo.total_cmp(&one.elo));
-    let width = entrants.iter().map(|entrant| entrant.name.chars().count()).fold(25, usize::max).min(200);
+    let width = participants.iter().map(|participant| participant.name.chars().count()).fold(25, usize::max).min(200);
     let row = |rank: &str, name: &str, figures: [String; 8], pairs: &str| {
         let figures = figures.map(|figure| format!(" {figure:>7}")).concat();
         format!("{rank:>4} {name:width$}{figures}  {pairs}").trim_end().to_owned()
     };
     let headings = ["Elo", "+/-", "Games", "Score", "Draw", "Wins", "Draws", "Losses"].map(String::from);
-    let has_pairs = entrants.iter().any(Entrant::is_rated_by_pairs);
+    let has_pairs = participants.iter().any(Participant::is_rated_by_pairs);
     let mut lines = vec![row("Rank", "Name", headings, if has_pairs { "Ptnml(0-2)" } else { "" })];
-    for (rank, (entrant, estimate)) in (1..).zip(rated) {
-        let (games, [losses, draws, wins]) = (Sample(&entrant.games), entrant.games.map(|count| count.to_string()));
+    for (rank, (participant, estimate)) in (1..).zip(rated) {
+        let (games, [losses, draws, wins]) =
+            (Sample(&participant.games), participant.games.map(|count| count.to_string()));
         let [elo, margin] = [estimate.elo, estimate.margin()].map(|elo| format!("{elo:.0}"));
-        let [score, drawn] = [100.0 * games.mean(), draw_percentage(entrant)].map(|share| format!("{share:.1}%"));
+        let [score, drawn] = [100.0 * games.mean(), draw_percentage(participant)].map(|share| format!("{share:.1}%"));
         let figures = [elo, margin, games.size().to_string(), score, drawn, wins, draws, losses];
-        let pairs = if has_pairs { format!("{:?}", entrant.pairs) } else { String::new() };
-        lines.push(row(&rank.to_string(), &entrant.name, figures, &pairs));
+        let pairs = if has_pairs { format!("{:?}", participant.pairs) } else { String::new() };
+        lines.push(row(&rank.to_string(), &participant.name, figures, &pairs));
     }
     lines
 }
@@ -100,6 +101,6 @@ fn with_margin(estimate: Estimate) -> String {
     format!("{:.1} +/- {:.1}", estimate.elo, estimate.margin())
 }
 
-fn draw_percentage(entrant: &Entrant) -> f64 {
-    100.0 * entrant.games[1] as f64 / Sample(&entrant.games).size() as f64
+fn draw_percentage(participant: &Participant) -> f64 {
+    100.0 * participant.games[1] as f64 / Sample(&participant.games).size() as f64
 }

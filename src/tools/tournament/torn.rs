@@ -1,10 +1,10 @@
 //! Telling a game that a power cut or a full disk tore from anything that someone else wrote.
 
 use super::settings::MatchSettings;
-use super::stamp::{REASON_TAG, STAMP_TAG};
+use super::tags::{REASON_TAG, RUN_ID_TAG};
 
 const FIRST_TAG: &str = "[Event \"";
-/// The tags before the stamp, in the order in which they are written.
+/// The tags before the run_id, in the order in which they are written.
 const TAGS: &str = "Event Site Date Round White Black Result Variant SetUp FEN TimeControl WhiteTimeControl \
     BlackTimeControl GameStartTime GameDuration PlyCount Termination TerminationDetails GameNumber PairNumber \
     FirstEngine PentachessMatch";
@@ -17,17 +17,17 @@ pub fn torn_game(tail: &[u8], settings: &MatchSettings) -> Option<usize> {
     let game = game.trim_end_matches(['\0', char::REPLACEMENT_CHARACTER]);
     let (tags, movetext) = game.split_once("\n\n").map_or((game, None), |(tags, moves)| (tags, Some(moves)));
     let value = |name| tags.lines().find_map(|line| line.strip_prefix(&format!("[{name} \""))?.strip_suffix("\"]"));
-    let is_stamped = |text: &str| text.contains(&format!("\n[{STAMP_TAG} \"v"));
+    let has_run_id = |text: &str| text.contains(&format!("\n[{RUN_ID_TAG} \"v"));
 
     let mut names = TAGS.split_whitespace().map(|name| format!("[{name} \""));
     let has_our_tags = tags.lines().all(|line| names.any(|name| agree(line, &name))) && agree(tags, FIRST_TAG);
     let is_ours = match movetext {
-        Some(text) => is_stamped(tags) && is_cut_movetext(text, value("Result")?, value(REASON_TAG)?),
-        None if is_stamped(tags) => true,
-        // Before the stamp, the tags must be those of this very match, in a file that it has reason to think its own.
+        Some(text) => has_run_id(tags) && is_cut_movetext(text, value("Result")?, value(REASON_TAG)?),
+        None if has_run_id(tags) => true,
+        // Before the run_id, the tags must be those of this very match, in a file that it has reason to think its own.
         None => {
             let before = String::from_utf8_lossy(&tail[..start]);
-            let follows_ours = before.rfind(FIRST_TAG).is_some_and(|last| is_stamped(&before[last..]));
+            let follows_ours = before.rfind(FIRST_TAG).is_some_and(|last| has_run_id(&before[last..]));
             (follows_ours || settings.resumes && start == 0) && tags.lines().all(|line| fits_match(line, settings))
         }
     };

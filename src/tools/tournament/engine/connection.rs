@@ -4,21 +4,24 @@ use std::io;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::{EngineError, EngineHost, EngineSettings, Fault, Result};
+use super::{EngineContext, EngineError, EngineSettings, Fault, Result};
 use crate::chess::Variant;
 
 const MEBIBYTE: usize = 1 << 20;
 const LONGEST_LINE: usize = MEBIBYTE;
+/// An answer may grow by another MiB for each second that it takes, so that a long search is no flood.
 const LONGEST_ANSWER: usize = 16 * MEBIBYTE;
 /// How often a wait looks whether the match has been stopped.
-pub const GLANCE: Duration = Duration::from_millis(50);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 /// How long an engine has to read a command, and to answer a question. `tscale` multiplies it.
-pub const PATIENCE: Duration = Duration::from_secs(15);
+pub const RESPONSE_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long an engine has to start, to take its options, and to get ready for a game. It may load large files then.
+pub const SETUP_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long an engine has to obey `quit`.
-const FAREWELL: Duration = Duration::from_millis(500);
+const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// An engine's process and the time in which it runs. Tests simulate both.
-pub trait Wire {
+pub trait Transport {
     fn now(&self) -> Instant;
 
     /// Adds to `received` what the engine has written, or writes within `wait`. The end is an error.
@@ -33,26 +36,47 @@ pub trait Wire {
 
 /// After any fault the process is gone.
 pub struct Connection<'a> {
-    host: EngineHost<'a>,
+    context: EngineContext<'a>,
     /// Marks the engine's lines in a trace.
     label: String,
-    wire: Box<dyn Wire + 'a>,
+    transport: Box<dyn Transport + 'a>,
     is_open: bool,
     received: Vec<u8>,
     /// How much of `received` has been returned as lines.
     consumed: usize,
     answer_length: usize,
+    asked_at: Instant,
     timeout_scale: f64,
 }
 
 impl<'a> Connection<'a> {
-    pub fn new(wire: Box<dyn Wire + 'a>, settings: &EngineSettings, host: EngineHost<'a>, instance: usize) -> Self {
+    pub fn new(
+        transport: Box<dyn Transport + 'a>,
+        settings: &EngineSettings,
+        context: EngineContext<'a>,
+        instance: usize,
+    ) -> Self {
         let (label, timeout_scale) = (format!("{}({instance})", settings.label()), settings.timeout_scale);
-        Self { host, label, wire, is_open: true, received: Vec::new(), consumed: 0, answer_length: 0, timeout_scale }
+        let asked_at = transport.now();
+        Self {
+            context,
+            label,
+            asked_at,
+            transport,
+            is_open: true,
+            received: Vec::new(),
+            consumed: 0,
+            answer_length: 0,
+            timeout_scale,
+        }
     }
 
     pub fn variant(&self) -> Variant {
-        self.host.variant
+        self.context.variant
+    }
+
+    pub fn label(&self) -> &str {
+        &self.label
     }
 
     pub fn is_open(&self) -> bool {
@@ -60,7 +84,7 @@ impl<'a> Connection<'a> {
     }
 
     pub fn now(&self) -> Instant {
-        self.wire.now()
+        self.transport.now()
     }
 
     /// The end of a wait that `tscale` multiplies.
@@ -75,16 +99,16 @@ impl<'a> Connection<'a> {
 
     /// Sends a command whose answer has the limit of size to itself.
     pub fn request(&mut self, lines: &str) -> Result<()> {
-        self.answer_length = 0;
+        (self.answer_length, self.asked_at) = (0, self.now());
         self.send(lines)
     }
 
     pub fn send(&mut self, lines: &str) -> Result<()> {
         self.trace('>', lines);
         let text = format!("{lines}\n");
-        let (mut rest, deadline) = (text.as_bytes(), self.after(PATIENCE));
+        let (mut rest, deadline) = (text.as_bytes(), self.after(RESPONSE_TIMEOUT));
         loop {
-            rest = &rest[self.wire.write(rest, GLANCE).map_err(|_| self.disconnection())?..];
+            rest = &rest[self.transport.write(rest, POLL_INTERVAL).map_err(|_| self.disconnection())?..];
             if rest.is_empty() {
                 return Ok(());
             }
@@ -96,9 +120,9 @@ impl<'a> Connection<'a> {
     }
 
     /// Sends `question`, and shows `is_answer` each line until it is content.
-    pub fn ask(&mut self, question: &str, mut is_answer: impl FnMut(&str) -> bool) -> Result<()> {
+    pub fn ask(&mut self, question: &str, timeout: Duration, mut is_answer: impl FnMut(&str) -> bool) -> Result<()> {
         self.request(question)?;
-        let deadline = self.after(PATIENCE);
+        let deadline = self.after(timeout);
         while let Some(line) = self.next_line(deadline)? {
             if is_answer(&line) {
                 return Ok(());
@@ -107,9 +131,9 @@ impl<'a> Connection<'a> {
         Err(self.fail(Fault::Stalled(format!("no answer to {question}"))))
     }
 
-    pub fn listen_until(&mut self, deadline: Instant, mut hear: impl FnMut(&str)) -> Result<()> {
+    pub fn listen_until(&mut self, deadline: Instant, mut read_line: impl FnMut(&str)) -> Result<()> {
         while let Some(line) = self.next_line(deadline)? {
-            hear(&line);
+            read_line(&line);
         }
         Ok(())
     }
@@ -118,7 +142,7 @@ impl<'a> Connection<'a> {
     pub fn buffer(&mut self) {
         let mut length = None;
         while length.replace(self.received.len()) != length && self.received.len() <= LONGEST_ANSWER {
-            let _ = self.wire.read(&mut self.received, Duration::ZERO);
+            let _ = self.transport.read(&mut self.received, Duration::ZERO);
         }
     }
 
@@ -136,7 +160,7 @@ impl<'a> Connection<'a> {
             let wait = deadline.saturating_duration_since(self.now());
             is_late = wait.is_zero();
             self.received.drain(..std::mem::take(&mut self.consumed));
-            self.wire.read(&mut self.received, wait.min(GLANCE)).map_err(|_| self.disconnection())?;
+            self.transport.read(&mut self.received, wait.min(POLL_INTERVAL)).map_err(|_| self.disconnection())?;
         }
     }
 
@@ -146,7 +170,9 @@ impl<'a> Connection<'a> {
         if end.unwrap_or(unread.len()) > LONGEST_LINE {
             return Err(self.fail(Fault::Flooded(format!("a line of over {} MiB", LONGEST_LINE / MEBIBYTE))));
         }
-        if self.answer_length > LONGEST_ANSWER {
+        if self.answer_length > LONGEST_ANSWER
+            && (self.answer_length - LONGEST_ANSWER) / MEBIBYTE >= (self.now() - self.asked_at).as_secs() as usize
+        {
             return Err(self.fail(Fault::Flooded(format!("an answer of over {} MiB", LONGEST_ANSWER / MEBIBYTE))));
         }
         let Some(end) = end else { return Ok(None) };
@@ -160,7 +186,7 @@ impl<'a> Connection<'a> {
     /// Kills the engine for `fault`, unless it turns out to have died first.
     pub fn fail(&mut self, fault: Fault) -> EngineError {
         self.is_open = false;
-        self.wire.kill().map_or(fault, Fault::Disconnected).into()
+        self.transport.kill().map_or(fault, Fault::Disconnected).into()
     }
 
     fn disconnection(&mut self) -> EngineError {
@@ -168,11 +194,11 @@ impl<'a> Connection<'a> {
     }
 
     fn check_stop(&self) -> Result<()> {
-        if self.host.stop.load(Ordering::Relaxed) { Err(EngineError::Stopped) } else { Ok(()) }
+        if self.context.stop.load(Ordering::Relaxed) { Err(EngineError::Stopped) } else { Ok(()) }
     }
 
     fn trace(&self, direction: char, lines: &str) {
-        if let Some(trace) = self.host.trace {
+        if let Some(trace) = self.context.trace {
             lines.lines().for_each(|line| trace(format!("{direction}{}: {line}", self.label)));
         }
     }
@@ -181,10 +207,10 @@ impl<'a> Connection<'a> {
 impl Drop for Connection<'_> {
     /// Lets the engine leave in good order, so that it can save what it keeps.
     fn drop(&mut self) {
-        if self.is_open && self.wire.write(b"quit\n", Duration::ZERO).is_ok() {
+        if self.is_open && self.transport.write(b"quit\n", Duration::ZERO).is_ok() {
             self.trace('>', "quit");
-            let deadline = self.now() + FAREWELL;
-            while self.now() < deadline && self.wire.read(&mut self.received, GLANCE).is_ok() {
+            let deadline = self.now() + QUIT_TIMEOUT;
+            while self.now() < deadline && self.transport.read(&mut self.received, POLL_INTERVAL).is_ok() {
                 self.received.clear();
             }
         }

@@ -78,7 +78,7 @@ impl Declarations {
     }
 
     /// Why the engine is likely to ignore this setting. The words read on from the engine's name.
-    pub fn objection(&self, name: &str, value: Option<&str>) -> Option<String> {
+    pub fn option_warning(&self, name: &str, value: Option<&str>) -> Option<String> {
         let Some(option) = self.option(name) else { return Some(format!("has no option '{name}'")) };
         let range = option.range.as_ref()?;
         let fits = value.and_then(|value| value.parse().ok()).is_some_and(|value| range.contains(&value));
@@ -115,8 +115,11 @@ mod tests {
     fn settings_are_checked_against_the_declarations() {
         let engine = declared("id name A  B\noption name Move Overhead type spin default 9 min 0 max 50\noption name");
         assert_eq!(engine.name.as_deref(), Some("A B"));
-        assert_eq!(engine.objection("move overhead", Some("50")), None);
-        assert_eq!(engine.objection("Move Overhead", Some("51")).unwrap(), "takes 0 to 50 for option 'Move Overhead'");
-        assert_eq!(engine.objection("Hash", Some("1")).unwrap(), "has no option 'Hash'");
+        assert_eq!(engine.option_warning("move overhead", Some("50")), None);
+        assert_eq!(
+            engine.option_warning("Move Overhead", Some("51")).unwrap(),
+            "takes 0 to 50 for option 'Move Overhead'"
+        );
+        assert_eq!(engine.option_warning("Hash", Some("1")).unwrap(), "has no option 'Hash'");
     }
 }

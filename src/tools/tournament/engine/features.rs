@@ -1,14 +1,17 @@
 //! What an XBoard engine says about itself in answer to `protover`.
 
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::connection::{Connection, PATIENCE};
+use super::connection::{Connection, RESPONSE_TIMEOUT};
 use super::declarations::{Declarations, DeclaredKind, DeclaredOption};
 use super::{Fault, Result};
+use crate::tools::warn;
 
 /// An engine that declares nothing for so long speaks version 1 of the protocol.
 const VERSION_1_SILENCE: Duration = Duration::from_secs(8);
+/// What the protocol gives an engine that has said `done=0`.
+const UNFINISHED_TIMEOUT: Duration = Duration::from_secs(3600);
 /// The features that are on or off, and that are obeyed or ask nothing of a match.
 const SWITCHES: [&str; 17] = [
     "analyze", "colors", "debug", "done", "draw", "memory", "name", "nps", "ping", "reuse", "san", "setboard",
@@ -23,23 +26,15 @@ pub struct Features {
 }
 
 impl Features {
-    pub fn ask(link: &mut Connection) -> Result<Self> {
+    pub fn ask(connection: &mut Connection) -> Result<Self> {
         let declared = Declarations { variants: vec!["normal".into()], can_ponder: true, ..Declarations::default() };
         let mut features = Self { declared, switched_on: ["time", "reuse"].map(String::from).into() };
-        link.request("protover 2")?;
-        let (mut deadline, mut has_promised_more) = (link.after(VERSION_1_SILENCE), false);
+        connection.request("protover 2")?;
+        let deadline = connection.after(VERSION_1_SILENCE);
         while !features.has("done")
-            && let Some(line) = link.next_line(deadline)?
+            && let Some(line) = connection.next_line(deadline)?
         {
-            for (name, value) in line.strip_prefix("feature ").into_iter().flat_map(pairs) {
-                if name == "done" && !has_promised_more {
-                    (deadline, has_promised_more) = (link.after(PATIENCE), true);
-                }
-                link.send(&format!("{} {name}", if features.accept(name, value) { "accepted" } else { "rejected" }))?;
-            }
-        }
-        if has_promised_more && !features.has("done") {
-            return Err(link.fail(Fault::Stalled("no feature done=1".into())));
+            features.read_line(connection, &line)?;
         }
         features.declared.plays_one_game = !features.has("reuse");
         for (_, command, alias) in COMMANDS.into_iter().filter(|(feature, ..)| features.switched_on.contains(*feature))
@@ -47,6 +42,43 @@ impl Features {
             features.declared.options.extend([command, alias].map(|name| DeclaredOption::command(name, command)));
         }
         Ok(features)
+    }
+
+    /// Answers any features in the line, and returns whether it had to wait for the `done=1` after a `done=0`.
+    pub fn read_line(&mut self, connection: &mut Connection, line: &str) -> Result<bool> {
+        if self.answer(connection, line)? != Some(false) {
+            return Ok(false);
+        }
+        let [warning_time, deadline] = [RESPONSE_TIMEOUT, UNFINISHED_TIMEOUT].map(|wait| connection.after(wait));
+        if !self.wait_until_done(connection, warning_time)? {
+            warn(format!(
+                "engine {} has asked for time with feature done=0, and gets up to an hour",
+                connection.label()
+            ));
+            if !self.wait_until_done(connection, deadline)? {
+                return Err(connection.fail(Fault::Stalled("no feature done=1".into())));
+            }
+        }
+        Ok(true)
+    }
+
+    fn wait_until_done(&mut self, connection: &mut Connection, deadline: Instant) -> Result<bool> {
+        while let Some(line) = connection.next_line(deadline)? {
+            if self.answer(connection, &line)? == Some(true) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Accepts or rejects each feature in the line. Returns the value of `done`, if it is among them.
+    fn answer(&mut self, connection: &mut Connection, line: &str) -> Result<Option<bool>> {
+        let mut done = None;
+        for (name, value) in line.strip_prefix("feature ").into_iter().flat_map(pairs) {
+            connection.send(&format!("{} {name}", if self.accept(name, value) { "accepted" } else { "rejected" }))?;
+            done = if name == "done" { Some(value == "1") } else { done };
+        }
+        Ok(done)
     }
 
     pub fn has(&self, switch: &str) -> bool {
@@ -73,10 +105,12 @@ impl Features {
     pub fn option_command(&self, name: &str, value: Option<&str>) -> String {
         let option = self.declared.option(name);
         let name = option.map_or(name, |option| &option.name);
-        let is_check = option.is_some_and(|option| option.kind == DeclaredKind::Check);
+        let [is_check, is_button] =
+            [DeclaredKind::Check, DeclaredKind::Button].map(|kind| option.is_some_and(|option| option.kind == kind));
         match (option.and_then(|option| option.command.as_ref()), value) {
             (Some(command), value) => format!("{command} {}", value.unwrap_or_default()),
             (_, None) => format!("option {name}"),
+            (_, Some("true")) if is_button => format!("option {name}"),
             (_, Some(value @ ("true" | "false"))) if is_check => format!("option {name}={}", u8::from(value == "true")),
             (_, Some(value)) => format!("option {name}={value}"),
         }

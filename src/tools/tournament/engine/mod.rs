@@ -4,16 +4,17 @@ mod client;
 mod command;
 mod connection;
 mod declarations;
-mod dialect;
-mod evaluation;
+mod driver;
+mod edit;
 mod features;
 #[cfg_attr(not(unix), path = "threaded_pipes.rs")]
 mod pipes;
 mod process;
+mod process_group;
+mod score;
 #[cfg(test)]
 mod tests;
 mod uci;
-mod watchdog;
 mod xboard;
 
 use std::io;
@@ -23,15 +24,16 @@ use std::time::Duration;
 
 pub use client::{Client, Reply};
 pub use command::{program_file, split_words};
-pub use dialect::Turn;
-pub use evaluation::{COUNTERS, ReportedScore};
-pub use watchdog::{WATCHDOG_FLAG, Watchdog, run_watchdog};
+pub use driver::Turn;
+pub use edit::edit_route;
+pub use process_group::{WATCHDOG_FLAG, Watchdog, run_watchdog};
+pub use score::{COUNTERS, ReportedScore};
 
-use super::clock::Allowance;
+use super::time_control::TimeControl;
 use crate::chess::Variant;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Protocol {
+pub enum ProtocolName {
     #[default]
     Uci,
     XBoard,
@@ -48,12 +50,14 @@ pub struct EngineSettings {
     pub error_log: Option<PathBuf>,
     /// The `engines.json` that these settings came from.
     pub source: Option<PathBuf>,
-    pub protocol: Protocol,
+    pub protocol: ProtocolName,
     /// Lines to send before the protocol's first.
     pub first_lines: Vec<String>,
     /// Names and values. A button has no value.
     pub options: Vec<(String, Option<String>)>,
-    pub allowance: Allowance,
+    /// Those that `engines.json` sets to empty text. They are kept apart, as they are no part of a match's fingerprint.
+    pub blank_options: Vec<String>,
+    pub time_control: TimeControl,
     /// A Polyglot book that moves for the engine, and for how many full moves at most.
     pub book: Option<PathBuf>,
     pub book_depth: Option<u32>,
@@ -66,6 +70,12 @@ pub struct EngineSettings {
 }
 
 impl EngineSettings {
+    /// The name and value of each option to send.
+    pub fn options_to_send(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        let blank = self.blank_options.iter().map(|name| (name.as_str(), Some("")));
+        blank.chain(self.options.iter().map(|(name, value)| (name.as_str(), value.as_deref())))
+    }
+
     /// What to call the engine, even before it has been asked.
     pub fn label(&self) -> &str {
         if self.name.is_empty() { &self.command } else { &self.name }
@@ -74,7 +84,7 @@ impl EngineSettings {
 
 /// What all the engines of a match share.
 #[derive(Clone, Copy)]
-pub struct EngineHost<'a> {
+pub struct EngineContext<'a> {
     pub variant: Variant,
     /// Once set, every wait for an engine ends.
     pub stop: &'a AtomicBool,
@@ -88,7 +98,7 @@ pub struct EngineHost<'a> {
 pub enum Fault {
     /// By how much, if the move ever came.
     #[error("loses on time: {}", .0.map_or("hangs, and ignores stop".into(), lateness))]
-    Overstepped(Option<Duration>),
+    TimeForfeit(Option<Duration>),
     #[error("makes an illegal move: {0}")]
     IllegalMove(String),
     #[error("resigns")]

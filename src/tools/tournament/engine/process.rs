@@ -1,32 +1,32 @@
 //! Starting an engine's process, and ending it with all that it has started.
 
 use std::io;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
+use super::EngineSettings;
 use super::command::command_for;
-use super::connection::Wire;
+use super::connection::Transport;
 use super::pipes::Pipes;
-use super::{EngineSettings, Watchdog};
+use super::process_group::{ProcessGroup, Watchdog, in_own_group};
 
 /// Dropping it kills the engine.
 pub struct Process<'a> {
-    child: Option<Child>,
+    running: Option<(Child, ProcessGroup<'a>)>,
     pipes: Pipes,
-    watchdog: &'a Watchdog,
 }
 
 impl<'a> Process<'a> {
     pub fn start(settings: &EngineSettings, watchdog: &'a Watchdog) -> io::Result<Self> {
         let mut child = in_own_group(&mut command_for(settings)?).spawn()?;
+        let group = ProcessGroup::of(&child, watchdog);
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         let pipes = Pipes::new(input, output).inspect_err(|_| drop(child.kill()))?;
-        watchdog.watch(child.id());
-        Ok(Self { child: Some(child), pipes, watchdog })
+        Ok(Self { running: Some((child, group)), pipes })
     }
 }
 
-impl Wire for Process<'_> {
+impl Transport for Process<'_> {
     fn now(&self) -> Instant {
         Instant::now()
     }
@@ -40,11 +40,11 @@ impl Wire for Process<'_> {
     }
 
     fn kill(&mut self) -> Option<String> {
-        let mut child = self.child.take()?;
-        // The group goes first: once the engine is reaped, its number could be another's.
-        kill_group(child.id());
-        self.watchdog.forget(child.id());
-        let earlier_end = child.try_wait().ok().flatten();
+        let (mut child, group) = self.running.take()?;
+        // On Unix the status shows who ended it. There it is not reaped before its group is killed, as its number could
+        // then be another's.
+        let earlier_end = if cfg!(unix) { None } else { child.try_wait().ok().flatten() };
+        drop(group);
         let _ = child.kill();
         let status = child.wait().ok().filter(|&status| !was_killed(status));
         if cfg!(unix) { status } else { earlier_end }.map(|status| status.to_string())
@@ -57,34 +57,10 @@ impl Drop for Process<'_> {
     }
 }
 
-/// Keeps Ctrl-C from reaching the process, which would look like a crash, and lets its children be found.
-pub(super) fn in_own_group(command: &mut Command) -> &mut Command {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
-    }
-    command
-}
-
-#[cfg(unix)]
-pub(super) fn kill_group(id: u32) {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    // Group 1 would mean every process.
-    if let Some(group) = i32::try_from(id).ok().filter(|&id| id > 1).and_then(Pid::from_raw) {
-        let _ = kill_process_group(group, Signal::KILL);
-    }
-}
-
 #[cfg(unix)]
 fn was_killed(status: ExitStatus) -> bool {
     std::os::unix::process::ExitStatusExt::signal(&status) == Some(rustix::process::Signal::KILL.as_raw())
 }
-
-#[cfg(not(unix))]
-pub(super) fn kill_group(_: u32) {}
 
 #[cfg(not(unix))]
 fn was_killed(_: ExitStatus) -> bool {

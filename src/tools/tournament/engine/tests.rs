@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use super::connection::{Connection, Wire};
+use super::connection::{Connection, Transport};
 use super::*;
 use crate::chess::Game;
-use crate::tools::tournament::clock::GameClock;
 use crate::tools::tournament::parse_match_flags;
+use crate::tools::tournament::time_control::GameClock;
 
 /// The start of a command, and what the engine says so many milliseconds after it. The first that fits is used.
 type Script<'a> = &'a [(&'a str, u64, &'a str)];
@@ -33,7 +33,7 @@ struct Simulation<'a> {
     sent: &'a RefCell<String>,
 }
 
-impl Wire for Simulation<'_> {
+impl Transport for Simulation<'_> {
     fn now(&self) -> Instant {
         self.now
     }
@@ -70,27 +70,29 @@ impl Wire for Simulation<'_> {
 fn play_from(fen: &str, flags: &str, script: Script, replies: &[&str]) -> (String, String) {
     let words = shell_words::split(&format!("-each {flags}")).unwrap();
     let settings = &parse_match_flags(&words, "engine").unwrap().engines[0];
-    let script = [script, if settings.protocol == Protocol::Uci { UCI } else { XBOARD }].concat();
+    let script = [script, if settings.protocol == ProtocolName::Uci { UCI } else { XBOARD }].concat();
     let (sent, stop, watchdog) = Default::default();
-    let host = EngineHost { variant: Variant::Gardner, stop: &stop, watchdog: &watchdog, trace: None };
-    let wire = Box::new(Simulation { script, now: Instant::now(), answers: BTreeMap::new(), sent: &sent });
+    let context = EngineContext { variant: Variant::Gardner, stop: &stop, watchdog: &watchdog, trace: None };
+    let transport = Box::new(Simulation { script, now: Instant::now(), answers: BTreeMap::new(), sent: &sent });
     let mut moves = Vec::new();
-    let outcome = Client::greet(settings, Connection::new(wire, settings, host, 0)).and_then(|mut client| {
-        let (mut game, mut own) = (Game::from_fen(host.variant, fen).unwrap(), GameClock::new(settings.allowance));
-        let other = &GameClock::new(settings.allowance);
-        client.new_game(&game)?;
-        for reply in [None].into_iter().chain(replies.iter().map(Some)) {
-            reply.inspect(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
-            let Reply { played, evaluation, time } =
-                client.think(Turn { game: &game, own: &own, other }, &mut || {})?;
-            moves.push(format!("{played} {evaluation} {}", time.as_millis()));
-            own.charge(time);
-            game.play(played).unwrap();
-            client.end_turn(Turn { game: &game, own: &own, other })?;
-        }
-        client.end_game("* {test}");
-        Ok(())
-    });
+    let outcome =
+        Client::handshake(settings, Connection::new(transport, settings, context, 0)).and_then(|mut client| {
+            let (mut game, mut own) =
+                (Game::from_fen(context.variant, fen).unwrap(), GameClock::new(settings.time_control));
+            let other = &GameClock::new(settings.time_control);
+            client.new_game(&game)?;
+            for reply in [None].into_iter().chain(replies.iter().map(Some)) {
+                reply.inspect(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
+                let Reply { played, evaluation, time } =
+                    client.think(Turn { game: &game, own: &own, other }, &mut || {})?;
+                moves.push(format!("{played} {evaluation} {}", time.as_millis()));
+                own.charge(time);
+                game.play(played).unwrap();
+                client.end_turn(Turn { game: &game, own: &own, other })?;
+            }
+            client.end_game("* {test}");
+            Ok(())
+        });
     moves.extend(outcome.err().map(|error| error.to_string()));
     (moves.join(", "), sent.take().replace('\n', "|"))
 }
@@ -104,14 +106,18 @@ fn time_runs_out_when_it_should() {
     let after = |delay| [("go", delay, "bestmove c2c3")];
     for (flags, script, outcome, is_killed) in [
         ("st=1", &after(999)[..], "c2c3  999", false),
-        ("st=1", &after(1200), "loses on time: 200.000ms late", false),
+        ("st=0.1", &after(349), "c2c3  349", false),
+        ("st=0.1", &after(400), "loses on time: 50.000ms late", false),
+        ("st=10", &after(10_999), "c2c3  10999", false),
+        ("st=1 timemargin=0", &after(1200), "loses on time: 200.000ms late", false),
+        ("tc=1", &after(1001), "loses on time: 1.000ms late", false),
         ("st=1 timemargin=300", &after(1200), "c2c3  1200", false),
         ("tc=0+0.1", &after(99), "c2c3  99", false),
         ("tc=5", &[("stop", 999, "bestmove c2c3")], "loses on time: 999.000ms late", false),
         ("tc=5", &[("stop", 1001, "bestmove c2c3")], "loses on time: hangs, and ignores stop", true),
         ("tc=5", &[(DIED, 0, "exit status: 3")], "disconnects: exit status: 3", true),
-        ("tc=5", &[("isready", 15_001, "readyok")], "stalls: no answer to isready", true),
-        ("depth=9 tscale=2", &[("isready", 29_000, "readyok"), after(0)[0]], "c2c3  0", false),
+        ("tc=5", &[("isready", 60_001, "readyok")], "stalls: no answer to isready", true),
+        ("depth=9 tscale=2", &[("isready", 119_000, "readyok"), after(0)[0]], "c2c3  0", false),
         ("depth=9", &after(599_000), "c2c3  599000", false),
         ("depth=9", &after(601_000), "stalls: neither moves nor reports on its search", true),
         ("depth=9", &[("position", 500_000, "info depth 8"), after(900_000)[0]], "c2c3  900000", false),
@@ -167,10 +173,42 @@ fn an_xboard_engine_that_declares_little_is_edited_into_place() {
 }
 
 #[test]
+fn done_0_gives_an_xboard_engine_an_hour() {
+    let features = "feature variants=\"gardner\" ping=1 done=0";
+    for (delay, outcome) in [(3_599_000, "b1a3  0"), (3_601_000, "stalls: no feature done=1")] {
+        let script =
+            [("protover", 0, features), ("accepted variants", delay, "feature done=1"), ("go", 0, "move b1a3")];
+        assert_eq!(play("proto=xboard tc=60", &script, &[]).0, outcome);
+    }
+    let script = [
+        ("sd", 0, "feature done=0"),
+        ("post", 900_000, "feature done=1"),
+        ("ping 3", 0, "pong 3"),
+        ("go", 0, "move b1a3"),
+    ];
+    assert_eq!(play("proto=xboard depth=1", &script, &[]).0, "b1a3  0", "it may also ask before a game");
+}
+
+#[test]
+fn a_long_search_may_say_more_than_a_short_one() {
+    let chatter = format!("info string {}\n", "x".repeat(1 << 19)).repeat(40) + "bestmove c2c3";
+    assert!(play("tc=60", &[("go", 1000, &chatter)], &[]).0.starts_with("floods its output"));
+    assert_eq!(play("tc=60", &[("go", 9000, &chatter)], &[]).0, "c2c3  9000");
+}
+
+#[test]
 fn what_an_xboard_engine_says_is_checked() {
     for (flags, line, outcome) in [
         ("", ("go", 0, "resign"), "resigns"),
         ("", ("go", 0, "0-1 {White resigns}"), "resigns"),
+        ("", ("go", 0, "White resigns"), "resigns"),
+        (
+            "",
+            ("go", 0, "# ... searching\nThinking ... ok\n# resigns\nnobody resigns\nBlack resigns\nmove b1a3"),
+            "b1a3  0, a3b1  0",
+        ),
+        ("", ("go", 0, "# move e1e5\ntellics resign\nresignation is off\n1-0 {soon}\nmove b1a3"), "b1a3  0, a3b1  0"),
+        ("", ("usermove", 0, "My move is : b1a3\n1. ... b1a3\nIllegal move: b5c3x\nmove a3b1"), "b1a3  0, a3b1  0"),
         ("", ("go", 0, "1-0 {trust me\u{1b}}"), "makes a false claim: 1-0 {trust me?}"),
         ("", ("go", 0, "1/2-1/2 {bored}"), "makes a false claim: 1/2-1/2 {bored}"),
         ("", ("go", 0, "1/2-1/2 {soon}\nIllegal move: otim\noffer draw\nmove b1a3"), "b1a3  0, a3b1  0"),

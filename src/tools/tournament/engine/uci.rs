@@ -2,84 +2,86 @@
 
 use std::fmt::Write;
 
-use super::connection::Connection;
+use super::connection::{Connection, RESPONSE_TIMEOUT, SETUP_TIMEOUT};
 use super::declarations::{Declarations, DeclaredKind, VARIANT_OPTION};
-use super::dialect::{Dialect, Heard, Turn};
+use super::driver::{Driver, EngineOutput, Turn};
 use super::{EngineError, EngineSettings, Result};
 use crate::chess::{Game, Move, Position, Variant};
 
 const PONDER_OPTION: &str = "Ponder";
 
-pub struct UciDialect {
+pub struct UciDriver {
     declared: Declarations,
     ponders: bool,
     /// The moves that lead to the position which the engine is pondering.
     pondered: Option<Vec<Move>>,
 }
 
-impl UciDialect {
-    pub fn start(link: &mut Connection, settings: &EngineSettings) -> Result<Self> {
-        let (mut declared, variant) = (identify(link)?, link.variant());
+impl UciDriver {
+    pub fn start(connection: &mut Connection, settings: &EngineSettings) -> Result<Self> {
+        let (mut declared, variant) = (identify(connection)?, connection.variant());
         if settings.debug_mode {
-            link.send("debug on")?;
+            connection.send("debug on")?;
         }
         let ponders = settings.ponders && declared.can_ponder;
         if ponders {
-            set_option(link, &declared, PONDER_OPTION, Some("true"))?;
+            set_option(connection, &declared, PONDER_OPTION, Some("true"))?;
         }
-        for (name, value) in &settings.options {
-            set_option(link, &declared, name, value.as_deref())?;
+        for (name, value) in settings.options_to_send() {
+            set_option(connection, &declared, name, value)?;
         }
         if declared.name_for(variant).is_none() && variant != Variant::Chess && !settings.options.is_empty() {
             // An option can add variants, as Fairy-Stockfish's VariantPath does.
-            declared = identify(link)?;
+            declared = identify(connection)?;
         }
         match (declared.name_for(variant), declared.option(VARIANT_OPTION)) {
-            (Some(name), _) => set_option(link, &declared, VARIANT_OPTION, Some(name))?,
+            (Some(name), _) => set_option(connection, &declared, VARIANT_OPTION, Some(name))?,
             (None, None) if variant == Variant::Chess => {}
             (None, None) => return Err(EngineError::LacksVariant(variant, "it has no UCI_Variant option")),
             (None, _) => return Err(EngineError::LacksVariant(variant, "its UCI_Variant option does not list it")),
         }
-        link.ask("isready", |line| line == "readyok")?;
+        connection.ask("isready", SETUP_TIMEOUT, |line| line == "readyok")?;
         Ok(Self { declared, ponders, pondered: None })
     }
 
-    fn stop_pondering(&mut self, link: &mut Connection) -> Result<()> {
-        self.pondered.take().map_or(Ok(()), |_| link.ask("stop", |line| line.starts_with("bestmove")))
+    fn stop_pondering(&mut self, connection: &mut Connection) -> Result<()> {
+        self.pondered
+            .take()
+            .map_or(Ok(()), |_| connection.ask("stop", RESPONSE_TIMEOUT, |line| line.starts_with("bestmove")))
     }
 }
 
-impl Dialect for UciDialect {
+impl Driver for UciDriver {
     fn declarations(&self) -> &Declarations {
         &self.declared
     }
 
-    fn new_game(&mut self, link: &mut Connection, _: &Game) -> Result<()> {
-        link.send("ucinewgame")?;
-        link.ask("isready", |line| line == "readyok")
+    fn new_game(&mut self, connection: &mut Connection, _: &Game) -> Result<()> {
+        connection.send("ucinewgame")?;
+        connection.ask("isready", SETUP_TIMEOUT, |line| line == "readyok")
     }
 
-    fn begin_turn(&mut self, link: &mut Connection, turn: Turn, heard: &mut Heard) -> Result<String> {
-        link.listen_until(link.now(), |line| self.hear(line, heard))?;
+    fn begin_turn(&mut self, connection: &mut Connection, turn: Turn, output: &mut EngineOutput) -> Result<String> {
+        connection.listen_until(connection.now(), |line| self.read_line(line, output))?;
         // An engine that names its move while it ponders has stopped by itself.
-        self.pondered.take_if(|_| heard.answer.is_some());
+        self.pondered.take_if(|_| output.answer.is_some());
         if self.pondered.take_if(|moves| moves == turn.game.moves()).is_some() {
             return Ok("ponderhit".into());
         }
-        self.stop_pondering(link)?;
+        self.stop_pondering(connection)?;
         // What was said out of turn must not pass for the answer.
-        *heard = Heard::default();
+        *output = EngineOutput::default();
         let limits = turn.own.uci_limits(turn.game.position().side_to_move(), turn.other);
         Ok(format!("{}\ngo{limits}", position_command(turn.game)))
     }
 
-    fn hear(&self, line: &str, heard: &mut Heard) {
+    fn read_line(&mut self, line: &str, output: &mut EngineOutput) {
         let mut words = line.split_ascii_whitespace();
         match words.next() {
-            Some("info") => heard.evaluation.read_uci(words),
+            Some("info") => output.evaluation.read_uci(words),
             Some("bestmove") => {
-                heard.answer = Some(Ok(words.next().unwrap_or("(none)").into()));
-                heard.expected_reply = words.skip_while(|&word| word != "ponder").nth(1).map(Into::into);
+                output.answer = Some(Ok(words.next().unwrap_or("(none)").into()));
+                output.expected_reply = words.skip_while(|&word| word != "ponder").nth(1).map(Into::into);
             }
             _ => {}
         }
@@ -89,9 +91,9 @@ impl Dialect for UciDialect {
         position.parse_coordinates(text).ok()
     }
 
-    fn check_alive(&self, link: &mut Connection, heard: &mut Heard) -> Result<()> {
-        link.ask("isready", |line| {
-            self.hear(line, heard);
+    fn check_alive(&mut self, connection: &mut Connection, output: &mut EngineOutput) -> Result<()> {
+        connection.ask("isready", RESPONSE_TIMEOUT, |line| {
+            self.read_line(line, output);
             line == "readyok"
         })
     }
@@ -100,7 +102,7 @@ impl Dialect for UciDialect {
         "stop"
     }
 
-    fn end_turn(&mut self, link: &mut Connection, turn: Turn, expected_reply: Option<&str>) -> Result<()> {
+    fn end_turn(&mut self, connection: &mut Connection, turn: Turn, expected_reply: Option<&str>) -> Result<()> {
         let reply = expected_reply.filter(|_| self.ponders).and_then(|text| self.read_move(text, turn.game.position()));
         let Some(reply) = reply else { return Ok(()) };
         let mut game = turn.game.clone();
@@ -110,17 +112,17 @@ impl Dialect for UciDialect {
         }
         self.pondered = Some(game.moves().to_vec());
         let limits = turn.own.uci_limits(game.position().side_to_move(), turn.other);
-        link.request(&format!("{}\ngo ponder{limits}", position_command(&game)))
+        connection.request(&format!("{}\ngo ponder{limits}", position_command(&game)))
     }
 
-    fn end_game(&mut self, link: &mut Connection, _: &str) -> Result<()> {
-        self.stop_pondering(link)
+    fn end_game(&mut self, connection: &mut Connection, _: &str) -> Result<()> {
+        self.stop_pondering(connection)
     }
 }
 
-fn identify(link: &mut Connection) -> Result<Declarations> {
+fn identify(connection: &mut Connection) -> Result<Declarations> {
     let mut declared = Declarations::default();
-    link.ask("uci", |line| {
+    connection.ask("uci", SETUP_TIMEOUT, |line| {
         declared.read_uci(line);
         line == "uciok"
     })?;
@@ -128,14 +130,14 @@ fn identify(link: &mut Connection) -> Result<Declarations> {
     Ok(declared)
 }
 
-fn set_option(link: &mut Connection, declared: &Declarations, name: &str, value: Option<&str>) -> Result<()> {
+fn set_option(connection: &mut Connection, declared: &Declarations, name: &str, value: Option<&str>) -> Result<()> {
     let option = declared.option(name);
     let name = option.map_or(name, |option| &option.name);
     match (option.map(|option| option.kind), value) {
         // Scripts for fastchess give a button a value.
         (Some(DeclaredKind::Button), Some("false")) => Ok(()),
-        (Some(DeclaredKind::Button), _) | (_, None) => link.send(&format!("setoption name {name}")),
-        (_, Some(value)) => link.send(&format!("setoption name {name} value {value}")),
+        (Some(DeclaredKind::Button), _) | (_, None) => connection.send(&format!("setoption name {name}")),
+        (_, Some(value)) => connection.send(&format!("setoption name {name} value {value}")),
     }
 }
 

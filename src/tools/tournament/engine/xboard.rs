@@ -2,20 +2,45 @@
 
 use std::time::Duration;
 
-use super::connection::Connection;
+use super::connection::{Connection, SETUP_TIMEOUT};
 use super::declarations::Declarations;
-use super::dialect::{Dialect, Heard, Turn};
+use super::driver::{Driver, EngineOutput, Turn};
+use super::edit::edit_route;
 use super::features::Features;
 use super::{EngineError, EngineSettings, Fault, Result, excerpt};
 use crate::chess::{Color, Game, Move, Position, Variant};
-use crate::tools::tournament::clock::{GameClock, TimeControl};
+use crate::tools::tournament::time_control::{GameClock, Timing};
 
 /// The protocol has no way to say that there is no clock.
 const ENDLESS: Duration = Duration::from_secs(86_400);
 /// How long an engine that has no `ping` is given to finish speaking.
-const SETTLING: Duration = Duration::from_millis(200);
+const SYNC_WITHOUT_PING: Duration = Duration::from_millis(200);
 
-pub struct XBoardDialect<'a> {
+/// The ways in which an engine can give its move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum MoveForm {
+    /// `move e2e4`
+    Command,
+    /// `12. ... e2e4`
+    Numbered,
+    /// `My move is: e2e4`
+    Sentence,
+}
+
+impl MoveForm {
+    fn read<'a>(words: &[&'a str]) -> Option<(Self, &'a str)> {
+        match *words {
+            ["move", text, ..] => Some((Self::Command, text)),
+            [number, "...", text] if number.trim_end_matches('.').parse::<u32>().is_ok() => {
+                Some((Self::Numbered, text))
+            }
+            ["My", "move", "is:" | "is", text] | ["My", "move", "is", ":", text] => Some((Self::Sentence, text)),
+            _ => None,
+        }
+    }
+}
+
+pub struct XBoardDriver<'a> {
     settings: &'a EngineSettings,
     features: Features,
     /// The commands that start a game of the match's variant.
@@ -27,49 +52,61 @@ pub struct XBoardDialect<'a> {
     sent_moves: Vec<String>,
     /// The side that it plays. None in force mode.
     side: Option<Color>,
+    plies_before_start: usize,
+    move_form: Option<MoveForm>,
 }
 
-impl<'a> XBoardDialect<'a> {
-    pub fn start(link: &mut Connection, settings: &'a EngineSettings) -> Result<Self> {
-        link.send("xboard")?;
-        let (mut features, variant) = (Features::ask(link)?, link.variant());
-        for (name, value) in &settings.options {
-            link.send(&features.option_command(name, value.as_deref()))?;
+impl<'a> XBoardDriver<'a> {
+    pub fn start(connection: &mut Connection, settings: &'a EngineSettings) -> Result<Self> {
+        connection.send("xboard")?;
+        let (mut features, variant) = (Features::ask(connection)?, connection.variant());
+        for (name, value) in settings.options_to_send() {
+            connection.send(&features.option_command(name, value))?;
         }
         if features.declared.name_for(variant).is_none() && !settings.options.is_empty() {
             // An option can add variants, as Fairy-Stockfish's VariantPath does.
-            features = Features::ask(link)?;
+            features = Features::ask(connection)?;
         }
         let new_game = match features.declared.name_for(variant) {
             None => return Err(EngineError::LacksVariant(variant, "its variants feature does not list it")),
             Some(_) if variant == Variant::Chess => "new\nforce".into(),
             Some(name) => format!("new\nvariant {name}\nforce"),
         };
-        if settings.allowance.nodes.is_some() && !features.has("nps") {
+        if settings.time_control.nodes.is_some() && !features.has("nps") {
             return Err(EngineError::LacksNodeLimit);
         }
-        let (pings, known_plies, sent_moves, side) = Default::default();
-        let mut dialect = Self { settings, features, new_game, pings, known_plies, sent_moves, side };
-        link.send(&dialect.new_game)?;
-        dialect.settle(link)?;
-        Ok(dialect)
+        let (pings, known_plies, sent_moves, side, plies_before_start, move_form) = Default::default();
+        let mut driver =
+            Self { settings, features, new_game, pings, known_plies, sent_moves, side, plies_before_start, move_form };
+        connection.send(&driver.new_game)?;
+        driver.synchronize(connection)?;
+        Ok(driver)
     }
 
     /// Waits until the engine has obeyed all that was sent, and checks any board that it announces.
-    fn settle(&mut self, link: &mut Connection) -> Result<()> {
-        let (variant, mut is_on_board) = (link.variant(), true);
-        let mut overhear = |line: &str| {
-            let ranks = line.strip_prefix("setup ").map(|setup| setup.matches('/').count() + 1);
-            is_on_board = ranks.map_or(is_on_board, |ranks| ranks == usize::from(variant.board().size()));
-        };
+    fn synchronize(&mut self, connection: &mut Connection) -> Result<()> {
+        let (variant, mut is_on_board, has_ping) = (connection.variant(), true, self.features.has("ping"));
+        let timeout = if has_ping { SETUP_TIMEOUT } else { SYNC_WITHOUT_PING };
         self.pings += 1;
-        if self.features.has("ping") {
-            link.ask(&format!("ping {}", self.pings), |line| {
-                overhear(line);
-                line.split_whitespace().eq(["pong", &self.pings.to_string()])
-            })?;
-        } else {
-            link.listen_until(link.after(SETTLING), overhear)?;
+        if has_ping {
+            connection.request(&format!("ping {}", self.pings))?;
+        }
+        let deadline = connection.after(timeout);
+        loop {
+            let Some(line) = connection.next_line(deadline)? else {
+                if has_ping {
+                    return Err(connection.fail(Fault::Stalled(format!("no answer to ping {}", self.pings))));
+                }
+                break;
+            };
+            if line.split_whitespace().eq(["pong", &self.pings.to_string()]) {
+                break;
+            } else if let Some(setup) = line.strip_prefix("setup ") {
+                is_on_board = setup.matches('/').count() + 1 == usize::from(variant.board().size());
+            } else if self.features.read_line(connection, &line)? {
+                // The pong may have come during that wait.
+                return self.synchronize(connection);
+            }
         }
         if is_on_board { Ok(()) } else { Err(EngineError::LacksVariant(variant, "it sets up another board for it")) }
     }
@@ -78,73 +115,91 @@ impl<'a> XBoardDialect<'a> {
         if self.features.has("usermove") { format!("usermove {text}") } else { text.into() }
     }
 
-    fn set_up(&self, game: &Game) -> Vec<String> {
+    /// The commands that lead to the game's start position.
+    fn set_up(&mut self, game: &Game) -> Vec<String> {
         let (start, has_setboard) = (game.start(), self.features.has("setboard"));
+        // In XBoard's count, White has had a move where Black starts.
+        let black_starts = |position: &Position| position.side_to_move() == Color::Black;
+        self.plies_before_start = black_starts(start).into();
         // Engines disagree on where a variant starts, so it is left to them only when it must be.
         if *start == game.variant().start_position() && (game.variant() == Variant::Chess || !has_setboard) {
             return Vec::new();
         } else if has_setboard {
             return vec![format!("setboard {}", start.fen())];
         }
+        let route = edit_route(game).expect("the book holds no opening without a route");
+        self.plies_before_start = usize::from(black_starts(route.start())) + route.moves().len();
         // `edit` keeps the side to move, so a move passes the turn first.
         let pass = self.move_command(if self.features.has("san") { "a3" } else { "a2a3" });
-        let mut lines = Vec::from_iter((start.side_to_move() == Color::Black).then_some(pass));
+        let mut lines = Vec::from_iter(black_starts(route.start()).then_some(pass));
         for (color, heading) in [(Color::White, "edit\n#"), (Color::Black, "c")] {
-            let men = start.placement().filter(|(_, piece)| piece.color() == color);
+            let pieces = route.start().placement().filter(|(_, piece)| piece.color() == color);
             lines.push(heading.into());
-            lines.extend(men.map(|(square, piece)| format!("{}{square}", piece.kind().letter())));
+            lines.extend(pieces.map(|(square, piece)| format!("{}{square}", piece.kind().letter())));
         }
         lines.push(".".into());
+        lines.extend(route.replay().map(|step| self.move_command(&self.move_text(step))));
         lines
+    }
+
+    fn move_text(&self, (position, played): (Position, Move)) -> String {
+        if self.features.has("san") { position.san(played) } else { played.to_string() }
     }
 
     fn time_control(&self) -> String {
         let level = |moves: u32, time: Duration, increment: Duration| {
-            let seconds = time.as_millis().div_ceil(1000).max(1);
+            // `level` takes whole seconds. An engine that is not sent `time` must not think that it has more.
+            let seconds =
+                if self.features.has("time") { time.as_millis().div_ceil(1000) as u64 } else { time.as_secs() }.max(1);
             let past_minute = if seconds.is_multiple_of(60) { String::new() } else { format!(":{:02}", seconds % 60) };
             format!("level {moves} {}{past_minute} {}", seconds / 60, increment.as_millis() as f64 / 1000.0)
         };
-        match (self.settings.allowance.nodes, self.settings.allowance.time) {
+        match (self.settings.time_control.nodes, self.settings.time_control.time) {
             (Some(nodes), _) => format!("st 1\nnps {nodes}"),
-            (_, TimeControl::Unlimited) => format!("st {}", ENDLESS.as_secs()),
-            (_, TimeControl::PerMove(time)) if time.subsec_millis() == 0 => format!("st {}", time.as_secs()),
+            (_, Timing::Unlimited) => format!("st {}", ENDLESS.as_secs()),
+            (_, Timing::PerMove(time)) if time.subsec_millis() == 0 => format!("st {}", time.as_secs()),
             // `st` takes whole seconds. A period of one move does the same, as `time` gives its exact length.
-            (_, TimeControl::PerMove(time)) => level(1, time, Duration::ZERO),
-            (_, TimeControl::Period { moves, time, increment }) => level(moves.unwrap_or(0), time, increment),
+            (_, Timing::PerMove(time)) => level(1, time, Duration::ZERO),
+            (_, Timing::Period { moves, time, increment }) => level(moves.unwrap_or(0), time, increment),
         }
     }
 }
 
-impl Dialect for XBoardDialect<'_> {
+impl Driver for XBoardDriver<'_> {
     fn declarations(&self) -> &Declarations {
         &self.features.declared
     }
 
-    fn new_game(&mut self, link: &mut Connection, game: &Game) -> Result<()> {
+    fn needs_edit(&self) -> bool {
+        !self.features.has("setboard")
+    }
+
+    fn plies_before_start(&self) -> usize {
+        self.plies_before_start
+    }
+
+    fn new_game(&mut self, connection: &mut Connection, game: &Game) -> Result<()> {
         (self.known_plies, self.side) = (0, None);
         let mut lines = vec![self.new_game.clone()];
         lines.extend(self.set_up(game));
         lines.push(self.time_control());
-        lines.extend(self.settings.allowance.depth.map(|depth| format!("sd {depth}")));
+        lines.extend(self.settings.time_control.depth.map(|depth| format!("sd {depth}")));
         lines.extend(["post", if self.settings.ponders { "hard" } else { "easy" }].map(String::from));
-        link.request(&lines.join("\n"))?;
-        self.settle(link)
+        connection.request(&lines.join("\n"))?;
+        self.synchronize(connection)
     }
 
-    fn begin_turn(&mut self, link: &mut Connection, turn: Turn, heard: &mut Heard) -> Result<String> {
-        link.listen_until(link.now(), |line| self.side.map_or((), |_| self.hear(line, heard)))?;
+    fn begin_turn(&mut self, connection: &mut Connection, turn: Turn, output: &mut EngineOutput) -> Result<String> {
+        connection.listen_until(connection.now(), |line| self.side.map_or((), |_| self.read_line(line, output)))?;
         // An engine may resign out of turn, but not move.
-        if let Some(Err(fault)) = heard.answer.take() {
+        if let Some(Err(fault)) = output.answer.take() {
             return Err(fault.into());
         }
-        let spell = |(position, played): (Position, Move)| {
-            if self.features.has("san") { position.san(played) } else { played.to_string() }
-        };
-        self.sent_moves = turn.game.replay().skip(self.known_plies).map(spell).collect();
+        self.sent_moves = turn.game.replay().skip(self.known_plies).map(|step| self.move_text(step)).collect();
         let mut lines = Vec::new();
         if self.features.has("time") {
             // Under `nps` an engine counts its time in nodes, and has a second of that.
-            let node_time = self.settings.allowance.nodes.map(|_| Duration::from_secs(1));
+            let node_time = self.settings.time_control.nodes.map(|_| Duration::from_secs(1));
             let centiseconds =
                 |clock: &GameClock| (node_time.or(clock.left()).unwrap_or(ENDLESS).as_millis() / 10).max(1);
             lines.push(format!("time {}\notim {}", centiseconds(turn.own), centiseconds(turn.other)));
@@ -159,21 +214,29 @@ impl Dialect for XBoardDialect<'_> {
         Ok(lines.join("\n"))
     }
 
-    fn hear(&self, line: &str, heard: &mut Heard) {
-        let false_claim = || Fault::FalseClaim(excerpt(line));
-        let defeat = if self.side == Some(Color::White) { "0-1" } else { "1-0" };
-        // Old engines call any command that they do not know an illegal move.
-        let is_about_a_move = || self.sent_moves.iter().any(|text| line.contains(text));
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["move", text, ..] | [_, "...", text] | ["My", "move", "is:" | "is", text] => {
-                heard.answer = Some(Ok(text.into()));
+    /// Only the forms that the protocol defines count, each from the start of its line. All else is chatter.
+    fn read_line(&mut self, line: &str, output: &mut EngineOutput) {
+        let words: Vec<_> = line.split_whitespace().collect();
+        if let Some((form, text)) = MoveForm::read(&words) {
+            // Some engines give each move in two forms, and the second must not pass for their next move.
+            if form == MoveForm::Command || *self.move_form.get_or_insert(form) == form {
+                (self.move_form, output.answer) = (Some(form), Some(Ok(text.into())));
             }
-            ["resign", ..] | [_, "resigns"] => heard.answer = Some(Err(Fault::Resigned)),
-            [result, ..] if result == defeat => heard.answer = Some(Err(Fault::Resigned)),
-            ["1-0" | "0-1", ..] => heard.answer = Some(Err(false_claim())),
-            ["Illegal", ..] if is_about_a_move() => heard.answer = Some(Err(false_claim())),
-            ["1/2-1/2", ..] => heard.claim = Some(false_claim()),
-            ref words => heard.evaluation.read_xboard(words),
+            return;
+        }
+        let (own_color, defeat) = if self.side == Some(Color::White) { ("White", "0-1") } else { ("Black", "1-0") };
+        // Old engines call any command that they do not know an illegal move.
+        let mut named = line.split([' ', ':', ')']);
+        let false_claim = Fault::FalseClaim(excerpt(line));
+        match words[..] {
+            ["resign", ..] => output.answer = Some(Err(Fault::Resigned)),
+            [who, "resigns", ..] if who == own_color || who == "computer" => output.answer = Some(Err(Fault::Resigned)),
+            [result, ..] if result == defeat => output.answer = Some(Err(Fault::Resigned)),
+            ["1-0" | "0-1" | "1/2-1/2", ..] => output.claim = Some(false_claim),
+            ["Illegal" | "illegal", ..] if named.any(|word| self.sent_moves.iter().any(|sent| sent == word)) => {
+                output.answer = Some(Err(false_claim));
+            }
+            _ => output.evaluation.read_xboard(&words),
         }
     }
 
@@ -190,7 +253,7 @@ impl Dialect for XBoardDialect<'_> {
         Ok(())
     }
 
-    fn end_game(&mut self, link: &mut Connection, verdict: &str) -> Result<()> {
-        link.send(&format!("force\nresult {verdict}"))
+    fn end_game(&mut self, connection: &mut Connection, verdict: &str) -> Result<()> {
+        connection.send(&format!("force\nresult {verdict}"))
     }
 }

@@ -19,7 +19,7 @@ pub struct Flag<'a> {
 /// A flag's only value, or one of its `key=value` settings.
 #[derive(Clone, Copy)]
 pub struct FlagValue<'a> {
-    flag: &'a str,
+    pub flag: &'a str,
     /// As the user wrote it.
     pub word: &'a str,
     pub key: &'a str,

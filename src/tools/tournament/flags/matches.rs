@@ -3,19 +3,21 @@
 use std::time::Duration;
 
 use super::flag::{self, Flag, FlagValue, MOST};
-use super::{FlagError, Result, engine, groups, output};
+use super::{FlagError, Result, engine};
 use crate::chess::Variant;
 use crate::tools::Shard;
-use crate::tools::tournament::adjudication::{Adjudication, TableRule};
-use crate::tools::tournament::book::Openings;
-use crate::tools::tournament::clock::TimeControl;
-use crate::tools::tournament::engine::EngineSettings;
-use crate::tools::tournament::schedule::{Format, Rotation, Tournament};
-use crate::tools::tournament::settings::{MatchSettings, OutputSettings};
+use crate::tools::tournament::adjudication::{Adjudication, DrawRule, ResignRule, TableRule};
+use crate::tools::tournament::book::{BookFile, Openings};
+use crate::tools::tournament::engine::{COUNTERS, EngineSettings};
+use crate::tools::tournament::schedule::{Format, OpeningPolicy, TournamentKind};
+use crate::tools::tournament::settings::{MatchSettings, OutputFile, OutputSettings};
+use crate::tools::tournament::stats::Sprt;
+use crate::tools::tournament::time_control::Timing;
 
 const MOST_ENGINES: usize = 256;
 const MOST_CONCURRENT_GAMES: usize = 1024;
 const MOST_GAMES_PER_ENCOUNTER: u64 = 500_000;
+const LARGEST_SCORE: i32 = 1_000_000;
 
 // With no `-engine`, this program plays itself for a few seconds.
 const DEMO_GAMES: u64 = 10;
@@ -28,12 +30,33 @@ pub fn parse_match_flags(words: &[String], own_program: &str) -> Result<MatchSet
     if let Some(word) = loose.first() {
         return Err(FlagError(format!("expected a flag such as -engine, but found '{word}'")));
     }
-    let mut draft = PartialSettings::new(!flags.iter().any(|flag| flag.name == "engine"), own_program);
-    flags.into_iter().try_for_each(|flag| draft.apply(flag))?;
+    let has = |name: &str| flags.iter().any(|flag| flag.name == name);
+    let mut draft = PartialSettings::new(!has("engine"), own_program);
+    flags.iter().try_for_each(|&flag| draft.apply(flag))?;
     draft.settle_engines()?;
     draft.settle_format()?;
     draft.check_combinations()?;
-    Ok(draft.settings)
+    let mut settings = draft.settings;
+    settings.notes =
+        schedule_note(&settings, has).into_iter().chain(settings.sprt.as_ref().map(Sprt::model_note)).collect();
+    Ok(settings)
+}
+
+/// What is played, where fastchess would play something else for the flags that the command line `has`.
+fn schedule_note(settings: &MatchSettings, has: impl Fn(&str) -> bool) -> Option<String> {
+    let (rounds, games) = (settings.cycles, settings.schedule().total_games());
+    let noun = if games == 1 { "game" } else { "games" };
+    if has("engine") && !has("games") && (has("rounds") || has("repeat")) {
+        let pairs =
+            format!("for {} games in pairs, as in fastchess, give -rounds {rounds} -games 2 -repeat", 2 * games);
+        return Some(format!(
+            "the match has {games} {noun}, as in cutechess-cli, where an encounter is one game; {pairs}"
+        ));
+    }
+    let Format { games_per_encounter, opening_policy, .. } = settings.format;
+    (games_per_encounter == 2 && opening_policy == OpeningPolicy::Games(1) && !has("repeat")).then(|| {
+        "each game has its own opening, as in cutechess-cli; to play each with both colours, as in fastchess, add -repeat".into()
+    })
 }
 
 /// The settings so far, and the flags whose meaning depends on others.
@@ -46,7 +69,7 @@ struct PartialSettings<'a> {
     is_gauntlet: bool,
     seeds: Option<usize>,
     repeats: Option<u64>,
-    policy: Option<Rotation>,
+    policy: Option<OpeningPolicy>,
     variant: Option<Variant>,
     uses_tables: bool,
     table_rule: TableRule,
@@ -54,13 +77,19 @@ struct PartialSettings<'a> {
 
 impl<'a> PartialSettings<'a> {
     fn new(is_demo: bool, own_program: &str) -> Self {
-        let (tournament, rotation) = (Tournament::RoundRobin, Rotation::Games(1));
+        let (tournament, opening_policy) = (TournamentKind::RoundRobin, OpeningPolicy::Games(1));
         let settings = MatchSettings {
             own_program: own_program.into(),
             engines: Vec::new(),
             // A script written for cutechess-cli that names no variant means standard chess.
             variant: if is_demo { Variant::default() } else { Variant::Chess },
-            format: Format { tournament, games_per_encounter: 1, rotation, swaps_colors: true, is_reversed: false },
+            format: Format {
+                tournament,
+                games_per_encounter: 1,
+                opening_policy,
+                swaps_colors: true,
+                is_reversed: false,
+            },
             cycles: if is_demo { DEMO_GAMES } else { 1 },
             shard: Shard::WHOLE,
             openings: if is_demo { Openings::RandomMoves } else { Openings::StartPosition },
@@ -74,9 +103,10 @@ impl<'a> PartialSettings<'a> {
             resumes: false,
             output: OutputSettings { score_interval: 1, ..OutputSettings::default() },
             warnings: Vec::new(),
+            notes: Vec::new(),
         };
         let (engines, each, debugs_all, is_gauntlet, seeds, repeats, policy, variant, uses_tables) = Default::default();
-        let table_rule = TableRule { men: MOST, ignores_fifty_moves: false, ends_wins: true, ends_draws: true };
+        let table_rule = TableRule { pieces: MOST, ignores_fifty_moves: false, ends_wins: true, ends_draws: true };
         Self {
             settings,
             is_demo,
@@ -116,19 +146,19 @@ impl<'a> PartialSettings<'a> {
             "concurrency" => settings.concurrency = flag.single()?.number(1..=MOST_CONCURRENT_GAMES)?,
             "wait" => settings.pause = Duration::from_millis(count(0)?),
             "openings" => {
-                let (book, policy) = groups::openings(flag)?;
+                let (book, policy) = openings(flag)?;
                 (settings.openings, self.policy) = (Openings::File(book), policy);
             }
             "srand" => settings.seed = Some(flag.single()?.number(0..=u64::MAX)?),
-            "sprt" => settings.sprt = Some(groups::sprt(flag)?),
-            "draw" => settings.adjudication.draw = groups::draw(flag)?,
-            "resign" => settings.adjudication.resign = groups::resign(flag)?,
+            "sprt" => settings.sprt = Some(sprt(flag)?),
+            "draw" => settings.adjudication.draw = draw(flag)?,
+            "resign" => settings.adjudication.resign = resign(flag)?,
             "maxmoves" => settings.adjudication.max_moves = Some(count(0)? as u32).filter(|&moves| moves > 0),
             "tb" => {
                 settings.table_folder = if flag.values.is_empty() { None } else { Some(flag.single()?.text.into()) };
                 self.uses_tables = true;
             }
-            "tbpieces" => self.table_rule.men = count(3)? as u32,
+            "tbpieces" => self.table_rule.pieces = count(3)? as u32,
             "tbignore50" => self.table_rule.ignores_fifty_moves = flag.switch()?,
             "tbadjudicate" => {
                 let choices = [("BOTH", (true, true)), ("WIN_LOSS", (true, false)), ("DRAW", (false, true))];
@@ -147,7 +177,7 @@ impl<'a> PartialSettings<'a> {
             // These change nothing here.
             "bookmode" => flag.single()?.choice(&[("ram", ()), ("disk", ())])?,
             "force-concurrency" => drop(flag.switch()?),
-            _ => output::apply(&mut settings.output, flag)?,
+            _ => apply_output(&mut settings.output, flag)?,
         }
         Ok(())
     }
@@ -189,9 +219,9 @@ impl<'a> PartialSettings<'a> {
         // With no book, two games in a row start alike, so they are a pair.
         let has_book = matches!(openings, Openings::File(_)) || engines.iter().any(|engine| engine.book.is_some());
         let repeats = self.repeats.unwrap_or(if has_book { 1 } else { 2 });
-        format.rotation = self.policy.unwrap_or(Rotation::Games(repeats));
+        format.opening_policy = self.policy.unwrap_or(OpeningPolicy::Games(repeats));
         if self.is_gauntlet {
-            format.tournament = Tournament::Gauntlet { seeds: self.seeds.unwrap_or(1).clamp(1, engines.len() - 1) };
+            format.tournament = TournamentKind::Gauntlet { seeds: self.seeds.unwrap_or(1).clamp(1, engines.len() - 1) };
         } else if self.seeds.is_some_and(|seeds| seeds > 0) {
             return Err(FlagError("-seeds needs -tournament gauntlet".into()));
         }
@@ -230,8 +260,105 @@ fn fill_in_demo(engine: &mut EngineSettings, own_program: &str) {
     if engine.command.is_empty() {
         engine.command = own_program.to_owned();
     }
-    let allowance = &mut engine.allowance;
-    if !allowance.is_bounded() {
-        (allowance.time, allowance.margin) = (TimeControl::PerMove(DEMO_MOVE_TIME), DEMO_MARGIN);
+    let time_control = &mut engine.time_control;
+    if !time_control.is_bounded() {
+        (time_control.time, time_control.margin) = (Timing::PerMove(DEMO_MOVE_TIME), Some(DEMO_MARGIN));
     }
+}
+
+pub fn sprt(flag: Flag) -> Result<Sprt> {
+    flag.allow_only(&["elo0", "elo1", "alpha", "beta", "model"])?;
+    let models = [("logistic", false), ("normalized", true), ("normalised", true)];
+    let is_normalized = flag.optional("model").map_or(Ok(false), |value| value.choice(&models))?;
+    let most = if is_normalized { 200.0 } else { 1000.0 };
+    let elo = |key| flag.required(key)?.number(-most..=most);
+    let risk = |key| flag.optional(key).map_or(Ok(0.05), |value| value.number(0.000_001..=0.499));
+    let sprt =
+        Sprt { elo0: elo("elo0")?, elo1: elo("elo1")?, alpha: risk("alpha")?, beta: risk("beta")?, is_normalized };
+    if sprt.elo0 < sprt.elo1 { Ok(sprt) } else { Err(flag.error("needs elo0 below elo1")) }
+}
+
+/// `None` when both counts are zero, which scripts use to turn the rule off.
+fn draw(flag: Flag) -> Result<Option<DrawRule>> {
+    flag.allow_only(&["movenumber", "movecount", "score"])?;
+    let rule = DrawRule {
+        after_moves: flag.optional("movenumber").map_or(Ok(0), |value| value.number(0..=MOST))?,
+        moves: flag.required("movecount")?.number(0..=MOST)?,
+        score: flag.required("score")?.number(0..=LARGEST_SCORE)?,
+    };
+    Ok((rule.moves > 0 || rule.after_moves > 0).then_some(rule))
+}
+
+/// `None` when the count is zero.
+fn resign(flag: Flag) -> Result<Option<ResignRule>> {
+    flag.allow_only(&["movecount", "score", "twosided"])?;
+    let rule = ResignRule {
+        moves: flag.required("movecount")?.number(0..=MOST)?,
+        score: flag.required("score")?.number(0..=LARGEST_SCORE)?,
+        needs_agreement: flag.is_on("twosided")?,
+    };
+    Ok((rule.moves > 0).then_some(rule))
+}
+
+/// The book, and its opening_policy unless that is left to `-repeat`.
+fn openings(flag: Flag) -> Result<(BookFile, Option<OpeningPolicy>)> {
+    flag.allow_only(&["file", "format", "order", "plies", "start", "policy"])?;
+    // The content shows which of the two it is.
+    flag.optional("format").map_or(Ok(()), |value| value.choice(&[("epd", ()), ("pgn", ())]))?;
+    let order = flag.optional("order").map(|value| value.choice(&[("sequential", false), ("random", true)]));
+    let count = |key, default| flag.optional(key).map_or(Ok(default), |value| value.number(1..=MOST));
+    let book = BookFile {
+        path: flag.required("file")?.text.into(),
+        is_shuffled: order.unwrap_or(Ok(false))?,
+        plies: count("plies", MOST)? as usize,
+        skipped: u64::from(count("start", 1)? - 1),
+    };
+    let policies =
+        [("default", None), ("encounter", Some(OpeningPolicy::Encounter)), ("round", Some(OpeningPolicy::Round))];
+    Ok((book, flag.optional("policy").map_or(Ok(None), |value| value.choice(&policies))?))
+}
+
+/// The flags that say what a match prints and saves.
+fn apply_output(output: &mut OutputSettings, flag: Flag) -> Result<()> {
+    let interval = || flag.single()?.number(0..=MOST.into());
+    match flag.name {
+        "pgnout" => {
+            let keys = [&["file", "append", "min", "fi", "notation"][..], &COUNTERS.map(|(name, _)| name)].concat();
+            let (file, settings) = file(flag, &keys)?;
+            settings.optional("notation").map_or(Ok(()), |value| value.choice(&[("san", ())]))?;
+            (output.pgn, output.omits_comments) = (Some(file), settings.is_on("min")?);
+            for (is_shown, (name, _)) in output.shows_counters.iter_mut().zip(COUNTERS) {
+                *is_shown = settings.is_on(name)?;
+            }
+        }
+        "epdout" => output.epd = Some(file(flag, &["file", "append"])?.0),
+        "event" => output.event = Some(flag.single()?.line()?),
+        "site" => output.site = Some(flag.single()?.line()?),
+        "scoreinterval" => output.score_interval = interval()?,
+        "ratinginterval" => output.rating_interval = interval()?,
+        "outcomeinterval" => output.outcome_interval = interval()?,
+        // These ask for what is always so.
+        "output" => flag.single()?.choice(&[("format=cutechess", ())])?,
+        "report" => flag.single()?.choice(&[("penta=true", ())])?,
+        "autosaveinterval" => drop(interval()?),
+        _ => return Err(flag.unknown("match")),
+    }
+    Ok(())
+}
+
+/// The file, which cutechess-cli names first and fastchess with `file=`, and the flag's other settings.
+fn file<'a>(flag: Flag<'a>, keys: &[&str]) -> Result<(OutputFile, Flag<'a>)> {
+    let (first, rest) = flag.values.split_first().ok_or_else(|| flag.error("needs a file"))?;
+    let is_setting = first.split_once('=').is_some_and(|(key, _)| keys.contains(&key));
+    let (path, settings) = match flag.optional("file") {
+        Some(file) => (file.text, flag),
+        None if is_setting => return Err(flag.error("needs file=")),
+        None => (first.as_str(), Flag { values: rest, ..flag }),
+    };
+    settings.allow_only(keys)?;
+    if path.is_empty() {
+        return Err(flag.error("needs a file"));
+    }
+    let replaces = settings.optional("append").is_some() && !settings.is_on("append")?;
+    Ok((OutputFile { path: path.into(), replaces }, settings))
 }

@@ -1,11 +1,9 @@
 //! cutechess-cli's and fastchess's command line: `-flag value key=value …`.
 
-mod configuration;
 mod engine;
+mod engines_json;
 mod flag;
-mod groups;
 mod matches;
-mod output;
 #[cfg(test)]
 mod tests;
 
@@ -13,7 +11,7 @@ use std::path::Path;
 
 pub use matches::parse_match_flags;
 
-use super::merge::ReportSettings;
+use super::report::ReportSettings;
 use crate::tools::printable;
 
 pub const MATCH_HELP: &str = include_str!("match_help.txt");
@@ -37,7 +35,7 @@ pub fn information(words: &[String]) -> Result<Option<String>> {
     } else if has("version") {
         Some(format!("pentachess {}\n", env!("CARGO_PKG_VERSION")))
     } else if has("engines") {
-        Some(configuration::Configurations::load()?.names().map(|name| printable(name) + "\n").collect())
+        Some(engines_json::EnginesJson::load()?.names().map(|name| printable(name) + "\n").collect())
     } else {
         None
     })
@@ -53,7 +51,7 @@ pub fn parse_report_flags(words: &[String]) -> Result<ReportSettings> {
             "sprt" => {
                 let is_setting = |word: &&String| word.contains('=') && !Path::new(word).exists();
                 (flag.values, files) = flag.values.split_at(flag.values.iter().take_while(is_setting).count());
-                settings.sprt = Some(groups::sprt(flag)?);
+                settings.sprt = Some(matches::sprt(flag)?);
             }
             "first" => {
                 (flag.values, files) = flag.values.split_at(flag.values.len().min(1));

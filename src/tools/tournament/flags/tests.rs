@@ -3,7 +3,7 @@
 use super::*;
 use crate::chess::Variant;
 use crate::tools::tournament::book::{BookFile, Openings};
-use crate::tools::tournament::schedule::Rotation;
+use crate::tools::tournament::schedule::OpeningPolicy;
 use crate::tools::tournament::settings::MatchSettings;
 
 const TWO: &str = "-engine cmd=a -engine cmd=b -each tc=1";
@@ -22,13 +22,13 @@ fn a_cutechess_script_is_understood() {
     )
     .unwrap();
     let [new, old] = &settings.engines[..] else { panic!() };
-    assert_eq!([new, old].map(|engine| engine.allowance.time.to_string()), ["40/90+0.5", "0.25/move"]);
+    assert_eq!([new, old].map(|engine| engine.time_control.time.to_string()), ["40/90+0.5", "0.25/move"]);
     assert_eq!(new.arguments, ["-q", "x=1"]);
     assert_eq!(new.options[..2], [("Move Overhead".into(), Some("5".into())), ("Clear Hash".into(), None)]);
     assert_eq!(old.options, [("hash".into(), Some("16".into()))]);
     assert_eq!(settings.warnings, ["-each option.hash=16 overrides option.Hash=1"]);
     assert_eq!((settings.variant, settings.schedule().total_games()), (Variant::Chess, 100));
-    assert_eq!((settings.format.rotation, settings.sprt.unwrap().elo0), (Rotation::Games(2), -3.0));
+    assert_eq!((settings.format.opening_policy, settings.sprt.unwrap().elo0), (OpeningPolicy::Games(2), -3.0));
     let book = BookFile { path: "8moves.pgn".into(), is_shuffled: true, plies: 16, skipped: 2 };
     assert_eq!(settings.openings, Openings::File(book));
 }
@@ -44,7 +44,7 @@ fn a_fastchess_script_is_understood() {
     .unwrap();
     let [a, b] = &settings.engines[..] else { panic!() };
     assert!(a.arguments == ["-x", "y z"] && a.scores_for_white && !b.scores_for_white && a.options.is_empty());
-    assert_eq!((settings.variant, b.allowance.depth), (Variant::Gardner, Some(3)));
+    assert_eq!((settings.variant, b.time_control.depth), (Variant::Gardner, Some(3)));
     assert!(settings.sprt.unwrap().is_normalized && !settings.adjudication.tables.unwrap().ends_wins);
     let files = [settings.output.pgn, settings.output.epd].map(|file| file.map(|file| (file.path, file.replaces)));
     assert_eq!(files, [Some(("./games/sprt.pgn".into(), false)), Some(("x.epd".into(), true))]);
@@ -66,10 +66,43 @@ fn a_repeat_that_does_not_pair_the_openings_is_warned_of() {
 }
 
 #[test]
+fn flags_that_fastchess_reads_otherwise_get_a_note() {
+    for (flags, expected) in [
+        (
+            "-rounds 3 -repeat",
+            &[
+                "has 3 games, as in cutechess-cli",
+                "for 6 games in pairs, as in fastchess, give -rounds 3 -games 2 -repeat",
+            ][..],
+        ),
+        ("-rounds 3", &["has 3 games"]),
+        ("-repeat", &["has 1 game,"]),
+        ("-games 2 -openings file=x", &["add -repeat"]),
+        ("-sprt elo0=0 elo1=5", &["in logistic Elo", "give -sprt model=normalized"]),
+        ("-sprt elo0=0 elo1=5 model=normalized", &["in normalized Elo", "give -sprt model=logistic"]),
+        ("-rounds 3 -games 2 -repeat -openings file=x", &[]),
+        ("-rounds 3 -games 2", &[]),
+    ] {
+        let notes = parse(&format!("{TWO} {flags}")).unwrap().notes;
+        assert_eq!(notes.len(), expected.len().min(1), "{flags}");
+        assert!(expected.iter().all(|text| notes[0].contains(text)), "{notes:?}");
+    }
+}
+
+#[test]
+fn an_init_string_is_split_into_lines_but_a_windows_path_is_not() {
+    let sent = |text: &str| parse(&format!("{TWO} 'initstr={text}'")).unwrap().engines[0].first_lines.concat();
+    assert_eq!(sent(r"one\ntwo"), "one\ntwo");
+    for text in [r"load C:\my nets\new.bin", r"net=.\nets\new.bin", r"load \\nas\nets"] {
+        assert_eq!(sent(text), text);
+    }
+}
+
+#[test]
 fn with_no_engine_the_program_plays_itself() {
     let settings = parse("-each depth=2").unwrap();
     assert_eq!((settings.variant, settings.engines.len()), (Variant::HpMini, 2));
-    assert_eq!((&*settings.engines[1].command, settings.engines[1].allowance.depth), ("self", Some(2)));
+    assert_eq!((&*settings.engines[1].command, settings.engines[1].time_control.depth), ("self", Some(2)));
 }
 
 #[test]

@@ -33,6 +33,16 @@ impl Sprt {
         evidence_against(self.elo0) - evidence_against(self.elo1)
     }
 
+    /// Names the model, which cutechess-cli and fastchess choose differently.
+    pub fn model_note(&self) -> String {
+        let [logistic, normalized] = [("logistic", "cutechess-cli"), ("normalized", "fastchess")];
+        let ((model, program), (other, rival)) =
+            if self.is_normalized { (normalized, logistic) } else { (logistic, normalized) };
+        format!(
+            "the SPRT's bounds are in {model} Elo, as in {program}; for {other} Elo, as in {rival}, give -sprt model={other}"
+        )
+    }
+
     /// The ratios at which H0 and H1 are accepted.
     pub fn bounds(&self) -> (f64, f64) {
         ((self.beta / (1.0 - self.alpha)).ln(), ((1.0 - self.beta) / self.alpha).ln())

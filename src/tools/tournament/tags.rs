@@ -5,7 +5,7 @@ use std::fmt;
 use crate::chess::pgn::PgnGame;
 use crate::tools::Shard;
 
-pub const STAMP_TAG: &str = "PentachessMatch";
+pub const RUN_ID_TAG: &str = "PentachessMatch";
 pub const NUMBER_TAG: &str = "GameNumber";
 pub const PAIR_TAG: &str = "PairNumber";
 pub const FIRST_ENGINE_TAG: &str = "FirstEngine";
@@ -13,7 +13,7 @@ pub const REASON_TAG: &str = "TerminationDetails";
 
 /// The same for all the games of one run, including those played after `-resume`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Stamp {
+pub struct RunId {
     /// See `MatchSettings::fingerprint`.
     pub settings: u32,
     pub seed: u64,
@@ -22,9 +22,9 @@ pub struct Stamp {
     pub run: u64,
 }
 
-impl Stamp {
+impl RunId {
     pub fn of(pgn: &PgnGame) -> Option<Self> {
-        let mut words = pgn.tag(STAMP_TAG)?.split_whitespace();
+        let mut words = pgn.tag(RUN_ID_TAG)?.split_whitespace();
         let mut field = |name| words.next()?.strip_prefix(name);
         field("v1").filter(|rest| rest.is_empty())?;
         Some(Self {
@@ -36,7 +36,7 @@ impl Stamp {
     }
 }
 
-impl fmt::Display for Stamp {
+impl fmt::Display for RunId {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "v1 settings={:08x} seed={} shard={} run={:016x}", self.settings, self.seed, self.shard, self.run)
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::book::Openings;
 use super::engine::program_file;
-use super::error::ArenaError;
+use super::error::TournamentError;
 use super::settings::{MatchSettings, OutputFile};
 use super::torn::torn_game;
 use crate::chess::pgn::PgnGame;
@@ -23,7 +23,7 @@ const TAIL_LENGTH: u64 = 4 << 20;
 const SYNC_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The `-pgnout` and `-epdout` files. Nothing in them changes before [`Self::open`].
-pub struct Archive<'a> {
+pub struct OutputFiles<'a> {
     files: Vec<MatchFile<'a>>,
     claims: Claims,
     unsynced_since: Option<Instant>,
@@ -41,33 +41,33 @@ struct MatchFile<'a> {
     line_ends: &'static str,
 }
 
-impl<'a> Archive<'a> {
+impl<'a> OutputFiles<'a> {
     /// Refuses the outputs that [`Self::claim`] would, and the engines' logs likewise, before any engine runs.
-    pub fn check(settings: &'a MatchSettings) -> Result<(), ArenaError> {
+    pub fn check(settings: &'a MatchSettings) -> Result<(), TournamentError> {
         // To open a named pipe and close it again would send its reader away.
         let is_no_stream = |path: &Path| path.is_file() || !path.exists();
         Self::claim_those(settings, is_no_stream)?;
         let logs = settings.engines.iter().filter_map(|engine| engine.error_log.as_deref());
         for log in logs.filter(|log| is_no_stream(log)) {
-            let mut archive = Self::claim_those(settings, is_no_stream)?;
-            let mut claim = |kind| archive.claims.claim(log, kind, Access::AppendShared);
+            let mut files = Self::claim_those(settings, is_no_stream)?;
+            let mut claim = |kind| files.claims.claim(log, kind, Access::AppendShared);
             let claimed = claim(FileKind::OtherText).or_else(|error| claim(FileKind::Remarks).map_err(|_| error));
-            claimed.map_err(ArenaError::Archive)?;
+            claimed.map_err(TournamentError::Claim)?;
         }
         Ok(())
     }
 
-    pub fn claim(settings: &'a MatchSettings) -> Result<Self, ArenaError> {
+    pub fn claim(settings: &'a MatchSettings) -> Result<Self, TournamentError> {
         Self::claim_those(settings, |_| true)
     }
 
-    fn claim_those(settings: &'a MatchSettings, is_wanted: fn(&Path) -> bool) -> Result<Self, ArenaError> {
+    fn claim_those(settings: &'a MatchSettings, is_wanted: fn(&Path) -> bool) -> Result<Self, TournamentError> {
         let book = if let Openings::File(book) = &settings.openings { Some(book.path.clone()) } else { None };
         let engines = settings
             .engines
             .iter()
             .flat_map(|engine| [program_file(engine), engine.source.clone(), engine.book.clone()]);
-        let mut claims = Claims::new(engines.chain([book]).flatten()).map_err(ArenaError::Archive)?;
+        let mut claims = Claims::new(engines.chain([book]).flatten()).map_err(TournamentError::Claim)?;
         let wanted = [(&settings.output.pgn, FileKind::Pgn), (&settings.output.epd, FileKind::Epd)];
         let files = wanted.into_iter().filter_map(|(file, kind)| {
             file.as_ref()
@@ -78,35 +78,35 @@ impl<'a> Archive<'a> {
     }
 
     /// The PGN file's name and its games, without a torn one.
-    pub fn games(&self) -> Result<(&Path, Records), ArenaError> {
+    pub fn games(&self) -> Result<(&Path, Records), TournamentError> {
         let MatchFile { path, kept, .. } = self.files[0];
-        let file = File::open(path).map_err(|error| ArenaError::in_file(path, error))?;
+        let file = File::open(path).map_err(|error| TournamentError::in_file(path, error))?;
         Ok((path, Records::new(Lines::new(file.take(kept)), None)))
     }
 
     /// Makes the files ready for games, once nothing can refuse the match.
-    pub fn open(&mut self) -> Result<(), ArenaError> {
-        self.files.iter_mut().try_for_each(MatchFile::open).map_err(ArenaError::Archive)
+    pub fn open(&mut self) -> Result<(), TournamentError> {
+        self.files.iter_mut().try_for_each(MatchFile::open).map_err(TournamentError::Claim)
     }
 
     /// Adds to each file in one write.
-    pub fn add(&mut self, pgn: &PgnGame) -> Result<(), ArenaError> {
+    pub fn add(&mut self, pgn: &PgnGame) -> Result<(), TournamentError> {
         self.unsynced_since.get_or_insert_with(Instant::now);
         for MatchFile { kind, output, .. } in &mut self.files {
             let text = if *kind == FileKind::Pgn { pgn.to_string() } else { pgn.game.position().fen() + "\n" };
-            output.append(text.as_bytes()).map_err(ArenaError::Archive)?;
+            output.append(text.as_bytes()).map_err(TournamentError::Claim)?;
         }
         Ok(())
     }
 
-    pub fn sync_if_due(&mut self) -> Result<(), ArenaError> {
+    pub fn sync_if_due(&mut self) -> Result<(), TournamentError> {
         if self.unsynced_since.is_some_and(|since| since.elapsed() > SYNC_INTERVAL) { self.sync() } else { Ok(()) }
     }
 
-    pub fn sync(&mut self) -> Result<(), ArenaError> {
+    pub fn sync(&mut self) -> Result<(), TournamentError> {
         self.unsynced_since = None;
         self.files.iter().try_for_each(|MatchFile { path, output, .. }| {
-            output.file().map_or(Ok(()), File::sync_data).map_err(|error| ArenaError::in_file(path, error))
+            output.file().map_or(Ok(()), File::sync_data).map_err(|error| TournamentError::in_file(path, error))
         })
     }
 }
@@ -117,18 +117,18 @@ impl<'a> MatchFile<'a> {
         kind: FileKind,
         settings: &MatchSettings,
         claims: &mut Claims,
-    ) -> Result<Self, ArenaError> {
+    ) -> Result<Self, TournamentError> {
         let (path, resumes) = (file.path.as_path(), settings.resumes && kind == FileKind::Pgn);
         let replaces = file.replaces && !settings.resumes;
         // A resumed match could play a game that another is playing.
         let is_shared = !resumes && !replaces;
         let output = claims.claim(path, kind, if is_shared { Access::AppendShared } else { Access::Append });
-        let output = output.map_err(ArenaError::Archive)?;
+        let output = output.map_err(TournamentError::Claim)?;
         let mut claimed = Self { path, kind, output, is_shared, kept: 0, torn: 0, line_ends: "" };
         if claimed.output.is_alone() && !replaces {
-            claimed.examine_end(settings).map_err(|error| ArenaError::in_file(path, error))?;
+            claimed.examine_end(settings).map_err(|error| TournamentError::in_file(path, error))?;
         } else if resumes {
-            return Err(ArenaError::in_file(path, "-resume needs an ordinary file"));
+            return Err(TournamentError::in_file(path, "-resume needs an ordinary file"));
         }
         Ok(claimed)
     }

@@ -7,9 +7,10 @@ use std::time::Duration;
 use crate::chess::Color;
 
 const LONGEST_TIME_IN_SECONDS: f64 = 1e7;
+const LEAST_MOVE_TIME_MARGIN: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TimeControl {
+pub enum Timing {
     #[default]
     Unlimited,
     PerMove(Duration),
@@ -23,17 +24,24 @@ pub enum TimeControl {
 
 /// All that bounds an engine's searches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Allowance {
-    pub time: TimeControl,
-    /// How far the engine may overstep its time.
-    pub margin: Duration,
+pub struct TimeControl {
+    pub time: Timing,
+    /// How far the engine may overstep its time, if the user has said.
+    pub margin: Option<Duration>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
 }
 
-impl Allowance {
+impl TimeControl {
+    /// An engine that is told to search for a fixed time can answer only after it. With a clock it chooses its own time.
+    fn margin(&self) -> Duration {
+        let default =
+            if let Timing::PerMove(time) = self.time { LEAST_MOVE_TIME_MARGIN.max(time / 10) } else { Duration::ZERO };
+        self.margin.unwrap_or(default)
+    }
+
     pub fn is_bounded(&self) -> bool {
-        self.time != TimeControl::Unlimited || self.depth.is_some() || self.nodes.is_some()
+        self.time != Timing::Unlimited || self.depth.is_some() || self.nodes.is_some()
     }
 }
 
@@ -45,7 +53,7 @@ pub fn parse_time(text: &str) -> Option<Duration> {
     (seconds <= LONGEST_TIME_IN_SECONDS).then(|| Duration::from_millis((seconds * 1000.0).round() as u64))
 }
 
-impl FromStr for TimeControl {
+impl FromStr for Timing {
     type Err = ();
 
     /// Reads `inf` or `[moves/]time[+increment]`.
@@ -62,7 +70,7 @@ impl FromStr for TimeControl {
 }
 
 /// As in a PGN tag.
-impl fmt::Display for TimeControl {
+impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let seconds = |time: Duration| time.as_millis() as f64 / 1000.0;
         match *self {
@@ -79,7 +87,7 @@ impl fmt::Display for TimeControl {
 
 #[derive(Clone, Copy, Debug)]
 pub struct GameClock {
-    allowance: Allowance,
+    time_control: TimeControl,
     granted: Duration,
     /// May pass `granted` by the margin, and that debt is carried on.
     used: Duration,
@@ -87,10 +95,10 @@ pub struct GameClock {
 }
 
 impl GameClock {
-    pub fn new(allowance: Allowance) -> Self {
-        let granted = match allowance.time {
+    pub fn new(time_control: TimeControl) -> Self {
+        let granted = match time_control.time {
             // With an increment alone, the first move has one too.
-            TimeControl::Period { time, increment, .. } => {
+            Timing::Period { time, increment, .. } => {
                 if time.is_zero() {
                     increment
                 } else {
@@ -99,26 +107,26 @@ impl GameClock {
             }
             _ => Duration::ZERO,
         };
-        Self { allowance, granted, used: Duration::ZERO, moves_made: 0 }
+        Self { time_control, granted, used: Duration::ZERO, moves_made: 0 }
     }
 
     /// The longest that the next move may take.
     pub fn limit(&self) -> Option<Duration> {
-        match self.allowance.time {
-            TimeControl::Unlimited => None,
-            TimeControl::PerMove(time) => Some(time + self.allowance.margin),
-            TimeControl::Period { .. } => Some((self.granted + self.allowance.margin).saturating_sub(self.used)),
+        match self.time_control.time {
+            Timing::Unlimited => None,
+            Timing::PerMove(time) => Some(time + self.time_control.margin()),
+            Timing::Period { .. } => Some((self.granted + self.time_control.margin()).saturating_sub(self.used)),
         }
     }
 
     /// What the clock shows.
     pub fn left(&self) -> Option<Duration> {
-        Self { allowance: Allowance { margin: Duration::ZERO, ..self.allowance }, ..*self }.limit()
+        Self { time_control: TimeControl { margin: Some(Duration::ZERO), ..self.time_control }, ..*self }.limit()
     }
 
     pub fn charge(&mut self, taken: Duration) {
         self.used += taken;
-        if let TimeControl::Period { increment, .. } = self.allowance.time {
+        if let Timing::Period { increment, .. } = self.time_control.time {
             self.granted += increment;
         }
         self.count_move();
@@ -127,7 +135,7 @@ impl GameClock {
     /// Counts a move towards the end of the period. That is all that a book move does.
     pub fn count_move(&mut self) {
         self.moves_made += 1;
-        if let TimeControl::Period { moves: Some(moves), time, .. } = self.allowance.time
+        if let Timing::Period { moves: Some(moves), time, .. } = self.time_control.time
             && self.moves_made.is_multiple_of(moves)
         {
             self.granted += time;
@@ -136,7 +144,7 @@ impl GameClock {
 
     /// Milliseconds left and added per move. Never zero left, which some engines take for no limit.
     fn reading(&self) -> Option<(u128, u128)> {
-        let TimeControl::Period { increment, .. } = self.allowance.time else { return None };
+        let Timing::Period { increment, .. } = self.time_control.time else { return None };
         Some((self.left()?.as_millis().max(1), increment.as_millis()))
     }
 
@@ -155,13 +163,13 @@ impl GameClock {
                 add(name, Some(value));
             }
         }
-        match self.allowance.time {
-            TimeControl::Unlimited => {}
-            TimeControl::PerMove(time) => add("movetime", Some(time.as_millis())),
-            TimeControl::Period { moves, .. } => add("movestogo", moves.map(|n| (n - self.moves_made % n).into())),
+        match self.time_control.time {
+            Timing::Unlimited => {}
+            Timing::PerMove(time) => add("movetime", Some(time.as_millis())),
+            Timing::Period { moves, .. } => add("movestogo", moves.map(|n| (n - self.moves_made % n).into())),
         }
-        add("depth", self.allowance.depth.map(u128::from));
-        add("nodes", self.allowance.nodes.map(u128::from));
+        add("depth", self.time_control.depth.map(u128::from));
+        add("nodes", self.time_control.nodes.map(u128::from));
         command
     }
 }
@@ -171,8 +179,8 @@ mod tests {
     use super::*;
 
     fn clock(control: &str, margin: u64) -> GameClock {
-        let (time, margin) = (control.parse().unwrap(), Duration::from_millis(margin));
-        GameClock::new(Allowance { time, margin, ..Allowance::default() })
+        let (time, margin) = (control.parse().unwrap(), Some(Duration::from_millis(margin)));
+        GameClock::new(TimeControl { time, margin, ..TimeControl::default() })
     }
 
     #[test]
@@ -185,10 +193,10 @@ mod tests {
             ("40/1:30+1", "40/90+1"),
             ("0/.2+0.002", "0.2+0.002"),
         ] {
-            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), tag);
+            assert_eq!(text.parse::<Timing>().unwrap().to_string(), tag);
         }
         for bad in ["", "0", "0+0", "-1", "1+", "1+-1", "nan", "1e99", "x/60", "hg60", "1:2:3", "1,5"] {
-            assert!(bad.parse::<TimeControl>().is_err(), "{bad}");
+            assert!(bad.parse::<Timing>().is_err(), "{bad}");
         }
     }
 

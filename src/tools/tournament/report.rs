@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use super::display::print;
-use super::error::ArenaError;
-use super::stamp::{FIRST_ENGINE_TAG, NUMBER_TAG, Stamp, number_in};
+use super::console::{note, print};
+use super::error::TournamentError;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary;
+use super::tags::{FIRST_ENGINE_TAG, NUMBER_TAG, RunId, number_in};
 use crate::chess::pgn::{GameResult, PgnGame};
 use crate::chess::{Outcome, Variant};
 use crate::tools::files::Claims;
@@ -26,32 +26,33 @@ pub struct ReportSettings {
 }
 
 /// Prints the report. Returns whether every game could be read; those that could not are named and left out.
-pub fn report(settings: &ReportSettings) -> Result<bool, ArenaError> {
-    Claims::new(&settings.files).map_err(ArenaError::Archive)?;
-    let mut merger = Merger::default();
-    settings.first.as_ref().map(|name| merger.standings.enter(name));
-    settings.files.iter().try_for_each(|path| merger.read(path))?;
-    merger.doubts().iter().for_each(warn);
-    let standings = &merger.standings;
+pub fn report(settings: &ReportSettings) -> Result<bool, TournamentError> {
+    Claims::new(&settings.files).map_err(TournamentError::Claim)?;
+    let mut report = Report::default();
+    settings.first.as_ref().map(|name| report.standings.enter(name));
+    settings.files.iter().try_for_each(|path| report.read(path))?;
+    report.warnings().iter().for_each(warn);
+    let standings = &report.standings;
     if standings.games() == 0 {
-        return Err(ArenaError::Report("there is no finished game to report on"));
+        return Err(TournamentError::Report("there is no finished game to report on"));
     }
-    if settings.first.is_some() && standings.entrants()[0].games == [0; 3] {
-        return Err(ArenaError::Report("no game has the player that -first names"));
+    if settings.first.is_some() && standings.participants()[0].games == [0; 3] {
+        return Err(TournamentError::Report("no game has the player that -first names"));
     }
-    if settings.sprt.is_some() && standings.entrants().len() != 2 {
-        return Err(ArenaError::Report("-sprt needs the games of exactly two engines"));
+    if settings.sprt.is_some() && standings.participants().len() != 2 {
+        return Err(TournamentError::Report("-sprt needs the games of exactly two engines"));
     }
+    settings.sprt.iter().map(Sprt::model_note).for_each(note);
     let ratings = summary::ratings(standings, settings.sprt.as_ref());
     print(summary::score_line(standings).into_iter().chain(ratings).chain(summary::endings(standings)))?;
-    Ok(merger.unreadable == 0)
+    Ok(report.unreadable == 0)
 }
 
 /// What speaks against the result that closes a game's moves.
 fn contradiction(pgn: &PgnGame) -> Option<String> {
     // People play on after a draw that they could have claimed.
     let outcome = pgn.game.outcome().filter(|outcome| !matches!(outcome, Outcome::FiftyMoves | Outcome::Repetition));
-    match (pgn.tag("Result").and_then(|tag| GameResult::parse(tag.trim())), outcome) {
+    match (pgn.tag("Result").and_then(|tag| tag.trim().parse::<GameResult>().ok()), outcome) {
         _ if pgn.result == GameResult::Unknown => None,
         (Some(tagged), _) if tagged != pgn.result => {
             Some(format!("the Result tag says {tagged}, but the moves end in {}", pgn.result))
@@ -64,9 +65,9 @@ fn contradiction(pgn: &PgnGame) -> Option<String> {
 }
 
 #[derive(Default)]
-struct Merger {
+struct Report {
     standings: Standings,
-    stamps: BTreeSet<Stamp>,
+    run_ids: BTreeSet<RunId>,
     /// The run and number of each game so far.
     seen: HashSet<(u64, u64)>,
     /// For the digest of each game from another program, how often it has counted and how often this file has it.
@@ -77,10 +78,10 @@ struct Merger {
     unreadable: u64,
 }
 
-impl Merger {
-    fn read(&mut self, path: &Path) -> Result<(), ArenaError> {
+impl Report {
+    fn read(&mut self, path: &Path) -> Result<(), TournamentError> {
         self.others.values_mut().for_each(|(_, in_file)| *in_file = 0);
-        for record in Records::open(path, None).map_err(|error| ArenaError::in_file(path, error))? {
+        for record in Records::open(path, None).map_err(|error| TournamentError::in_file(path, error))? {
             let left_out = match record {
                 Ok(Record { line, content: Content::Game { pgn, is_closed } }) => {
                     if let Some(doubt) = contradiction(&pgn) {
@@ -88,8 +89,8 @@ impl Merger {
                     }
                     self.add(&pgn, is_closed).err().map(|cause| format!("line {line}: {cause}"))
                 }
-                Ok(_) => return Err(ArenaError::in_file(path, "this is a file of positions, not of games")),
-                Err(ReadError::Io(error)) => return Err(ArenaError::in_file(path, error)),
+                Ok(_) => return Err(TournamentError::in_file(path, "this is a file of positions, not of games")),
+                Err(ReadError::Io(error)) => return Err(TournamentError::in_file(path, error)),
                 Err(error) => {
                     self.unreadable += 1;
                     Some(error.to_string())
@@ -101,11 +102,11 @@ impl Merger {
     }
 
     fn add(&mut self, pgn: &PgnGame, is_closed: bool) -> Result<(), &'static str> {
-        let is_copy = match Stamp::of(pgn).zip(number_in(pgn, NUMBER_TAG)) {
+        let is_copy = match RunId::of(pgn).zip(number_in(pgn, NUMBER_TAG)) {
             Some(_) if !is_closed => return Err("the game is cut short"),
-            Some((stamp, number)) => {
-                self.stamps.insert(stamp);
-                !self.seen.insert((stamp.run, number))
+            Some((run_id, number)) => {
+                self.run_ids.insert(run_id);
+                !self.seen.insert((run_id.run, number))
             }
             None => self.is_copy_of_other(pgn),
         };
@@ -134,33 +135,34 @@ impl Merger {
     }
 
     /// Signs that these are not the files that the user meant.
-    fn doubts(&self) -> Vec<String> {
-        let mut doubts = Vec::new();
+    fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
         if self.copies > 0 {
-            doubts.push(format!("games that are given twice count once: {}", self.copies));
+            warnings.push(format!("games that are given twice count once: {}", self.copies));
         }
         if self.lookalikes > 0 {
-            doubts.push(format!(
+            warnings.push(format!(
                 "games that are just like an earlier one in their file count again: {}",
                 self.lookalikes
             ));
         }
-        let settings: HashSet<_> = self.stamps.iter().map(|stamp| stamp.settings).collect();
+        let settings: HashSet<_> = self.run_ids.iter().map(|run_id| run_id.settings).collect();
         if self.variants.len() > 1 || settings.len() > 1 {
-            doubts.push("the games are from matches with different settings".into());
+            warnings.push("the games are from matches with different settings".into());
         }
         let mut shards: BTreeMap<u32, BTreeSet<u32>> = BTreeMap::new();
-        for shard in self.stamps.iter().map(|stamp| stamp.shard) {
+        for shard in self.run_ids.iter().map(|run_id| run_id.shard) {
             shards.entry(shard.count).or_default().insert(shard.number);
         }
         for (&count, present) in &shards {
             let missing = (1..=count).filter(|number| !present.contains(number));
-            doubts.extend(missing.take(10).map(|number| format!("there is no game of shard {number}/{count}")));
+            warnings.extend(missing.take(10).map(|number| format!("there is no game of shard {number}/{count}")));
         }
-        let shares: BTreeSet<_> = self.stamps.iter().map(|stamp| (stamp.settings, stamp.seed, stamp.shard)).collect();
-        if shares.len() < self.stamps.len() {
-            doubts.push("a match or shard was played more than once, and all its runs are counted".into());
+        let shares: BTreeSet<_> =
+            self.run_ids.iter().map(|run_id| (run_id.settings, run_id.seed, run_id.shard)).collect();
+        if shares.len() < self.run_ids.len() {
+            warnings.push("a match or shard was played more than once, and all its runs are counted".into());
         }
-        doubts
+        warnings
     }
 }

@@ -3,20 +3,20 @@
 use fastrand::Rng;
 
 use super::adjudication::{Adjudication, Adjudicator};
-use super::clock::GameClock;
-use super::ending::Termination;
 use super::engine::{Client, EngineError, Reply, Turn};
 use super::inputs::MatchInputs;
+use super::termination::Termination;
+use super::time_control::GameClock;
 use crate::chess::{Color, Game};
 
 /// A game in play, or played.
-pub struct Scoresheet {
+pub struct MatchGame {
     pub game: Game,
     /// For each move. None for one from a book.
     pub replies: Vec<Option<Reply>>,
 }
 
-impl Scoresheet {
+impl MatchGame {
     pub fn new(opening: Game) -> Self {
         Self { replies: vec![None; opening.moves().len()], game: opening }
     }
@@ -31,7 +31,12 @@ impl Scoresheet {
         mut rng: Rng,
     ) -> Result<Termination, (Color, EngineError)> {
         let mut adjudicator = Adjudicator::new(rules, inputs.tables.as_ref());
-        let mut sides = players.map(|player| (GameClock::new(player.settings.allowance), player));
+        let mut sides = players.map(|player| (GameClock::new(player.settings.time_control), player));
+        for (color, (clock, player)) in Color::ALL.into_iter().zip(&mut sides) {
+            // The refills must come when the engine expects them.
+            (0..(player.plies_before_start() + usize::from(color == Color::White)) / 2)
+                .for_each(|_| clock.count_move());
+        }
         for (before, _) in self.game.replay() {
             sides[before.side_to_move().index()].0.count_move();
         }
@@ -56,9 +61,10 @@ impl Scoresheet {
             self.replies.push(reply);
 
             let (by_rules, evaluation) = (self.game.outcome(), reply.map(|reply| reply.evaluation).unwrap_or_default());
-            if let Some(ending) = by_rules.map(Termination::Rules).or_else(|| adjudicator.judge(&self.game, evaluation))
+            if let Some(termination) =
+                by_rules.map(Termination::Rules).or_else(|| adjudicator.judge(&self.game, evaluation))
             {
-                return Ok(ending);
+                return Ok(termination);
             }
             if reply.is_some() {
                 mover.end_turn(Turn { game: &self.game, own, other }).map_err(|error| (color, error))?;

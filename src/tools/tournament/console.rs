@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::ending::Termination;
-use super::record::PlayedGame;
-use super::schedule::Fixture;
+use super::record::GameRecord;
+use super::schedule::Pairing;
 use super::settings::MatchSettings;
 use super::standings::Standings;
 use super::summary;
+use super::termination::Termination;
 use crate::tools::printable;
 
 /// Names and engines' words stay text.
@@ -18,7 +18,12 @@ pub fn print(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
     io::stdout().write_all(lines.into_iter().map(|line| printable(line) + "\n").collect::<String>().as_bytes())
 }
 
-pub struct Display<'a> {
+/// Says on standard error how the flags were understood.
+pub fn note(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "note: {text}");
+}
+
+pub struct Console<'a> {
     settings: &'a MatchSettings,
     total_games: u64,
     bar: Option<ProgressBar>,
@@ -26,7 +31,7 @@ pub struct Display<'a> {
     printed_at: [Option<u64>; 3],
 }
 
-impl<'a> Display<'a> {
+impl<'a> Console<'a> {
     pub fn new(settings: &'a MatchSettings, games_done: u64, games_left: u64) -> Self {
         let on_terminal = io::stdout().is_terminal() && io::stderr().is_terminal() && !settings.output.traces;
         let bar = on_terminal.then(|| ProgressBar::new(games_done + games_left)).filter(|bar| !bar.is_hidden());
@@ -48,18 +53,18 @@ impl<'a> Display<'a> {
         }
     }
 
-    pub fn game_started(&self, fixture: Fixture) -> io::Result<()> {
+    pub fn game_started(&self, pairing: Pairing) -> io::Result<()> {
         if self.bar.is_some() {
             return Ok(());
         }
-        print([format!("Started game {} of {} ({})", fixture.number, self.total_games, self.players(fixture))])
+        print([format!("Started game {} of {} ({})", pairing.number, self.total_games, self.players(pairing))])
     }
 
-    pub fn game_finished(&mut self, game: &PlayedGame, standings: &Standings) -> io::Result<()> {
-        let PlayedGame { fixture, ending, .. } = game;
-        if self.bar.is_none() || matches!(ending, Termination::Forfeit { .. }) {
-            let (number, players) = (fixture.number, self.players(*fixture));
-            self.print([format!("Finished game {number} ({players}): {} {{{ending}}}", ending.result())])?;
+    pub fn game_finished(&mut self, game: &GameRecord, standings: &Standings) -> io::Result<()> {
+        let GameRecord { pairing, termination, .. } = game;
+        if self.bar.is_none() || matches!(termination, Termination::Forfeit { .. }) {
+            let (number, players) = (pairing.number, self.players(*pairing));
+            self.print([format!("Finished game {number} ({players}): {} {{{termination}}}", termination.result())])?;
         }
         if let Some(bar) = &self.bar {
             bar.set_message(summary::brief(standings, self.settings.sprt.as_ref()));
@@ -95,7 +100,7 @@ impl<'a> Display<'a> {
         if lines.is_empty() { Ok(()) } else { self.print(lines) }
     }
 
-    fn players(&self, fixture: Fixture) -> String {
-        fixture.engines.map(|engine| self.settings.engines[engine].name.as_str()).join(" vs ")
+    fn players(&self, pairing: Pairing) -> String {
+        pairing.engines.map(|engine| self.settings.engines[engine].name.as_str()).join(" vs ")
     }
 }

@@ -10,6 +10,8 @@ pub const COUNTERS: [(&str, &str); 5] =
     [("nodes", "n"), ("seldepth", "sd"), ("nps", "nps"), ("hashfull", "hashfull"), ("tbhits", "tbhits")];
 /// XBoard's score for a mate is this and the number of moves.
 const XBOARD_MATE: i32 = 100_000;
+/// A score further out follows some other convention, and is kept as a number.
+const LONGEST_XBOARD_MATE: i32 = 1000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ReportedScore {
@@ -62,7 +64,8 @@ impl ReportedScore {
         };
         let moves = score.saturating_abs() - XBOARD_MATE;
         (self.depth, self.counters[0]) = (depth, Some(nodes));
-        self.add(if moves >= 0 { Score::Mate(score.signum() * moves) } else { Score::Centipawns(score) }, bound);
+        let is_mate = (1..=LONGEST_XBOARD_MATE).contains(&moves) || score == -XBOARD_MATE;
+        self.add(if is_mate { Score::Mate(score.signum() * moves) } else { Score::Centipawns(score) }, bound);
     }
 
     fn add(&mut self, score: Score, bound: Bound) {
@@ -76,7 +79,7 @@ impl ReportedScore {
     }
 
     /// What the engine may think its move is worth. Adjudication needs all of it to agree.
-    pub fn worth(&self) -> RangeInclusive<i64> {
+    pub fn range(&self) -> RangeInclusive<i64> {
         let (one, other) = match (self.exact, self.unresolved) {
             (None, None) => (i64::MIN, i64::MAX),
             (Some((exact, _)), later) => (exact.worth(), later.map_or(exact, |(bound, ..)| bound).worth()),
@@ -151,6 +154,8 @@ mod tests {
             ("1 12 0 10 b1c3\n  3&  -20 5 205  1. Nc3 Nc4\n# 4 4 4 4", "-0.20/3"),
             ("4 20 0 9 e4\n5 70 0 99 d4!", "+0.20/4"),
             ("9 -100002 0 7", "-M4/9"),
+            ("9 -999993 0 7", "-9999.93/9"),
+            ("9 100000 0 7", "+1000.00/9"),
             ("1. e4 e5 2. Nf3\n1 2 3", ""),
         ] {
             let mut evaluation = ReportedScore::default();

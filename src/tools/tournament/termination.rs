@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::engine::Fault;
 use crate::chess::pgn::GameResult;
-use crate::chess::{Bitboard, Color, Outcome, PieceKind, Position};
+use crate::chess::{Color, Outcome, Position};
 
 /// How far forced moves are followed, to see whether they take away the last chance of a mate.
 const FORCED_PLIES: u32 = 6;
@@ -45,12 +45,12 @@ impl Termination {
     }
 
     /// The value of the PGN tag `Termination`.
-    pub fn termination(&self) -> &'static str {
+    pub fn tag_value(&self) -> &'static str {
         match self {
             Self::Rules(_) => "normal",
             Self::Adjudicated { .. } | Self::Tables { .. } | Self::MoveLimit => "adjudication",
             Self::Forfeit { fault, .. } => match fault {
-                Fault::Overstepped(_) => "time forfeit",
+                Fault::TimeForfeit(_) => "time forfeit",
                 Fault::IllegalMove(_) => "illegal move",
                 Fault::Disconnected(_) => "abandoned",
                 Fault::Stalled(_) => "stalled connection",
@@ -85,34 +85,20 @@ impl fmt::Display for Termination {
 
 fn name_as_draw(fault: &Fault) -> Option<&'static str> {
     match fault {
-        Fault::Overstepped(_) => Some("timeout"),
+        Fault::TimeForfeit(_) => Some("timeout"),
         Fault::IllegalMove(_) => Some("illegal move"),
         Fault::Stalled(_) => Some("stalled connection"),
         _ => None,
     }
 }
 
-/// False if `color` cannot mate by any series of moves: it lacks the men, now or after `plies` of any play.
+/// False if `color` cannot mate by any series of moves: it lacks the pieces, now or after `plies` of any play.
 fn may_mate(position: &Position, color: Color, plies: u32) -> bool {
-    let moves = position.legal_moves();
-    if moves.is_empty() {
-        return position.in_check() && position.side_to_move() != color;
+    if let Some(outcome) = position.outcome().filter(|&outcome| outcome != Outcome::FiftyMoves) {
+        return outcome.winner() == Some(color);
     }
-    has_men_to_mate(position, color)
-        && (plies == 0 || moves.iter().any(|&mv| may_mate(&position.after(mv), color, plies - 1)))
-}
-
-/// A lone knight, or bishops of one colour, mate only a king that is hemmed in by a man which cannot stop the check.
-fn has_men_to_mate(position: &Position, color: Color) -> bool {
-    use PieceKind::{Bishop, King, Knight, Pawn, Queen};
-    let [own, other] = [color, !color].map(|color| position.of_color(color) & !position.of_kind(King));
-    let [knights, bishops] = [Knight, Bishop].map(|kind| position.of_kind(kind));
-    if (own & !bishops).is_empty() {
-        let is_on_both_colors = (bishops & Bitboard::DARK_SQUARES).any() && (bishops & !Bitboard::DARK_SQUARES).any();
-        own.any() && (is_on_both_colors || (knights | position.of_kind(Pawn)).any())
-    } else {
-        own.has_many() || (own & knights).is_empty() || (other & !position.of_kind(Queen)).any()
-    }
+    position.can_mate(color)
+        && (plies == 0 || position.legal_moves().iter().any(|&mv| may_mate(&position.after(mv), color, plies - 1)))
 }
 
 #[cfg(test)]
@@ -129,16 +115,16 @@ mod tests {
             ("k4/p4/5/5/KQ3 w", "White loses on time"),
         ] {
             let forfeit = |fault| Termination::forfeit(Color::White, fault, &Position::from_fen(fen).unwrap());
-            assert!(forfeit(Fault::Overstepped(None)).to_string().starts_with(ending), "{fen}");
+            assert!(forfeit(Fault::TimeForfeit(None)).to_string().starts_with(ending), "{fen}");
             assert_eq!(forfeit(Fault::Disconnected(String::new())).result(), GameResult::Win(Color::Black));
         }
     }
 
     /// Sets up every position with the black king in a corner, where a minor piece mates if it can at all.
     #[test]
-    fn the_men_suffice_just_when_a_mate_exists() {
+    fn the_pieces_suffice_just_when_a_mate_exists() {
         for [own, other] in ['N', 'B'].into_iter().flat_map(|own| ['n', 'b', 'r', 'q'].map(|other| [own, other])) {
-            // For the two men on squares of unlike and of like colour.
+            // For the two pieces on squares of unlike and of like colour.
             let (mut can_mate, mut is_said_to) = ([false; 2], [false; 2]);
             for [king, one, two] in (0..25 * 25 * 25).map(|index| [index / 625, index / 25 % 25, index % 25]) {
                 let mut squares = ['1'; 25];
@@ -147,8 +133,8 @@ mod tests {
                 let position = Position::from_fen(&format!("{} b", ranks.join("/")));
                 let Some(position) = position.ok().filter(|position| position.occupied().len() == 4) else { continue };
                 let likeness = usize::from(own == 'B' && other == 'b' && one % 2 == two % 2);
-                can_mate[likeness] |= position.in_check() && position.legal_moves().is_empty();
-                is_said_to[likeness] |= has_men_to_mate(&position, Color::White);
+                can_mate[likeness] |= matches!(position.outcome(), Some(Outcome::Checkmate { .. }));
+                is_said_to[likeness] |= position.can_mate(Color::White);
             }
             assert_eq!(can_mate, is_said_to, "{own} against {other}");
         }

@@ -26,12 +26,12 @@ const FIELDS: [(&str, &str); 11] = [
 /// The match itself sets these.
 const RESERVED_OPTIONS: [&str; 2] = ["UCI_Variant", "Ponder"];
 
-pub struct Configurations {
+pub struct EnginesJson {
     pub path: PathBuf,
     engines: Vec<Value>,
 }
 
-impl Configurations {
+impl EnginesJson {
     /// Looks in the current folder, then where the Cute Chess GUI keeps the file.
     pub fn load() -> Result<Self> {
         let settings = if cfg!(target_os = "macos") {
@@ -51,21 +51,22 @@ impl Configurations {
         self.engines.iter().filter_map(|engine| engine["name"].as_str())
     }
 
-    /// The settings of an engine, as they would be written after `-engine`.
-    pub fn settings(&self, name: &str) -> Option<Vec<String>> {
+    /// The settings of an engine, each as the key that it has after `-engine`, and its value.
+    pub fn settings(&self, name: &str) -> Option<Vec<(String, String)>> {
         let engine = self.engines.iter().find(|engine| engine["name"] == name)?;
         let options = engine["options"].as_array().into_iter().flatten().filter(|option| option["type"] != "button");
         let options = options.filter_map(|option| {
             let name = option["name"].as_str().filter(|name| !RESERVED_OPTIONS.contains(name))?;
             Some((format!("option.{name}"), &option["value"]))
         });
-        let fields = FIELDS.into_iter().map(|(field, key)| (key.to_owned(), &engine[field]));
-        let words = fields.chain(options).flat_map(|(key, value)| {
+        let fields =
+            FIELDS.into_iter().map(|(field, key)| (key.to_owned(), &engine[field])).filter(|&(_, value)| value != "");
+        let pairs = fields.chain(options).flat_map(|(key, value)| {
             let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-            let values = values.iter().filter(|&value| !value.is_null() && value != "");
-            values.map(move |value| format!("{key}={}", value.as_str().map_or_else(|| value.to_string(), Into::into)))
+            let values = values.iter().filter(|&value| !value.is_null());
+            values.map(move |value| (key.clone(), value.as_str().map_or_else(|| value.to_string(), Into::into)))
         });
-        Some(words.collect())
+        Some(pairs.collect())
     }
 }
 
