@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import pyffish
 
@@ -45,10 +46,16 @@ def replay_game(text):
     rules = RULES.get(variant, variant)
     game = Game(tags, text, [], [tags.get("FEN") or pyffish.start_fen(rules)], rules)
     for san in sans:
-        fen = game.fens[-1]
-        candidates = [move for move in pyffish.legal_moves(rules, fen, []) if move[2:4] in san or "O-O" in san]
-        by_san = {pyffish.get_san(rules, fen, move): move for move in candidates}
-        assert san in by_san, f"{san} in {fen}"
-        game.moves.append(by_san[san])
-        game.fens.append(pyffish.get_fen(rules, fen, [by_san[san]]))
+        move, fen = play_san(rules, game.fens[-1], san)
+        game.moves.append(move)
+        game.fens.append(fen)
     return game
+
+
+@cache
+def play_san(rules, fen, san):
+    """The move in coordinates, and the FEN after it. Each call of pyffish sets up its rules anew, so calls are few."""
+    candidates = (move for move in pyffish.legal_moves(rules, fen, []) if move[2:4] in san or "O-O" in san)
+    move = next((move for move in candidates if pyffish.get_san(rules, fen, move) == san), None)
+    assert move, f"{san} in {fen}"
+    return move, pyffish.get_fen(rules, fen, [move])

@@ -23,9 +23,19 @@ START_RANKS = {"hpmini": "KQBNR", "gardner": "RNBQK", "losalamos": "RNQKNR", "no
 SMALL = ["hpmini", "gardner", "losalamos"]
 
 
+@pytest.fixture(scope="module", autouse=True)
+def display():
+    """One virtual display for all the tests of a worker. Xvfb chooses a free number, and prints it when it is ready."""
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        yield
+        server.terminate()
+
+
 @contextmanager
 def xboard(folder, flags):
-    command = ["xvfb-run", "-a", "xboard", *shlex.split(f"{QUIET} {flags}")]
+    command = ["xboard", *shlex.split(f"{QUIET} {flags}")]
     environment = os.environ | {"HOME": str(folder), "TMPDIR": str(folder)}
     with subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True) as process:
         try:
