@@ -2,6 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
+use crate::chess::pgn::decode;
 use crate::chess::{Move, MoveError, Position};
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -37,7 +38,11 @@ pub fn text_of(mut bytes: Vec<u8>) -> String {
     // UTF-16, which Windows shells write, is ASCII with a zero beside each letter.
     bytes.retain(|&byte| byte != 0);
     let is_noise = |c: char| matches!(c, '\u{feff}' | char::REPLACEMENT_CHARACTER) || c.is_control();
-    String::from_utf8_lossy(&bytes).replace(is_noise, " ")
+    let text = String::from_utf8_lossy(&bytes).replace(is_noise, " ");
+    // An option may hold a path, which a GUI on Windows sends in its own code page.
+    let is_option = first_word(&text)
+        .is_some_and(|(word, _)| ["setoption", "option"].iter().any(|name| name.eq_ignore_ascii_case(word)));
+    if is_option { decode(&bytes).replace(is_noise, " ") } else { text }
 }
 
 /// The first word of `text`, and all that follows it.

@@ -1,6 +1,7 @@
 """Replays PGN with pyffish, which shares no code with pentachess."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -49,13 +50,32 @@ def replay_game(text):
         move, fen = play_san(rules, game.fens[-1], san)
         game.moves.append(move)
         game.fens.append(fen)
+    assert pyffish.get_san_moves(rules, game.fens[0], game.moves) == sans
     return game
 
 
 @cache
 def play_san(rules, fen, san):
-    """The move in coordinates, and the FEN after it. Each call of pyffish sets up its rules anew, so calls are few."""
-    candidates = (move for move in pyffish.legal_moves(rules, fen, []) if move[2:4] in san or "O-O" in san)
-    move = next((move for move in candidates if pyffish.get_san(rules, fen, move) == san), None)
-    assert move, f"{san} in {fen}"
-    return move, pyffish.get_fen(rules, fen, [move])
+    """The move in coordinates, and the FEN after it.
+
+    Each call of pyffish sets up its rules anew, which is slow. So the moves that the SAN may mean are read from the FEN,
+    and pyffish only has to say which is legal.
+    """
+    for move in candidates(fen, san):
+        with suppress(ValueError):
+            return move, pyffish.get_fen(rules, fen, [move])
+    raise AssertionError(f"{san} in {fen}")
+
+
+def candidates(fen, san):
+    placement, side = fen.split()[:2]
+    if san.startswith("O-O"):
+        rank = "1" if side == "w" else "8"
+        return [f"e{rank}{'c' if san.startswith('O-O-O') else 'g'}{rank}"]
+    kind, origin, target, promotion = re.fullmatch(r"([KQRBN]?)(\w*?)x?([a-h]\d)=?([QRBN]?)[+#]?", san).groups()
+    if not kind:
+        kind, origin = "P", origin or target[0]
+    letter = kind if side == "w" else kind.lower()
+    ranks = re.sub(r"\d", lambda run: "." * int(run[0]), placement).split("/")[::-1]
+    squares = [f"{'abcdefgh'[x]}{y + 1}" for y, row in enumerate(ranks) for x, on in enumerate(row) if on == letter]
+    return [square + target + promotion.lower() for square in squares if origin in square]

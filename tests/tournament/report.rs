@@ -1,6 +1,6 @@
 //! Shards, and reports on their files.
 
-use crate::scene::Scene;
+use crate::scene::{Scene, latin_1};
 
 const MATCH: &str = "match -variant gardner MOCK name=A MOCK name=B -each depth=1 -rounds 15 -repeat -concurrency 2 \
                      -openings file=book.epd order=random -srand 3 -sprt elo0=0 elo1=5";
@@ -112,6 +112,14 @@ fn a_name_is_the_same_however_it_is_spaced() {
     let scene = Scene::new();
     scene.write("games.pgn", [game("X 1", "Y", "1-0"), game("Y ", "X\u{a0}1", "0-1")].concat());
     scene.run("report games.pgn").ends_with(0).says("Score of X 1 vs Y: 2 - 0 - 0");
+}
+
+#[test]
+fn names_in_latin_1_are_told_apart() {
+    let scene = Scene::new();
+    scene.write("old.pgn", latin_1(&game("Müller", "Möller", "1-0")));
+    scene.write("new.pgn", game("Möller", "Müller", "0-1"));
+    scene.run("report old.pgn new.pgn").ends_with(0).says("Score of Müller vs Möller: 2 - 0 - 0");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::process::Child;
 
-use crate::scene::Scene;
+use crate::scene::{Scene, latin_1};
 
 const MATCH: &str = "match -variant gardner MOCK name=A MOCK name=B -each depth=1 -repeat -concurrency 3 \
                      -openings file=book.epd order=random";
@@ -58,6 +58,19 @@ fn a_torn_game_is_played_again_and_a_match_can_grow() {
         .says("after 3 of 6 games")
         .says("a game that was torn in writing");
     assert_eq!(scene.outline("games.pgn"), "1:AB1 2:BA1 3:AB1 4:BA1 5:AB1 6:BA1");
+}
+
+#[test]
+fn a_file_that_was_saved_in_latin_1_resumes_and_keeps_its_text() {
+    let scene = Scene::new();
+    let line = "match -variant gardner MOCK name=Müller MOCK name=Möller -each depth=1 -pgnout games.pgn -resume";
+    scene.run(line).ends_with(0);
+    let edited = latin_1(&scene.read("games.pgn").replacen("1. Na3", "{Très sûr} 1. Na3", 1));
+    let torn_at = edited.windows(7).position(|tag| tag == b"[Result").unwrap();
+    scene.write("games.pgn", [&edited, &edited[..torn_at]].concat());
+    scene.run(&format!("{line} -rounds 2")).ends_with(0).says("torn in writing").says("Müller vs Möller: 0 - 0 - 2");
+    assert!(std::fs::read(scene.path("games.pgn")).unwrap().starts_with(&edited));
+    scene.run("report games.pgn").ends_with(0).says("Müller vs Möller: 0 - 0 - 2");
 }
 
 #[test]

@@ -13,6 +13,10 @@ use crate::mock;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_pentachess");
 
+pub fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|letter| u8::try_from(letter).unwrap()).collect()
+}
+
 pub struct Scene(TempDir);
 
 pub struct Run {

@@ -38,9 +38,9 @@ fn line_scoring<'a>(lines: &'a [String], score: &str) -> Vec<&'a str> {
 
 #[test]
 fn the_shortest_mate_comes_with_its_whole_line() {
-    let fen = "4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
+    let fen = "8/8/8/4k3/8/8/1R6/R3K3 w";
     let mut engine = Solver::at("chess", fen);
-    let lines = engine.go("mate 6");
+    let lines = engine.ask("setoption name Tablebases value false\ngo mate 6", "bestmove");
     let moves = line_scoring(&lines, "mate 6");
     assert_eq!(moves.len(), 11);
     assert!(lines.last().unwrap().starts_with(&format!("bestmove {}", moves[0])));

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::engine::{Engine, run};
+use crate::engine::{Engine, program, run};
 use crate::output::{after_prefix, diagnostics, infos, last_info, without_timing};
 
 #[test]
@@ -93,6 +93,18 @@ fn another_network_is_loaded_and_a_bad_one_leaves_the_old() {
         assert!(diagnostics(&lines)[0].contains(&format!("my  value net.pcnn {cause}")), "{lines:?}");
         assert_eq!(nodes(&lines), nodes(&embedded));
     }
+}
+
+#[test]
+fn a_path_in_latin_1_is_found() {
+    let home = tempfile::tempdir().unwrap();
+    fs::create_dir(home.path().join("Müller")).unwrap();
+    let script = b"setoption name TablebasePath value M\xfcller\nisready";
+    let lines = Engine::from_command(program().current_dir(home.path())).send(script).finish();
+    assert!(
+        diagnostics(&lines).iter().all(|problem| problem.contains("Müller") && !problem.contains("not a folder")),
+        "{lines:?}"
+    );
 }
 
 #[cfg(target_os = "linux")]

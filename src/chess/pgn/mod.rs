@@ -16,7 +16,6 @@ mod writer;
 pub use game::{GameResult, PgnError, PgnGame, UnknownResult};
 pub(crate) use reader::{Content, is_blank_or_remark};
 pub use reader::{PgnReader, Record};
-#[allow(unused_imports)]
 pub(crate) use text::decode;
 pub use text::{ReadError, TextLine, TextLines};
 pub(crate) use tokens::is_tag_line;

@@ -52,7 +52,6 @@ impl Detector {
 }
 
 /// A line that is not part of a file, such as one from another program.
-#[allow(dead_code)]
 pub fn decode(line: &[u8]) -> String {
     if line.is_ascii() {
         return line.iter().copied().map(char::from).collect();

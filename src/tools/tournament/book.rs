@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use fastrand::Rng;
 
 use super::error::TournamentError;
+use crate::chess::pgn::PgnReader;
 use crate::chess::{Game, Variant};
-use crate::tools::files::records::Records;
+use crate::tools::files::Warnings;
 use crate::tools::warn;
 
 pub const LARGEST_BOOK: usize = 1 << 30;
@@ -53,8 +54,11 @@ impl Book {
     }
 
     fn read(&mut self, file: &BookFile) -> Result<(), Box<dyn std::error::Error>> {
-        for record in Records::open(&file.path, Some(self.variant))?.main_line_up_to(file.plies) {
+        let name = file.path.display().to_string();
+        let mut warnings = Warnings::about(&name);
+        for record in PgnReader::open(&file.path, Some(self.variant))?.main_line_up_to(file.plies) {
             let record = record?;
+            warnings.show(&record);
             let (line, game) = (record.line, record.into_game());
             if game.start().board() != self.variant.board() {
                 let (its, ours) = (game.variant(), self.variant);

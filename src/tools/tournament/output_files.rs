@@ -10,9 +10,7 @@ use super::engine::program_file;
 use super::error::TournamentError;
 use super::settings::{MatchSettings, OutputFile};
 use super::torn::torn_game;
-use crate::chess::pgn::PgnGame;
-use crate::tools::files::records::Records;
-use crate::tools::files::text::Lines;
+use crate::chess::pgn::{PgnGame, PgnReader, TextLines};
 use crate::tools::files::{Access, Claims, FileKind, Output};
 use crate::tools::warn;
 
@@ -78,10 +76,10 @@ impl<'a> OutputFiles<'a> {
     }
 
     /// The PGN file's name and its games, without a torn one.
-    pub fn games(&self) -> Result<(&Path, Records), TournamentError> {
+    pub fn games(&self) -> Result<(&Path, PgnReader<'static>), TournamentError> {
         let MatchFile { path, kept, .. } = self.files[0];
         let file = File::open(path).map_err(|error| TournamentError::in_file(path, error))?;
-        Ok((path, Records::new(Lines::new(file.take(kept)), None)))
+        Ok((path, PgnReader::new(TextLines::new(file.take(kept)), None)))
     }
 
     /// Makes the files ready for games, once nothing can refuse the match.

@@ -10,11 +10,9 @@ use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary;
 use super::tags::{FIRST_ENGINE_TAG, NUMBER_TAG, RunId, number_in};
-use crate::chess::pgn::{GameResult, PgnGame};
+use crate::chess::pgn::{Content, GameResult, PgnGame, PgnReader, ReadError, Record};
 use crate::chess::{Outcome, Variant};
 use crate::tools::files::Claims;
-use crate::tools::files::records::{Content, Record, Records};
-use crate::tools::files::text::ReadError;
 use crate::tools::warn;
 
 #[derive(Debug, Default)]
@@ -81,7 +79,7 @@ struct Report {
 impl Report {
     fn read(&mut self, path: &Path) -> Result<(), TournamentError> {
         self.others.values_mut().for_each(|(_, in_file)| *in_file = 0);
-        for record in Records::open(path, None).map_err(|error| TournamentError::in_file(path, error))? {
+        for record in PgnReader::open(path, None).map_err(|error| TournamentError::in_file(path, error))? {
             let left_out = match record {
                 Ok(Record { line, content: Content::Game { pgn, is_closed } }) => {
                     if let Some(doubt) = contradiction(&pgn) {

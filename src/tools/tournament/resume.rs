@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::schedule::Schedule;
 use super::standings::Standings;
 use super::tags::{NUMBER_TAG, RunId, number_in};
-use crate::tools::files::records::{Content, Records};
+use crate::chess::pgn::{Content, PgnReader};
 
 /// The games of a shard that are played, by their place in it. They finish nearly in order, so this stays small.
 #[derive(Clone, Default)]
@@ -43,7 +43,7 @@ pub struct Progress {
 
 impl Progress {
     /// Takes up the last run in the file that has the settings and shard of `self`, which is a fresh start.
-    pub fn resume(self, games: Records, schedule: &Schedule) -> Result<Self, String> {
+    pub fn resume(self, games: PgnReader, schedule: &Schedule) -> Result<Self, String> {
         let mut progress = self.clone();
         let (mut holds_games, mut holds_this_match) = (false, false);
         for record in games {

@@ -1,4 +1,4 @@
-//! The tag by which a game in a PGN file is traced to its match.
+//! The tags by which a game in a PGN file is traced to its match.
 
 use std::fmt;
 

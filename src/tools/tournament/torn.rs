@@ -4,7 +4,7 @@ use super::settings::MatchSettings;
 use super::tags::{REASON_TAG, RUN_ID_TAG};
 
 const FIRST_TAG: &str = "[Event \"";
-/// The tags before the run_id, in the order in which they are written.
+/// The tags before the run id, in the order in which they are written.
 const TAGS: &str = "Event Site Date Round White Black Result Variant SetUp FEN TimeControl WhiteTimeControl \
     BlackTimeControl GameStartTime GameDuration PlyCount Termination TerminationDetails GameNumber PairNumber \
     FirstEngine PentachessMatch";
@@ -24,7 +24,7 @@ pub fn torn_game(tail: &[u8], settings: &MatchSettings) -> Option<usize> {
     let is_ours = match movetext {
         Some(text) => has_run_id(tags) && is_cut_movetext(text, value("Result")?, value(REASON_TAG)?),
         None if has_run_id(tags) => true,
-        // Before the run_id, the tags must be those of this very match, in a file that it has reason to think its own.
+        // Before the run id, the tags must be those of this very match, in a file that it has reason to think its own.
         None => {
             let before = String::from_utf8_lossy(&tail[..start]);
             let follows_ours = before.rfind(FIRST_TAG).is_some_and(|last| has_run_id(&before[last..]));
@@ -41,7 +41,11 @@ fn agree(one: &str, other: &str) -> bool {
 
 fn fits_match(line: &str, settings: &MatchSettings) -> bool {
     let Some((name, rest)) = line.split_once(" \"") else { return true };
-    let is = |value: &str| format!("{}\"]", value.replace('\\', "\\\\").replace('"', "\\\"")).starts_with(rest);
+    // The file may be in any encoding, and they agree only on ASCII.
+    let ascii = |text: &str| text.replace(|letter: char| !letter.is_ascii(), "");
+    let is = |value: &str| {
+        format!("{}\"]", ascii(value).replace('\\', "\\\\").replace('"', "\\\"")).starts_with(&ascii(rest))
+    };
     match name {
         "[Event" => is(settings.output.event.as_deref().unwrap_or("?")),
         "[Site" => is(settings.output.site.as_deref().unwrap_or("?")),

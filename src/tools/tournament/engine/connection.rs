@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{EngineContext, EngineError, EngineSettings, Fault, Result};
 use crate::chess::Variant;
+use crate::chess::pgn::decode;
 
 const MEBIBYTE: usize = 1 << 20;
 const LONGEST_LINE: usize = MEBIBYTE;
@@ -176,7 +177,7 @@ impl<'a> Connection<'a> {
             return Err(self.fail(Fault::Flooded(format!("an answer of over {} MiB", LONGEST_ANSWER / MEBIBYTE))));
         }
         let Some(end) = end else { return Ok(None) };
-        let line = String::from_utf8_lossy(&unread[..end]).trim_start_matches('\u{feff}').trim().to_owned();
+        let line = decode(&unread[..end]).trim_start_matches('\u{feff}').trim().to_owned();
         self.consumed += end + 1;
         self.answer_length += end + 1;
         self.trace('<', &line);

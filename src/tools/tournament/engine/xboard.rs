@@ -1,6 +1,6 @@
 //! The GUI's side of XBoard's protocol (CECP), in versions 1 and 2.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::connection::{Connection, SETUP_TIMEOUT};
 use super::declarations::Declarations;
@@ -85,30 +85,37 @@ impl<'a> XBoardDriver<'a> {
 
     /// Waits until the engine has obeyed all that was sent, and checks any board that it announces.
     fn synchronize(&mut self, connection: &mut Connection) -> Result<()> {
-        let (variant, mut is_on_board, has_ping) = (connection.variant(), true, self.features.has("ping"));
-        let timeout = if has_ping { SETUP_TIMEOUT } else { SYNC_WITHOUT_PING };
-        self.pings += 1;
-        if has_ping {
-            connection.request(&format!("ping {}", self.pings))?;
-        }
-        let deadline = connection.after(timeout);
+        let (variant, has_ping) = (connection.variant(), self.features.has("ping"));
+        let (mut is_on_board, mut has_had_time) = (true, false);
+        let mut deadline = self.ping(connection)?;
         loop {
-            let Some(line) = connection.next_line(deadline)? else {
-                if has_ping {
+            match connection.next_line(deadline)? {
+                None if has_ping => {
                     return Err(connection.fail(Fault::Stalled(format!("no answer to ping {}", self.pings))));
                 }
-                break;
-            };
-            if line.split_whitespace().eq(["pong", &self.pings.to_string()]) {
-                break;
-            } else if let Some(setup) = line.strip_prefix("setup ") {
-                is_on_board = setup.matches('/').count() + 1 == usize::from(variant.board().size());
-            } else if self.features.read_line(connection, &line)? {
-                // The pong may have come during that wait.
-                return self.synchronize(connection);
+                None => break,
+                Some(line) if line.split_whitespace().eq(["pong", &self.pings.to_string()]) => break,
+                Some(line) if line.starts_with("setup ") => {
+                    is_on_board = line.matches('/').count() + 1 == usize::from(variant.board().size());
+                }
+                // The pong may have come during the wait for `done=1`.
+                Some(line) if !has_had_time && self.features.read_line(connection, &line)? => {
+                    (deadline, has_had_time) = (self.ping(connection)?, true);
+                }
+                Some(_) => {}
             }
         }
         if is_on_board { Ok(()) } else { Err(EngineError::LacksVariant(variant, "it sets up another board for it")) }
+    }
+
+    /// Sends the next `ping`, if the engine knows that command, and returns how long to listen.
+    fn ping(&mut self, connection: &mut Connection) -> Result<Instant> {
+        if !self.features.has("ping") {
+            return Ok(connection.after(SYNC_WITHOUT_PING));
+        }
+        self.pings += 1;
+        connection.request(&format!("ping {}", self.pings))?;
+        Ok(connection.after(SETUP_TIMEOUT))
     }
 
     fn move_command(&self, text: &str) -> String {
@@ -127,7 +134,7 @@ impl<'a> XBoardDriver<'a> {
         } else if has_setboard {
             return vec![format!("setboard {}", start.fen())];
         }
-        let route = edit_route(game).expect("the book holds no opening without a route");
+        let route = edit_route(game).unwrap_or_else(|| Game::from_position(game.variant(), *start));
         self.plies_before_start = usize::from(black_starts(route.start())) + route.moves().len();
         // `edit` keeps the side to move, so a move passes the turn first.
         let pass = self.move_command(if self.features.has("san") { "a3" } else { "a2a3" });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{FlagError, Result};
-use crate::tools::files::text::Lines;
+use crate::chess::pgn::TextLines;
 
 const FILE_NAME: &str = "engines.json";
 const LARGEST_FILE: u64 = 16 << 20;
@@ -74,6 +74,6 @@ fn read(path: &Path) -> std::result::Result<Vec<Value>, Box<dyn std::error::Erro
     if path.metadata()?.len() > LARGEST_FILE {
         return Err(format!("the file is larger than {} MiB", LARGEST_FILE >> 20).into());
     }
-    let lines = Lines::open(path)?.map(|line| line.map(|line| line.text + "\n"));
+    let lines = TextLines::open(path)?.map(|line| line.map(|line| line.text + "\n"));
     Ok(serde_json::from_str(&lines.collect::<std::result::Result<String, _>>()?)?)
 }
