@@ -78,7 +78,7 @@ mod tests {
             ("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3", Some(0)),
             ("rnbqkbnr/ppp1pppp/8/8/3pP3/8/PPPP1PPP/RNBQKBNR b KQkq e3", Some(1)),
             ("r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQk -", Some(1)),
-            ("r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w Qkq -", Some(2)),
+            ("r3k2r/pppppppp/2n5/8/8/8/PPPPPPPP/R3K2R w Qkq -", Some(2)),
             ("r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R b - -", Some(2)),
             ("r3k2r/ppp2ppp/8/3pP3/8/8/PPP2PPP/R3K2R w - d6", Some(3)),
             ("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -", Some(8)),
