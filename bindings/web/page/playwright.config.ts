@@ -15,13 +15,13 @@ export default defineConfig({
     reducedMotion: "reduce",
     launchOptions,
   },
-  // A test runs at both sizes, unless its title names one.
+  // A test runs on a desktop, unless its title names other sizes.
   projects: [
     { name: "desktop", grepInvert: /@phone/, use: { viewport: { width: 1280, height: 800 } } },
     {
       name: "phone",
-      grepInvert: /@desktop/,
-      use: { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true },
+      grep: /@phone|@both/,
+      use: { viewport: { width: 360, height: 560 }, isMobile: true, hasTouch: true },
     },
   ],
 });

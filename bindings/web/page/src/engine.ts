@@ -3,31 +3,40 @@
 import { signal } from "@preact/signals";
 import { Engine, type Settings } from "pentachess";
 import { useEffect } from "preact/hooks";
-import { causeOf, sentence } from "./chess/words";
+import { problemOf } from "./chess/words";
 import { notify } from "./ui/notices";
 
-/** Missing while it loads, and after it has failed. */
+/** Missing while it loads, and after it has died. */
 export const engine = signal<Engine | undefined>(undefined);
 
-/** Why there is no engine, once only the user can ask for another try. */
+/** Why the engine does not do its work, once only the user can ask for another try. */
 export const failure = signal<string | undefined>(undefined);
 
-export const FULL_STRENGTH: Settings = { style: "Best", elo: null, level: 0, multiPv: 1 };
+const FULL_STRENGTH: Settings = { style: "Best", elo: null, level: 0, multiPv: 1 };
 
 /** An engine that dies again this soon would only go round in circles. */
 const PROBATION_MS = 60_000;
 const SILENT_SECONDS = 20;
 let lastDeath = -Infinity;
 
+/** Starts an engine in place of any other. Every screen then takes up its work again. */
 export async function startEngine() {
-  failure.value = undefined;
+  engine.peek()?.terminate();
+  engine.value = failure.value = undefined;
+  // One that is late can still come.
+  const timer = setTimeout(() => {
+    if (!engine.peek()) failure.value ??= "The engine has not arrived. The network or the server is very slow.";
+  }, SILENT_SECONDS * 1000);
   try {
     const started = await Engine.create();
+    if (engine.peek()) return started.terminate();
+    failure.value = undefined;
     engine.value = started;
     watch(started);
-    void started.closed.then((cause) => cause && replace(started, cause));
   } catch (error) {
-    failure.value = `The engine could not be started. ${sentence(causeOf(error))}`;
+    if (!engine.peek()) failure.value = `The engine could not be started. ${problemOf(error)}`;
+  } finally {
+    clearTimeout(timer);
   }
 }
 
@@ -42,7 +51,10 @@ function watch(watched: Engine) {
       );
     if (++silentTicks > SILENT_SECONDS) replace(watched, "it no longer answers");
   }, 1000);
-  void watched.closed.then(() => clearInterval(timer));
+  void watched.closed.then((cause) => {
+    clearInterval(timer);
+    return cause && replace(watched, cause);
+  });
 }
 
 function replace(dead: Engine, cause: unknown) {
@@ -50,12 +62,18 @@ function replace(dead: Engine, cause: unknown) {
   engine.value = undefined;
   dead.terminate();
   if (Date.now() - lastDeath < PROBATION_MS) {
-    failure.value = `The engine has stopped again. ${sentence(causeOf(cause))}`;
+    failure.value = `The engine has stopped again. ${problemOf(cause)}`;
   } else {
-    notify(`The engine stopped, and has been started again. ${sentence(causeOf(cause))}`);
+    notify(`The engine stopped, and has been started again. ${problemOf(cause)}`);
     void startEngine();
   }
   lastDeath = Date.now();
+}
+
+/** Why the engine is not at work, for a status line. */
+export function engineAbsence(): string | undefined {
+  if (failure.value) return "Waiting for the engine";
+  return engine.value ? undefined : "Loading the engine…";
 }
 
 type Job = (engine: Engine, abort: AbortSignal) => Promise<void>;
@@ -66,8 +84,14 @@ export function useEngine(job: Job | undefined, inputs: unknown[]) {
   useEffect(() => {
     if (!current || !job) return undefined;
     const controller = new AbortController();
-    job(current, controller.signal).catch((error: unknown) => controller.signal.aborted || replace(current, error));
-    return () => controller.abort();
+    let problem: string | undefined;
+    job(current, controller.signal).catch((error: unknown) => {
+      if (!controller.signal.aborted && engine.peek() === current) failure.value = problem = problemOf(error);
+    });
+    return () => {
+      controller.abort();
+      if (problem && engine.peek() === current && failure.peek() === problem) failure.value = undefined;
+    };
   }, [current, job === undefined, ...inputs]);
 }
 

@@ -1,7 +1,8 @@
-// The service worker, which keeps a copy of the site for when there is no network.
+// The service worker. It serves the whole site from a copy of one build, and takes a new build only once all of it
+// has arrived intact, so neither a stale HTTP cache nor a half-uploaded site can mix two builds.
 
-/** The build fills these in. */
-declare const SITE: { files: string[]; version: string };
+/** The build fills this in: each file with its hash, and the script by which its index.html is known. */
+declare const SITE: { files: Record<string, string>; script: string; version: string };
 
 // TypeScript cannot mix its types for pages and for service workers in one project.
 interface WorkerEvent {
@@ -12,49 +13,62 @@ interface WorkerEvent {
 declare const self: {
   registration: { scope: string };
   clients: { claim(): Promise<void> };
+  skipWaiting(): Promise<void>;
   addEventListener(type: "install" | "activate" | "fetch", listener: (event: WorkerEvent) => void): void;
 };
 
-const { files, version } = SITE;
 const { scope } = self.registration;
 /** Copies of the site under other paths share the origin's caches. */
 const FAMILY = `pentachess ${scope} `;
-const CACHE = FAMILY + version;
+const CACHE = FAMILY + SITE.version;
 const INDEX = `${scope}index.html`;
-const PATIENCE_MS = 3000;
 
-async function fill() {
-  const cache = await caches.open(CACHE);
-  await cache.addAll(files.map((file) => new Request(file, { cache: "no-cache" })));
-  // Some servers redirect index.html to its folder, and a navigation refuses a redirected response.
-  const index = await cache.match(INDEX);
-  if (index) await cache.put(INDEX, new Response(index.body, index));
+async function download(file: string, integrity = ""): Promise<[string, Response]> {
+  const response = await fetch(file, { cache: "reload", integrity });
+  if (!response.ok) throw new Error(`the server answers ${response.status} for ${file}`);
+  // A new response, as some servers redirect index.html to its folder, and a navigation refuses a redirected one.
+  const body = await response.blob();
+  return [file, new Response(body, { headers: { "content-type": body.type } })];
 }
 
+/** Some hosts add to every page, so index.html has no hash to match. */
+async function downloadIndex() {
+  const [file, response] = await download(INDEX);
+  const html = await response.clone().text();
+  if (!html.includes(SITE.script) || !html.includes("</html>")) throw new Error("index.html is not of this build");
+  return [file, response] as const;
+}
+
+async function install() {
+  const others = Object.entries(SITE.files).map(([file, integrity]) => download(file, integrity));
+  const files = await Promise.all([downloadIndex(), ...others]);
+  const cache = await caches.open(CACHE);
+  await Promise.all(files.map(([file, response]) => cache.put(file, response)));
+  await self.skipWaiting();
+}
+
+/** The build before this one stays, for the tabs that still run it. */
 async function dropOlder() {
   const older = (await caches.keys()).filter((name) => name.startsWith(FAMILY) && name !== CACHE);
-  await Promise.all(older.map((name) => caches.delete(name)));
+  await Promise.all(older.slice(0, -1).map((name) => caches.delete(name)));
   await self.clients.claim();
 }
 
-const copyOf = (address: string) => caches.match(address, { cacheName: CACHE, ignoreVary: true });
-
-/** The page itself comes from the network if it can, so that a new release shows at once. */
-async function page(request: Request): Promise<Response> {
-  const fresh = fetch(request);
-  const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE_MS));
-  const response = await Promise.race([fresh.catch(() => undefined), late]);
-  return response && response.status < 500 ? response : ((await copyOf(INDEX)) ?? fresh);
+async function respond(address: string, request: Request): Promise<Response> {
+  const own = await caches.match(address, { cacheName: CACHE, ignoreVary: true });
+  // Names under assets/ have the hash of their content, so any build's copy will do.
+  const any = address.startsWith(`${scope}assets/`) ? caches.match(address, { ignoreVary: true }) : undefined;
+  return own ?? (await any) ?? fetch(request);
 }
 
-self.addEventListener("install", (event) => event.waitUntil(fill()));
+self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(dropOlder()));
 self.addEventListener("fetch", (event) => {
-  const { request } = event;
-  const address = request.url.replace(/[?#].*/s, "");
-  if (address === scope || address === INDEX) event.respondWith(page(request));
-  else if (files.includes(address.slice(scope.length)))
-    event.respondWith(copyOf(address).then((copy) => copy ?? fetch(request)));
+  const address = event.request.url.replace(/[?#].*/s, "");
+  const file = address.slice(scope.length);
+  if (address === scope || address === INDEX) event.respondWith(respond(INDEX, event.request));
+  else if (address.startsWith(scope) && (file in SITE.files || file.startsWith("assets/")))
+    event.respondWith(respond(address, event.request));
 });
 
 export type {};

@@ -1,34 +1,35 @@
-import { signal } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import type { Board, Color, PgnGame } from "pentachess";
-import { Study } from "./analyse/study";
-import { Tree, lineTo } from "./chess/tree";
+import { AnalysisState } from "./analyse/state";
+import { type View, lineTo, viewOf } from "./chess/tree";
 import { problemOf } from "./chess/words";
-import { Contest } from "./play/contest";
-import { Course } from "./puzzles/course";
-import { Inquest } from "./review/inquest";
-import { type Link, type Screen, type View, parseLink } from "./share/link";
+import { GameState } from "./play/state";
+import { PuzzleProgress } from "./puzzles/progress";
+import { ReviewState } from "./review/state";
+import { type Link, type Screen, parseLink } from "./share/link";
+import { tellWarnings } from "./share/read";
 
-export type OpenDialog =
+type OpenDialog =
   | { kind: "new game"; from: Board | undefined }
   | { kind: "share"; view: View }
   | { kind: "link"; link: string; problem?: string }
-  | { kind: "saved" | "settings" };
+  | { kind: "saved" | "settings" | "puzzles" };
 
 /** What each screen is working on, and the ways from one to another. */
 export class Workspace {
-  readonly contest = new Contest();
-  readonly study = new Study();
-  readonly inquest = new Inquest();
-  readonly course = new Course();
+  readonly play = new GameState();
+  readonly analysis = new AnalysisState();
+  readonly review = new ReviewState();
+  readonly puzzles = new PuzzleProgress();
   readonly screen = signal<Screen>("play");
   readonly dialog = signal<OpenDialog | undefined>(undefined);
 
   constructor() {
-    // Who plays on and then opens Review means that game, not one reviewed before.
-    let played = this.contest.game.peek();
-    this.contest.game.subscribe((game) => {
-      if (game !== played && game.moves.length > 0) this.inquest.forget();
-      played = game;
+    // Who plays on and then opens Review means that game, and not one of their own from before.
+    const first = this.play.pgn.peek();
+    effect(() => {
+      const game = this.play.pgn.value;
+      if (game !== first && game.moves.length > 0) untracked(() => this.review.closePlayedGame());
     });
   }
 
@@ -61,30 +62,32 @@ export class Workspace {
     const view = "view" in link ? link.view : undefined;
     const position = link.screen === "play" ? view?.tree.board(view.node) : undefined;
     if (position?.outcome) throw new Error(`its game has already ended, by ${position.outcome.reason}`);
-    if ("number" in link) this.course.open(link.variant, link.number);
-    if (view && link.screen === "analyse") this.study.start(view);
-    if (view && link.screen === "review") this.inquest.start(view);
+    if ("number" in link) this.puzzles.open(link.variant, link.number);
+    if (view && link.screen === "analyse") this.analysis.start(view);
+    if (view && link.screen === "review") this.review.start(view.tree.toGame(), view.side, { line: lineTo(view.node) });
+    if (view) tellWarnings(view.tree.toGame());
     this.go(link.screen);
     if (position) this.offerGame(position);
   }
 
   /** Opens a copy, so that the analysis cannot change where it came from. */
   analyse({ tree, node, side }: View) {
-    const copy = new Tree(tree.toGame());
-    this.study.start({ tree: copy, node: copy.find(lineTo(node)) ?? copy.end, side });
+    const copy = viewOf(tree.toGame(), side);
+    this.analysis.start({ ...copy, node: copy.tree.find(lineTo(node)) ?? copy.node });
     this.go("analyse");
   }
 
-  review(game: PgnGame, side: Color) {
-    this.inquest.startGame(game, side);
+  /** `isPlayed` says that the game is one of the user's own, and so is saved already. */
+  reviewGame(game: PgnGame, side: Color, isPlayed = false) {
+    this.review.start(game, side, { isPlayed });
     this.go("review");
   }
 
   /** An imported game never replaces the one being played. */
   importGame(game: PgnGame) {
-    const tree = new Tree(game);
-    if (this.screen.value === "review" && game.moves.length > 0) this.review(game, "white");
-    else this.analyse({ tree, node: tree.end, side: "white" });
+    tellWarnings(game);
+    if (this.screen.value === "review" && game.moves.length > 0) this.reviewGame(game, "white");
+    else this.analyse(viewOf(game));
   }
 
   offerGame(from?: Board) {

@@ -15,7 +15,7 @@ async function expectSound(page: Page) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize()?.width);
 }
 
-test("a game is played from the keyboard alone, and spoken @desktop", async ({ user, page }) => {
+test("a game is played from the keyboard alone, and spoken", async ({ user, page }) => {
   await user.playFriend();
   await user.button("Settings").focus();
   await keys(page, "Tab ArrowRight ArrowUp Enter");
@@ -41,7 +41,7 @@ test("a game is played from the keyboard alone, and spoken @desktop", async ({ u
   await expect(user.button("New game")).toBeFocused();
 });
 
-test("the analysis has keys for variations and the engine @desktop", async ({ user, page }) => {
+test("the analysis has keys for variations and the engine", async ({ user, page }) => {
   await user.open(`#analyse?pgn=${encodeURIComponent('[FEN "k4/5/1K3/5/4R w"]\n1. Re4 (1. Rd1) *')}`);
   await keys(page, "v");
   await expect(user.currentMove).toHaveText("1.Rd1");
@@ -70,11 +70,11 @@ test("the theme follows the system, unless one is chosen @phone", async ({ user,
   await expect(page.locator("body")).toHaveCSS("background-color", light);
 });
 
-test("every screen fits, and passes an audit of accessibility in both themes", async ({ user, page }) => {
+test("every screen fits, and passes an audit of accessibility in both themes @both", async ({ user, page }) => {
   await user.playFriend(...SHORT_GAME.slice(0, 4));
   await page.evaluate(axe.source);
   for (const step of [
-    () => user.press("Explain"),
+    () => user.press("Explain the check"),
     () => user.press("New game"),
     () => user.press("Close", "Share"),
     () => user.press("Close", "Saved games"),
@@ -93,6 +93,5 @@ test("every screen fits, and passes an audit of accessibility in both themes", a
     await step();
     await expectSound(page);
   }
-  await page.evaluate(() => scrollTo(0, 0));
   await expect(page.getByRole("grid")).toBeInViewport({ ratio: 1 });
 });

@@ -18,7 +18,7 @@ test("the best lines have a bar, SAN and arrows, and can be played", async ({ us
   await expect(page.locator("[data-arrow]")).toHaveCount(0);
 });
 
-test("scores are from White's side @desktop", async ({ user, page }) => {
+test("scores are from White's side", async ({ user, page }) => {
   await user.open("#analyse?fen=k2rr/pp3/5/PP3/K4 b");
   await expect(user.status).toContainText("#−1");
   await expect(page.getByRole("meter")).toHaveAttribute("aria-valuenow", "0");
@@ -50,7 +50,7 @@ test("variations are added, promoted and deleted", async ({ user, page }) => {
   await expect(user.currentMove).toHaveText("b3");
 });
 
-test("the editor builds a position, and says what is wrong with it", async ({ user, page }) => {
+test("the editor builds a position, and says what is wrong with it @both", async ({ user, page }) => {
   await user.open("#analyse");
   await user.press("Set up", "Empty board");
   await expect(page.getByRole("alert")).toContainText("king");
@@ -75,7 +75,7 @@ test("the editor builds a position, and says what is wrong with it", async ({ us
   await expect(user.status).toContainText("You win!");
 });
 
-test("the editor changes board, turn and castling, or nothing if it is left @desktop", async ({ user, page }) => {
+test("the editor changes board, turn and castling, or nothing if it is left", async ({ user, page }) => {
   await user.open("#analyse?moves=b3");
   await user.press("Set up");
   await page.getByRole("combobox", { name: "Board" }).selectOption("chess");
@@ -107,22 +107,22 @@ test("FEN and PGN go in and out, with variations and comments", async ({ user, p
   expect(pgn.replaceAll(/\s/g, "")).toContain("1.b3$1{Agoodstart}(1.d3cxd3(1...exd3))1...cxb3*");
 });
 
-test("a file as Windows saves it offers each of its games", async ({ user, page, isMobile }) => {
+test("a file as Windows saves it offers each of its games", async ({ user, page }) => {
   const text = `\ufeff${ANNOTATED}\n\n[White "Bad"]\n\n1. b9 *\n\n[White "Zoë"]\n\n1. e4 e5 1-0\n`.replaceAll(
     "\n",
     "\r\n",
   );
   await user.open("#analyse");
-  await user.press("FEN, PGN");
-  await page
-    .locator("input[type=file]")
-    .setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer: Buffer.from(text, isMobile ? "utf16le" : "utf8") });
-  await expect(user.dialog.getByRole("listitem")).toHaveText([/Ann – Bob/, /Game 2 cannot be read. Line 9/, /Zoë/]);
-  await page.getByRole("button", { name: "Zoë" }).click();
-  await expect(user.mainLine).toHaveText(["e4", "e5"]);
+  for (const buffer of [Buffer.from(text), Buffer.from(text, "utf16le"), Buffer.from(text.slice(1), "latin1")]) {
+    await user.press("FEN, PGN");
+    await page.locator("input[type=file]").setInputFiles({ name: "a.pgn", mimeType: "text/plain", buffer });
+    await expect(user.dialog.getByRole("listitem")).toHaveText([/Ann – Bob/, /Game 2 cannot be read. Line 9/, /Zoë/]);
+    await user.click(page.getByRole("button", { name: "Zoë" }));
+    await expect(user.mainLine).toHaveText(["e4", "e5"]);
+  }
 });
 
-test("a link carries the game, the place in it and the side @desktop", async ({ user, site }) => {
+test("a link carries the game, the place in it and the side", async ({ user, site }) => {
   await user.open("#analyse?variant=gardner&moves=b2b3+c4b3");
   await user.press("Previous move", "Flip board", "FEN, PGN");
   const hash = "#analyse?variant=gardner&moves=b2b3+c4b3&ply=1&side=black";
@@ -136,7 +136,7 @@ test("a link carries the game, the place in it and the side @desktop", async ({ 
   await user.press("FEN, PGN");
   await pupil.page.goto(await user.field("Link").inputValue());
   await expect(pupil.currentMove).toHaveText("1…exd3");
-  await expect(pupil.page.locator(".players")).toHaveText("Ann – Bob");
+  await expect(pupil.page.locator(".caption")).toHaveText("Ann – Bob");
   await expect(pupil.page.locator(".comment")).toHaveText("A good start");
 });
 
@@ -148,4 +148,63 @@ test("analysing a game leaves it alone, and Back returns to it @phone", async ({
   await page.goBack();
   await expect(user.status).toContainText("Black to moveHP mini");
   await expect(user.mainLine).toHaveText(["b3"]);
+});
+
+const linkTo = (pgn: string) => `#analyse?pgn=${encodeURIComponent(`[Variant "hpmini"]\n${pgn}`)}`;
+
+test("a variation keeps its opening comment when it becomes the main line", async ({ user, page }) => {
+  await user.open(linkTo("1. b3 ({First} 1. d3) axb3 ({Second} 1... cxb3) *"));
+  await user.press("Delete");
+  await expect(page.locator(".comment")).toHaveText(["Second", "First"]);
+  await user.click(page.locator(".variation .move"));
+  await user.press("Main line");
+  await page.reload();
+  await user.press("FEN, PGN");
+  expect(await user.sharedPgn()).toMatch(/First ?} 1\. d3 \( ?1\. b3 { ?Second/);
+});
+
+test("a game's result and signs are shown, and a move after its end leaves the result alone", async ({
+  user,
+  page,
+}) => {
+  await user.open(linkTo("1. b3 $14 axb3 $1 $200 0-1"));
+  await expect(user.mainLine).toHaveText(["b3 +=", "axb3! $200"]);
+  await expect(page.locator(".result")).toHaveText("0-1");
+  await user.type("cxb3", "cxb3");
+  await page.reload();
+  await expect(page.locator(".variation .move")).toHaveText(["1…axb3", "2.cxb3", "cxb3"]);
+  await expect(user.currentMove).toHaveText("cxb3");
+  await user.press("FEN, PGN");
+  expect(await user.sharedPgn()).toContain('[Result "0-1"]');
+});
+
+test("two variations that start with the same move each have a link", async ({ user }) => {
+  const link = linkTo("1. b3 (1. d3 cxd3) (1. d3 exd3) *");
+  await user.open(`${link}&line=d2d3+e4d3`);
+  await expect(user.currentMove).toHaveText("exd3");
+  await user.press("Previous move", "FEN, PGN");
+  const pupil = await user.newTab();
+  await pupil.page.goto(await user.field("Link").inputValue());
+  await pupil.press("Next move");
+  await expect(pupil.currentMove).toHaveText("exd3");
+});
+
+test("a null move passes the turn, and can be played on from, reloaded and reviewed", async ({ user, page }) => {
+  await user.open(linkTo("1. b3 axb3 (1... -- 2. bxc4) 2. -- bxc2 *"));
+  await expect(user.mainLine).toHaveText(["b3", "axb3", "--", "bxc2"]);
+  await user.click(page.locator(".variation .move").first());
+  await expect(user.spoken).toContainText("Black passes.");
+  await user.type("bxa4");
+  await page.reload();
+  await user.expectPiece("a4", "white pawn");
+  await user.press("Review");
+  await expect(page.getByRole("cell").last()).toHaveText(/%/);
+  await user.press("Last move");
+  await expect(user.status).toContainText("Not reviewed");
+});
+
+test("a bad move in a variation is kept as a comment, and the user is told", async ({ user, page }) => {
+  await user.open(linkTo("1. b3 (1. d3 Qa1 2. e3) *"));
+  await expect(page.getByRole("alert")).toContainText("Qa1");
+  await expect(page.locator(".variation .comment")).toContainText("e3");
 });

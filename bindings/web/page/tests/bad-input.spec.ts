@@ -46,7 +46,7 @@ for (const field of ["FEN", "PGN", "Link"] as const) {
   });
 }
 
-test("a file that is too large, or no PGN at all, is refused @desktop", async ({ user, page }) => {
+test("a file that is too large, or no PGN at all, is refused", async ({ user, page }) => {
   await user.open("#analyse?moves=b3");
   await user.press("FEN, PGN");
   for (const [buffer, message] of [
@@ -79,12 +79,12 @@ test("names and comments stay text, however long", async ({ user, page }) => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize()?.width);
   }
   await user.open(`#analyse?pgn=${encodeURIComponent(pgn)}`);
-  await expectText(".players");
+  await expectText(".caption");
   await expectText(".comment");
   await user.press("Previous move");
   await user.type("Re4");
   await user.press("Saved games");
   await expectText(".record");
   await user.press("Close", "Review");
-  await expectText(".summary tbody");
+  await expectText(".summary thead");
 });

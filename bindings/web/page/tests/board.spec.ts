@@ -2,7 +2,7 @@ import { expect, test } from "./user";
 
 const PAWN_ON_THE_FOURTH = "k4/3P1/5/5/K4 w";
 
-test("moves are tapped, dragged and typed in any notation", async ({ user, page }) => {
+test("moves are tapped, dragged and typed in any notation @both", async ({ user, page }) => {
   await user.playFriend();
   await user.tap("d1");
   await expect(page.locator(".square.target")).toHaveCount(2);
@@ -40,19 +40,19 @@ test("an illegal move says why, however it is made", async ({ user }) => {
   await expect(user.mainLine).toHaveCount(0);
 });
 
-test("a check is marked and explained", async ({ user }) => {
+test("a check is marked and explained", async ({ user, page }) => {
   await user.playFrom("rnbqkbnr/ppp1p1pp/5p2/1B1p4/4P3/2N5/PPPP1PPP/R1BQK1NR b KQkq - 1 3");
   await expect(user.square("e8")).toHaveAccessibleName("e8, black king, in check");
-  await user.press("Explain");
-  await expect(user.advice).toContainText("in check from the white bishop on b5");
-  await expect(user.advice).toContainText("Not to d7");
+  await user.press("Explain the check");
+  await expect(page.getByRole("note")).toContainText("in check from the white bishop on b5");
+  await expect(page.getByRole("note")).toContainText("Not to d7");
   await expect(user.arrow("b5e8")).toHaveClass("bad");
   await expect(user.arrow("c7c6")).toHaveClass("answer");
   await user.type("c6");
-  await expect(user.advice).toBeHidden();
+  await expect(page.getByRole("note")).toBeHidden();
 });
 
-test("a promotion has a chooser, which can be left", async ({ user, page }) => {
+test("a promotion has a chooser, which can be left @phone", async ({ user, page }) => {
   await user.playFrom(PAWN_ON_THE_FOURTH);
   const choices = page.getByRole("dialog", { name: "Promote to" }).getByRole("button");
   await user.tap("d4", "d5");
@@ -89,7 +89,7 @@ test("castling and en passant move the other piece too", async ({ user }) => {
   await expect(user.mainLine.last()).toHaveText("O-O");
 });
 
-test("a piece slides, and the right button draws arrows @desktop", async ({ user, page }) => {
+test("a piece slides, and the right button draws arrows", async ({ user, page }) => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
   await user.playFriend();
   await page.evaluate(() =>
@@ -107,4 +107,16 @@ test("a piece slides, and the right button draws arrows @desktop", async ({ user
   await expect(user.arrow("b4c3")).toHaveClass("drawn");
   await user.tap("e3");
   await expect(user.arrow("b4c3")).toHaveCount(0);
+});
+
+test("the reason for a refusal is the real one", async ({ user, page }) => {
+  await user.open("#analyse?fen=1n2k3/8/8/8/2b5/8/8/RN2K2R w KQ");
+  await user.drag("e1", "h1");
+  await expect(user.advice).toHaveText("The king would pass through check from the black bishop on c4.");
+  await user.open("#analyse?fen=4k3/8/8/KPp4r/8/8/8/8 w - c6");
+  await user.tap("b5", "c6");
+  await expect(user.advice).toContainText("pinned to the king by the black rook on h5");
+  await user.press("Set up");
+  await user.drag("e8", "a6");
+  await expect(page.getByRole("alert")).toContainText("The kings stand next to each other");
 });

@@ -1,15 +1,6 @@
-import { SHORT_GAME, type User, expect, test } from "./user";
+import { SHORT_GAME, expect, test } from "./user";
 
-async function startWithClock(user: User, fen: string) {
-  await user.page.clock.install();
-  await user.open(`#play?fen=${fen}`);
-  await user.choose("A friend");
-  await user.page.getByLabel("Clock").selectOption("3+2");
-  await user.press("Start game");
-  await user.page.clock.pauseAt(Date.now() + 3_600_000);
-}
-
-test("a first visit can move at once, and gets an answer, a hint and a take-back", async ({ user, page }) => {
+test("a first visit can move at once, and gets an answer, a hint and a take-back @both", async ({ user, page }) => {
   await user.open();
   await expect(user.button("Take back")).toBeDisabled();
   await user.tap("b2", "b3");
@@ -67,7 +58,7 @@ test("a move made during the engine's turn waits for it, unless it is cancelled 
   await expect(user.mainLine).toHaveCount(3);
 });
 
-test("MCHESS replays its printed game @desktop", async ({ user }) => {
+test("MCHESS replays its printed game", async ({ user }) => {
   await user.open();
   await user.newGame("Classics", "MCHESS");
   for (let ply = 0; ply < SHORT_GAME.length; ply += 2) {
@@ -77,7 +68,7 @@ test("MCHESS replays its printed game @desktop", async ({ user }) => {
   await expect(user.mainLine).toHaveText(["a3", "bxa3", "c3", "axb2+", "Ka2", "bxc1=Q", "cxd4", "Qcxb1#"]);
   await expect(user.status).toContainText("MCHESS winsCheckmate.");
   await user.press("Review game");
-  await expect(user.page.getByRole("rowheader")).toHaveText(["You", "MCHESS"]);
+  await expect(user.page.getByRole("columnheader")).toHaveText(["You", "MCHESS"]);
 });
 
 test("the SC3, the HP-67 and the queen's mate play too @phone", async ({ user, page }) => {
@@ -121,36 +112,71 @@ test("a repetition ends the game, and earlier moves can be looked at @phone", as
   await expect(user.status).toContainText("DrawThreefold repetition.");
 });
 
-test("clocks count, add the increment, survive a reload and fall", async ({ user, page }) => {
-  await startWithClock(user, "kqbnr/ppppp/5/PPPPP/KQBNR w");
-  const [white, black] = [page.getByLabel("White's clock"), page.getByLabel("Black's clock")];
-  await expect(white).toHaveText("3:00");
+test("a recapture is premoved by tapping @phone", async ({ user }) => {
+  // Black's only move takes the rook.
+  await user.playFrom("kR2R/pp3/2n2/5/K4 b", "10", "10 min", "White");
+  await user.tap("e5", "b5");
+  await expect(user.square("b5")).toHaveAccessibleName("b5, white rook, your next move");
+  await user.press("Move now");
+  await expect(user.mainLine).toHaveText(["Nxb5", "Rxb5+"]);
+});
+
+test("a promotion is premoved with its piece @phone", async ({ user }) => {
+  await user.playFrom("k4/p2P1/5/5/4K b", "10", "10 min", "White");
+  await user.tap("d4", "d5");
+  await user.press("Knight");
+  await expect(user.square("d5")).toHaveAccessibleName("d5, empty, your next move");
+  await user.press("Move now");
+  await expect(user.mainLine.nth(1)).toHaveText(/^d5=N/);
+});
+
+test("Resign names the friend who resigns, and its question outlasts the engine's move", async ({ user, page }) => {
+  await user.playFriend("b3");
+  await user.press("Resign");
+  await expect(user.status).toContainText("Black resigns?");
+  await user.press("Yes, resign");
+  await expect(user.status).toContainText("White wins");
+
+  await user.newGame("Computer", "10", "10 min");
   await user.type("b3");
-  await page.clock.fastForward(30_000);
-  await expect(black).toHaveText("2:30");
-  await expect(white).toHaveText("3:02");
-  await page.reload();
-  await expect(black).toHaveText("2:30");
-  await page.clock.fastForward(151_000);
-  await expect(user.status).toContainText("White winsTime ran out.");
-  await expect(black).toHaveText("0:00.0");
-  await user.press("Take back");
-  await expect(black).toHaveText("3:00");
+  await user.press("Resign");
+  await page.keyboard.press("n");
+  await expect(user.mainLine).toHaveCount(2);
+  await user.press("Yes, resign");
+  await expect(user.status).toContainText("pentachess wins");
 });
 
-test("a flag that falls against a lone king is a draw @desktop", async ({ user, page }) => {
-  await startWithClock(user, "k4/5/5/5/K3R b");
-  await user.type("Kb5");
-  await page.clock.fastForward(181_000);
-  await expect(user.status).toContainText("DrawTime ran out, but the other side cannot mate.");
-});
-
-test("the engine plays against a clock @phone", async ({ user, page }) => {
+test("queen and king never start with a mate in one", async ({ user, page }) => {
   await user.open();
   await user.press("New game");
-  await page.getByLabel("Clock").selectOption("30+0");
+  await user.choose("Classics", "Queen and king");
+  // The first three draws are the king on b6, the queen on h2 and the black king on a8, where Qh8 mates.
+  await page.evaluate(() => {
+    const [draws, random] = [[17.5 / 64, 54.5 / 63, 0], Math.random];
+    Math.random = () => draws.shift() ?? random();
+  });
   await user.press("Start game");
-  await user.type("b3");
-  await expect(user.mainLine).toHaveCount(2);
-  await expect(page.getByLabel("Black's clock")).toHaveText(/^2\d:\d\d$/);
+  await expect(user.status).toContainText("Your move");
+  await expect(user.mainLine).toHaveCount(1);
+});
+
+test("the SC3's levels are explained, and a hint names the piece to promote to", async ({ user }) => {
+  // Only the knight mates.
+  await user.open("#play?fen=bn3/pkbP1/ppp2/5/4K w");
+  await user.choose("Classics", "SC3", "3");
+  await expect(user.dialog).toContainText("up to 44 seconds a move");
+  await user.press("Start game", "Hint");
+  await expect(user.status).toContainText("promote to a knight");
+  await expect(user.spoken).toContainText("promote to a knight");
+});
+
+test("a flipped board is still flipped after a reload, on every screen", async ({ user, page }) => {
+  await user.playFriend("b3");
+  for (const screen of ["Play", "Analyse", "Review", "Puzzles"]) {
+    await user.visit(screen);
+    await user.expectBottom("white");
+    await user.press("Flip board");
+    await page.reload();
+    await user.expectBottom("black");
+  }
 });

@@ -23,7 +23,7 @@ function firstOfLength(variant: Variant, plies: number) {
 
 test.beforeAll(init);
 
-test("every shipped puzzle can be played out, and they rise in difficulty @desktop", () => {
+test("every shipped puzzle can be played out, and they rise in difficulty", () => {
   expect(variants().flatMap(({ name }) => shipped(name)).length).toBeGreaterThanOrEqual(300);
   for (const { name } of variants()) {
     const difficulties = shipped(name).map(({ difficulty }) => difficulty);
@@ -45,13 +45,13 @@ test("a wrong move is taken back, the right ones are answered, and the solving i
   await user.open(`#puzzles?variant=gardner&number=${number}`);
   await expect(page.getByRole("grid")).toHaveAccessibleName(`Board, from ${board.turn}'s side`);
   await user.type(wrong);
-  await expect(user.status).toContainText(`Not ${wrong}. Try again!`);
+  await expect(user.status).toContainText(wrong);
   await user.press("Hint");
   await expect(user.arrow(origin)).toHaveCount(1);
   await user.type(first);
   await expect(user.status).toContainText(`Right! Keep going`);
   await expect(user.button("Hint")).toBeEnabled();
-  await expect(user.status).toContainText(reply);
+  await expect(user.mainLine.last()).toHaveText(reply);
   await user.type(last);
   await expect(user.status).toContainText("Solved!");
   await user.press("Next puzzle");
@@ -60,21 +60,51 @@ test("a wrong move is taken back, the right ones are answered, and the solving i
   await expect(user.button(`Puzzle ${number}, solved`)).toHaveCount(1);
 });
 
-test("a puzzle that is given away is not solved, and two tabs add up what is @desktop", async ({ user, page }) => {
+test("a puzzle that is given away is not solved, and two tabs add up what is", async ({ user, page }) => {
   const [own, others] = [firstOfLength("hpmini", 1), firstOfLength("chess", 1)];
   await user.open(`#puzzles?number=${own.number}`);
   const other = await user.newTab(`#puzzles?variant=chess&number=${others.number}`);
   await other.type(...others.line);
   await user.press("Show move");
   await expect(user.status).toContainText("That is the answer");
-  await expect(page.locator(".course")).toContainText("0 of");
+  await expect(page.locator(".collection")).toContainText("0 of");
   await user.press("Again");
   await user.type(...own.line);
-  await expect(page.locator(".course")).toContainText("1 of");
+  await expect(page.locator(".collection")).toContainText("1 of");
   await user.press("Analyse");
-  await expect(user.mainLine).toHaveText(own.line);
+  await expect(user.mainLine).toContainText(own.line);
   await user.visit("Puzzles");
   await page.reload();
   await page.getByRole("combobox", { name: "Board" }).selectOption("chess");
   await expect(user.button(`Puzzle ${others.number}, solved`)).toHaveCount(1);
+});
+
+test("a wrong move is refuted on the board, and a solution is explained @phone", async ({ user, page }) => {
+  await user.open("#puzzles?number=1");
+  await user.type("exd4");
+  await expect(user.status).toContainText(/Not exd4Black answers \S+, (and|which)/);
+  await expect(user.mainLine).toHaveCount(2);
+  await expect(page.locator("[data-arrow]")).toHaveClass("bad");
+  await user.press("Try again");
+  await user.tap("c1", "d2");
+  await expect(user.status).toContainText(/Solved!White (wins|has|now).*Best play: 1…/);
+  await user.press("Next move");
+  await expect(user.currentMove).not.toContainText("Bxd2");
+});
+
+test("a slower mate wins too, a reload keeps the place, and Next skips what is solved @phone", async ({
+  user,
+  page,
+}) => {
+  await user.open("#puzzles?number=26");
+  await user.type("Qxc2");
+  await expect(user.mainLine).toHaveCount(2);
+  await page.reload();
+  await expect(user.mainLine.last()).toHaveText("Qb2");
+  await user.type("axb2");
+  await expect(user.status).toContainText(/axb2 wins tooIt mates in \d, but there is a faster way: mate in 1\./);
+  await user.type("Qxb2");
+  await expect(user.status).toContainText("Solved!Checkmate.");
+  await user.press("All puzzles", "Puzzle 25", "Skip puzzle");
+  await expect(page.locator(".pager")).toContainText("Puzzle 27");
 });

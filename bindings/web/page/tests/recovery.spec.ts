@@ -28,7 +28,7 @@ test("a module that cannot be loaded is reported, and tried again with the link 
   await expect(user.status).toContainText("depth");
 });
 
-test("without its Worker the board still works, and the engine joins later @desktop", async ({ user, page, site }) => {
+test("without its Worker the board still works, and the engine joins later", async ({ user, page, site }) => {
   site.unreachable = WORKER;
   await user.open();
   await user.type("b3");
@@ -62,7 +62,7 @@ test("an engine that dies in thought is replaced, and one that keeps dying waits
   await expect(user.mainLine).toHaveText(["d3", /./]);
 });
 
-test("an engine that falls silent is replaced @desktop", async ({ user, page }) => {
+test("an engine that falls silent is replaced", async ({ user, page }) => {
   await page.clock.install();
   await user.open("#analyse?fen=k4/5/1K3/5/4R w&moves=Re4");
   await expect(user.status).toContainText("exact");
@@ -74,30 +74,39 @@ test("an engine that falls silent is replaced @desktop", async ({ user, page }) 
   await expect(user.status).toContainText("#1");
 });
 
-test("without the tables, the search still answers @desktop", async ({ user, site }) => {
+test("without the tables, the search still answers", async ({ user, site }) => {
   site.unreachable = /\.tables$/;
   await user.open("#analyse?fen=k4/5/1K3/5/4R w");
-  await expect(user.advice).toContainText("No exact values here");
+  await expect(user.page.locator(".problem")).toContainText("No exact values here");
   await expect(user.status).toContainText("#1");
 });
 
-test.describe(() => {
-  test.use({ serviceWorkers: "allow" });
+test("a script or an engine that hangs gets a reason and another try", async ({ user, page, site }) => {
+  await page.clock.install();
+  site.hanging = /assets\/index/;
+  await page.goto(site.url, { waitUntil: "commit" });
+  await expect(page.getByRole("alert")).toHaveText("Loading…");
+  await page.clock.fastForward(11_000);
+  await expect(page.getByRole("alert")).toContainText("have not arrived");
+  site.hanging = WORKER;
+  await user.press("Try again");
+  await expect(page.getByRole("grid")).toBeVisible();
+  await page.clock.fastForward(21_000);
+  await expect(page.getByRole("alert")).toContainText("The engine has not arrived");
+  site.hanging = undefined;
+  await page.reload();
+  await user.type("b3");
+  await expect(user.mainLine).toHaveCount(2);
+});
 
-  test("once loaded, every screen works offline @phone", async ({ user, page, site }) => {
-    await user.open();
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
-    site.unreachable = /./;
-    await page.reload();
-    await user.type("b3");
-    await expect(user.mainLine).toHaveCount(2);
-    await user.visit("Puzzles");
-    await expect(page.locator(".pager")).toContainText("Puzzle 1");
-    await user.visit("Review");
-    await expect(page.getByRole("cell").last()).toHaveText(/%/);
-    const tab = await user.newTab("?from=teacher#analyse?fen=5/1b3/5/3R1/K1k2 w");
-    await expect(tab.status).toContainText("#31White to move · exact");
-    const larger = await user.newTab("#analyse?variant=chess");
-    await expect(larger.status).toContainText("depth");
-  });
+test("a script that is missing or cut short gets a reason and another try", async ({ user, page, site }) => {
+  site.unreachable = /assets\/index/;
+  await page.goto(site.url);
+  await expect(page.getByRole("alert")).toContainText("is missing or out of reach");
+  [site.unreachable, site.truncated] = [undefined, site.unreachable];
+  await user.press("Try again");
+  await expect(page.getByRole("alert")).toContainText(/could not start: (?!http)/);
+  site.truncated = undefined;
+  await user.press("Try again");
+  await expect(page.getByRole("grid")).toBeVisible();
 });

@@ -3,8 +3,7 @@ import { REVIEW_OF_A_BLUNDER, SHORT_GAME, expect, test } from "./user";
 test("a review marks each mistake with the better line, on a graph and in a summary", async ({ user, page }) => {
   await user.open(REVIEW_OF_A_BLUNDER);
   await expect(user.status).toContainText("The review is ready");
-  await expect(page.getByRole("table").getByRole("row").nth(1).getByRole("cell")).toHaveText(["0", "0", "1", "12.5%"]);
-  await expect(page.getByRole("table").getByRole("row").nth(2).getByRole("cell")).toHaveText(["0", "0", "0", "0.0%"]);
+  await expect(page.locator(".summary tbody td")).toHaveText(["0", "0", "0", "0", "1", "0", "12.5%", "0.0%"]);
   await expect(page.locator(".graph .dot")).toHaveClass("dot blunder");
 
   await user.press("Next mistake");
@@ -31,7 +30,7 @@ test("the game in progress is reviewed by default, again after a reload, and a m
   await user.playFriend(...SHORT_GAME.slice(0, 2));
   await user.visit("Review");
   await page.reload();
-  await expect(page.getByRole("table").getByRole("row").nth(1).getByRole("cell").last()).toHaveText(/%/);
+  await expect(page.getByRole("cell").last()).toHaveText(/%/);
   await expect(user.mainLine).toHaveCount(2);
   await user.tap("d1", "e3");
   await expect(page).toHaveURL(/#analyse$/);
@@ -47,5 +46,38 @@ test("with no game, Review asks for one and takes a PGN", async ({ user, page })
   await user.press("Import a PGN");
   await user.load("PGN", '[White "Ann"]\n[FEN "k4/5/1K3/5/4R w"]\n\n1. Re5# 1-0');
   await expect(user.status).toContainText("No mistakes found");
-  await expect(page.getByRole("rowheader")).toHaveText(["Ann", "Black"]);
+  await expect(page.getByRole("columnheader")).toHaveText(["Ann", "Black"]);
+});
+
+test("a review shows its own signs, and the PGN keeps the game's", async ({ user, page }) => {
+  const pgn = '[FEN "k4/5/1K3/5/4R w"]\n1. Re4?? Kb5 2. Rc4 Ka5 3. Ra4+ Kb5 4. Kc3! Kxa4';
+  await user.open(`#review?pgn=${encodeURIComponent(pgn)}`);
+  await expect(page.getByRole("cell").last()).toHaveText(/%/);
+  await user.press("Next mistake");
+  await expect(user.currentMove).toHaveText("Kc3??");
+  await expect(page.locator(".badge")).toHaveText("??");
+  await expect(user.mainLine.first()).toHaveText("Re4");
+  await user.press("Share, import");
+  expect(await user.sharedPgn()).toMatch(/Re4 \$4.*Kc3 \$1/);
+});
+
+test("Share during a review waits for the annotations", async ({ user, page, context }) => {
+  const tables = Promise.withResolvers<void>();
+  await context.route(/\.tables$/, (route) => tables.promise.then(() => route.continue()));
+  await user.open(REVIEW_OF_A_BLUNDER);
+  await expect(user.status).toContainText("Reviewing");
+  await user.press("Share, import");
+  await expect(user.button("Download")).toBeDisabled();
+  tables.resolve();
+  await expect(page.getByRole("textbox", { name: "PGN" })).toHaveValue(/Kc3 \$4/);
+});
+
+test("a review without its tables says so, and gives no other verdicts", async ({ user, page, site }) => {
+  site.unreachable = /\.tables$/;
+  await user.open(REVIEW_OF_A_BLUNDER);
+  await expect(page.getByRole("alert")).toContainText("tables could not be loaded");
+  await expect(page.getByRole("cell").last()).toHaveText("–");
+  site.unreachable = undefined;
+  await user.press("Try again");
+  await expect(page.getByRole("cell", { name: "12.5%" })).toBeVisible();
 });

@@ -1,4 +1,6 @@
+import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
+import STORED from "./stored-by-0.1.0.json" with { type: "json" };
 import { expect, test } from "./user";
 
 /** Records as version 1 writes them. Every later release must open them. */
@@ -34,7 +36,7 @@ test("a game and an analysis survive a reload and a new tab, and the engine play
   await expect(later.mainLine).toHaveText(["d3", "exd3"]);
 });
 
-test("two tabs that go on with one game each keep their own @desktop", async ({ user, page }) => {
+test("two tabs that go on with one game each keep their own", async ({ user, page }) => {
   await user.playFriend("b3");
   const other = await user.newTab();
   await other.type("axb3");
@@ -47,23 +49,184 @@ test("two tabs that go on with one game each keep their own @desktop", async ({ 
   await expect(other.mainLine).toHaveText(["b3", "axb3"]);
 
   await user.press("Saved games");
-  await expect(page.locator(".record")).toHaveText([/2 moves/, /1 move/]);
-  await page.locator(".record").last().click();
+  await expect(user.records).toHaveText([/2 moves/, /1 move/]);
+  await user.click(user.records.last());
   await expect(user.mainLine).toHaveText(["b3", "axb3"]);
 });
 
-test("a new game keeps the old one, until that is deleted", async ({ user, page }) => {
+test("a new game keeps the old one, and a deleted game can be brought back", async ({ user }) => {
   await user.playFriend("b3");
   await user.newGame("Gardner 5×5");
   await user.type("d3");
   await user.press("Saved games");
-  await expect(page.locator(".record")).toHaveText([/Gardner/, /HP mini/]);
-  await user.button("Delete").last().click();
-  await user.press("Yes, delete", "Close", "Saved games");
-  await expect(page.locator(".record")).toHaveText([/Gardner/]);
+  await expect(user.records).toHaveText([/d3Gardner/, /b3HP mini/]);
+  await user.doubleTap(user.button("Delete").first());
+  await expect(user.button("Delete")).toHaveCount(1);
+  await user.press("Undo");
+  await user.click(user.button("Delete").last());
+  await user.press("Close", "Saved games");
+  await expect(user.records).toHaveText([/Gardner/]);
+
+  const later = await user.newTab();
+  await later.press("Saved games");
+  await later.choose("Deleted");
+  await later.press("Restore");
+  await later.choose("Games");
+  await expect(later.records).toHaveText([/Gardner/, /HP mini/]);
 });
 
-test("what version 1 stored opens whole @desktop", async ({ user }) => {
+test("what is loaded is saved at once and only once, with its position and first moves", async ({ user, page }) => {
+  await page.addInitScript(() => {
+    navigator.storage.persist = async () => Boolean((document.body.dataset.persist = "asked"));
+  });
+  await user.open("#analyse");
+  for (const [field, text] of [
+    ["PGN", "1. b3 axb3 2. cxb3 *"],
+    ["FEN", "k4/5/1K3/5/4R w"],
+    ["PGN", "1. b3 axb3 2. cxb3 *"],
+  ] as const) {
+    await user.press("FEN, PGN");
+    await user.load(field, text);
+  }
+  await expect(page.locator("body")).toHaveAttribute("data-persist", "asked");
+  await page.close();
+  const later = await user.newTab("#analyse");
+  await later.press("Saved games");
+  await expect(later.records).toHaveText([/1\.\sb3 axb3 2\.\scxb3/, /0 moves/]);
+  await expect(later.records.last().locator(".figure")).toHaveCount(3);
+});
+
+test("a game imported into Review is saved, and outlasts a move in Play", async ({ user }) => {
+  await user.open("#review");
+  await user.press("Import a PGN");
+  await user.load("PGN", '[White "Ann"]\n[FEN "k4/5/1K3/5/4R w"]\n\n1. Re5# 1-0');
+  await user.visit("Play");
+  await user.type("b3");
+  await user.visit("Review");
+  await expect(user.mainLine).toHaveText(["Re5#"]);
+  await user.press("Other game");
+  await expect(user.records).toHaveText([/Ann/]);
+});
+
+test("the editor's draft outlasts a reload, another 5x5 variant, an emptied board and its tab", async ({
+  user,
+  page,
+}) => {
+  await user.open("#analyse");
+  await user.press("Set up", "White queen");
+  await user.tap("c3");
+  await page.reload();
+  await page.getByRole("combobox", { name: "Board" }).selectOption("gardner");
+  await user.press("Empty board");
+  await user.expectPiece("c3", "empty");
+  await user.press("Undo");
+  await user.expectPiece("c3", "white queen");
+
+  const later = await user.newTab("#analyse");
+  await later.press("Saved games");
+  await expect(later.records).toHaveText([/Position being set upGardner/]);
+  await later.click(later.records);
+  await later.press("Analyse this position", "Saved games");
+  await later.expectPiece("c3", "white queen");
+  await expect(later.records).toHaveText([/^AnalysisGardner/]);
+});
+
+test("a second tab cannot clear the first tab's analysis, and can begin a new one", async ({ user, page }) => {
+  await user.open("#analyse");
+  await user.type("b3", "axb3");
+  const other = await user.newTab("#analyse");
+  await other.press("Delete", "Delete");
+  await other.type("d3");
+  await other.press("New analysis");
+  await other.type("e3");
+  await page.close();
+  await other.press("Saved games");
+  await expect(other.records).toHaveText([/e3/, /d3/, /b3 axb3/]);
+});
+
+test("a double tap on Delete removes one move, and every removal can be undone @phone", async ({ user, page }) => {
+  await user.open("#analyse?moves=b3+axb3+cxb3");
+  await user.doubleTap(user.button("Delete"));
+  await expect(user.mainLine).toHaveText(["b3", "axb3"]);
+  await user.press("Delete", "Delete", "Undo", "Undo", "Undo", "Saved games");
+  await expect(user.mainLine).toHaveText(["b3", "axb3", "cxb3"]);
+  await expect(user.records).toHaveCount(1);
+
+  await user.press("Close", "Delete");
+  await page.reload();
+  await user.press("Saved games");
+  await user.choose("Deleted");
+  await user.click(user.records);
+  await expect(user.mainLine).toHaveText(["b3", "axb3", "cxb3"]);
+
+  await user.playFriend("b3");
+  await user.press("Take back", "Undo");
+  await expect(user.mainLine).toHaveText(["b3"]);
+});
+
+test("what is typed into the PGN box is downloaded, and outlasts the dialog", async ({ user, page }) => {
+  const typed = "1. d3 {my note} *";
+  await user.playFriend("b3");
+  await user.press("Share");
+  await user.field("PGN").fill(typed);
+  const [download] = await Promise.all([page.waitForEvent("download"), user.press("Download")]);
+  expect(await readFile(await download.path(), "utf8")).toBe(typed);
+  await page.mouse.click(5, 5);
+  await expect(user.dialog).toBeHidden();
+  await user.press("Share");
+  await expect(user.field("PGN")).toHaveValue(typed);
+
+  await user.press("Close");
+  await user.type("axb3");
+  await user.press("Share");
+  await expect(user.field("PGN")).toHaveValue(/axb3/);
+  await user.press("Show the PGN that you typed");
+  await expect(user.field("PGN")).toHaveValue(typed);
+});
+
+test("a full storage gives up what was deleted before it refuses", async ({ user, page }) => {
+  await user.open();
+  await page.evaluate(() => {
+    const key = `pentachess.deleted.${Date.now()}.game.1`;
+    for (let size = 1 << 23, text = ""; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem(key, text + "x".repeat(size));
+        text += "x".repeat(size);
+      } catch {
+        continue;
+      }
+    }
+  });
+  await user.type("b3");
+  await user.press("Saved games");
+  await expect(user.records).toHaveText([/b3/]);
+});
+
+test("all that release 0.1.0 kept in a browser and in an open tab is there after an update", async ({ user, page }) => {
+  await user.open();
+  await page.evaluate(({ local, session }) => {
+    sessionStorage.clear();
+    Object.assign(localStorage, local);
+    Object.assign(sessionStorage, session);
+  }, STORED);
+  await page.reload();
+  await expect(user.mainLine).toHaveText(["b3"]);
+  await expect(page.getByRole("timer")).toHaveText(["2:30", "3:02"]);
+  await user.visit("Analyse");
+  await expect(page.locator(".comment")).toHaveText("Only loaded");
+  await user.visit("Review");
+  await expect(page.getByRole("columnheader")).toHaveText(["Ann", "Black"]);
+  await user.visit("Puzzles");
+  await expect(page.locator(".pager")).toContainText("Puzzle 3 ");
+  await expect(user.button("Puzzle 2, solved")).toHaveCount(1);
+  await user.press("Saved games");
+  await user.choose("Analyses");
+  await expect(user.records).toHaveCount(3);
+  await user.click(user.records.last());
+  await expect(page.locator(".variation .move")).toHaveText(["1.d3"]);
+});
+
+test("what version 1 stored opens whole", async ({ user }) => {
   await user.open();
   await store(user.page, VERSION_1);
   const tab = await user.newTab();
@@ -76,7 +239,7 @@ test("what version 1 stored opens whole @desktop", async ({ user }) => {
   await expect(tab.page.getByRole("switch", { name: "Engine" })).not.toBeChecked();
 });
 
-test("damaged records, and those of a later version, are left as they are @phone", async ({ user }) => {
+test("damaged records, and those of a later version, are left as they are", async ({ user }) => {
   const records = {
     "pentachess.game.1": VERSION_1["pentachess.game.1"].replace("c4b3", "c4c1"),
     "pentachess.game.2": VERSION_1["pentachess.game.1"].replace('"version":1', '"version":2'),
@@ -97,7 +260,7 @@ test("damaged records, and those of a later version, are left as they are @phone
   expect(await stored(tab.page)).toMatchObject(records);
 });
 
-test("with storage switched off, the page says so and plays @desktop", async ({ user, page }) => {
+test("with storage switched off, the page says so and plays", async ({ user, page }) => {
   await page.addInitScript(() => {
     for (const area of ["localStorage", "sessionStorage"]) {
       Object.defineProperty(window, area, {

@@ -1,4 +1,4 @@
-import { type Page, test as base, expect } from "@playwright/test";
+import { type Locator, type Page, test as base, expect } from "@playwright/test";
 import { Site } from "./site";
 
 export { expect };
@@ -6,12 +6,12 @@ export { expect };
 /** What a person does and sees in one tab, with a finger on a phone and a mouse elsewhere. */
 export class User {
   readonly page: Page;
-  readonly #site: Site;
+  readonly #url: string;
   readonly #hasTouch: boolean;
 
-  constructor(page: Page, site: Site, hasTouch: boolean) {
+  constructor(page: Page, url: string, hasTouch: boolean) {
     this.page = page;
-    this.#site = site;
+    this.#url = url;
     this.#hasTouch = hasTouch;
   }
 
@@ -39,32 +39,64 @@ export class User {
     return this.page.locator(".move[aria-current=true]");
   }
 
+  get records() {
+    return this.dialog.locator(".record");
+  }
+
+  clock = (side: "White" | "Black") => this.page.getByLabel(`${side}'s clock`);
   square = (name: string) => this.page.locator(`[data-square=${name}]`);
   arrow = (squares: string) => this.page.locator(`[data-arrow=${squares}]`);
   button = (name: string) => this.page.getByRole("button", { name, exact: true });
   field = (name: string) => this.page.getByRole("textbox", { name, exact: true });
 
   async open(hash = "") {
-    await this.page.goto(this.#site.url + hash);
+    await this.page.goto(this.#url + hash);
     await expect(this.page.getByRole("grid")).toBeVisible();
   }
 
   async newTab(hash = ""): Promise<User> {
-    const user = new User(await this.page.context().newPage(), this.#site, this.#hasTouch);
+    const user = new User(await this.page.context().newPage(), this.#url, this.#hasTouch);
     await user.open(hash);
     return user;
   }
 
+  /** A click that is no part of a double tap, however soon a test makes it. */
+  async click(target: Locator) {
+    await this.#endDoubleTap();
+    await target.click();
+  }
+
+  #endDoubleTap = () =>
+    this.page.evaluate(() => void document.body.dispatchEvent(new MouseEvent("click", { detail: 1 })));
+
+  /** Two taps on one spot. The events carry their own times, so a slow machine does not part them. */
+  async doubleTap(target: Locator) {
+    await this.#endDoubleTap();
+    const point = await this.centre(target);
+    const input = await this.page.context().newCDPSession(this.page);
+    const start = Date.now() / 1000;
+    for (const timestamp of [start, start + 0.15]) {
+      for (const type of ["mousePressed", "mouseReleased"] as const)
+        await input.send("Input.dispatchMouseEvent", { type, ...point, timestamp, button: "left", clickCount: 1 });
+    }
+  }
+
+  /** From now on the page's time passes only when the test says so. */
+  async stopTime() {
+    await this.page.clock.pauseAt(await this.page.evaluate(() => Date.now() + 3_600_000));
+  }
+
   async visit(screen: string) {
-    await this.page.getByRole("link", { name: screen }).click();
-    await expect(this.page).toHaveTitle(`${screen} · pentachess`);
+    await this.click(this.page.getByRole("link", { name: screen }));
+    await expect(this.page.getByRole("link", { name: screen })).toHaveAttribute("aria-current", "page");
   }
 
   async press(...names: string[]) {
-    for (const name of names) await this.button(name).click();
+    for (const name of names) await this.click(this.button(name));
   }
 
   async choose(...options: string[]) {
+    await this.#endDoubleTap();
     for (const name of options) await this.page.getByRole("radio", { name, exact: true }).check();
   }
 
@@ -89,6 +121,7 @@ export class User {
   }
 
   async tap(...squares: string[]) {
+    await this.#endDoubleTap();
     for (const name of squares) await (this.#hasTouch ? this.square(name).tap() : this.square(name).click());
   }
 
@@ -99,15 +132,15 @@ export class User {
     }
   }
 
-  async centre(selector: string) {
-    const box = await this.page.locator(selector).boundingBox();
-    if (!box) throw new Error(`${selector} is not shown`);
+  async centre(target: string | Locator) {
+    const box = await (typeof target === "string" ? this.page.locator(target) : target).boundingBox();
+    if (!box) throw new Error(`${target} is not shown`);
     return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
   }
 
   /** Each end is a square or a selector. `meanwhile` runs just before the drop. */
   async drag(from: string, to: string, meanwhile?: () => Promise<void>) {
-    await this.page.evaluate(() => scrollTo(0, 0));
+    await this.#endDoubleTap();
     const place = (name: string) => this.centre(/^[a-h]\d$/.test(name) ? `[data-square=${name}]` : name);
     const [start, end] = [await place(from), await place(to)];
     if (this.#hasTouch) {
@@ -131,6 +164,15 @@ export class User {
     await this.press(`Load ${field}`);
   }
 
+  /** The PGN that the open dialog for sharing offers, on one line. */
+  async sharedPgn() {
+    return (await this.field("PGN").inputValue()).replaceAll(/\s+/g, " ");
+  }
+
+  async expectBottom(side: string) {
+    await expect(this.page.getByRole("grid")).toHaveAccessibleName(`Board, from ${side}'s side`);
+  }
+
   async expectPiece(square: string, piece: string) {
     await expect(this.square(square)).toHaveAccessibleName(new RegExp(`^${square}, ${piece}`));
   }
@@ -151,7 +193,7 @@ export const test = base.extend<{ site: Site; user: User }>({
     site.stop();
     expect(faults).toEqual([]);
   },
-  user: ({ page, site, hasTouch }, use) => use(new User(page, site, hasTouch)),
+  user: ({ page, site, hasTouch }, use) => use(new User(page, site.url, hasTouch)),
 });
 
 /** The calculator's first printed game, which Black wins. */

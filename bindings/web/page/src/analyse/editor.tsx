@@ -1,14 +1,14 @@
 import { Board, type Color, type Piece, type Variant } from "pentachess";
 import { useState } from "preact/hooks";
-import { Geometry, type Placement } from "../board/geometry";
+import { Geometry } from "../board/geometry";
 import { Surface } from "../board/surface";
-import { placementField } from "../chess/fen";
-import { variantOptions } from "../chess/variants";
-import { other, problemOf } from "../chess/words";
-import { Button, Choice, Select, Status, Switch } from "../ui/controls";
+import { other, problemOf, variantOptions } from "../chess/words";
+import { Button, Choice, Select, Status, Switch, Tool, Undo } from "../ui/controls";
+import { Layout } from "../ui/layout";
 import { announce } from "../ui/notices";
-import { Stage } from "../ui/stage";
+import { type Draft, draftOf, fenOf } from "./draft";
 import { type Brush, Palette } from "./palette";
+import type { AnalysisState } from "./state";
 
 const CASTLINGS = [
   ["K", "White O-O"],
@@ -16,20 +16,6 @@ const CASTLINGS = [
   ["k", "Black O-O"],
   ["q", "Black O-O-O"],
 ] as const;
-
-interface Draft {
-  variant: Variant;
-  placement: Placement;
-  turn: Color;
-  castling: string;
-  /** The rest of the FEN: en passant and the move counters, which hold only until something is changed. */
-  rest: string;
-}
-
-function draftOf({ variant, pieces, turn, fen }: Board): Draft {
-  const [, , castling = "", ...rest] = fen.split(" ");
-  return { variant, placement: pieces, turn, castling: castling.replace("-", ""), rest: rest.join(" ") };
-}
 
 function tryBoard(variant: Variant, fen: string): Board | string {
   try {
@@ -39,26 +25,26 @@ function tryBoard(variant: Variant, fen: string): Board | string {
   }
 }
 
-interface Props {
-  initial: Board;
-  side: Color;
-  onDone: (board: Board) => void;
-  onCancel: () => void;
-}
-
 /** Sets up a position. The core says what is wrong with it, as it is built. */
-export function Editor({ initial, side, onDone, onCancel }: Props) {
-  const [draft, setDraft] = useState(draftOf(initial));
+export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Draft }) {
   const [brush, setBrush] = useState<Brush>("move");
   const [lifted, setLifted] = useState<string>();
   const { variant, placement, turn, castling } = draft;
+  const { side } = analysis.view;
   const start = new Board(variant);
-  const fen = `${placementField(placement, start.size)} ${turn.charAt(0)} ${castling || "-"} ${draft.rest}`;
+  const fen = fenOf(draft);
   const board = tryBoard(variant, fen);
 
-  function change(part: Partial<Draft>) {
-    setDraft({ ...draft, rest: "- 0 1", ...part });
+  function change(part: Partial<Draft>, how: "change" | "remove" = "change") {
+    analysis.draft[how]({ ...draft, rest: "- 0 1", isUntouched: false, ...part });
     setLifted(undefined);
+  }
+
+  /** The pieces stay if they fit, unless they only stand at the start. */
+  function changeVariant(name: Variant) {
+    const next = new Board(name);
+    if (next.size === start.size && fen !== start.fen) change({ variant: name, rest: draft.rest });
+    else change({ ...draftOf(next), isUntouched: true }, "remove");
   }
 
   function put(square: string | undefined, piece: Piece | undefined, emptied = square) {
@@ -89,7 +75,7 @@ export function Editor({ initial, side, onDone, onCancel }: Props) {
     <Palette color={color} tool={tool} brush={brush} onChoose={setBrush} onDrop={put} />
   );
   return (
-    <Stage
+    <Layout
       above={palette(other(side), "erase")}
       below={palette(side, "move")}
       board={
@@ -101,55 +87,69 @@ export function Editor({ initial, side, onDone, onCancel }: Props) {
           onDrop={(from, to) => put(to, placement[from], from)}
         />
       }
-    >
-      <Status title="Set up a position" detail="Choose a piece and tap squares, or drag pieces on and off." />
-      <div class="form">
-        <Select
-          label="Board"
-          value={variant}
-          options={variantOptions()}
-          onChange={(name) => change(draftOf(new Board(name)))}
-        />
-        <div class="actions">
-          <Button label="Start position" onClick={() => change(draftOf(start))} />
-          <Button label="Empty board" onClick={() => change({ placement: {}, castling: "" })} />
-        </div>
-        <Choice
-          label="To move"
-          value={turn}
-          onChange={(color) => change({ turn: color })}
-          options={[
-            ["white", "White"],
-            ["black", "Black"],
-          ]}
-        />
-        {draftOf(start).castling && (
-          <fieldset class="castling">
-            <legend>Castling</legend>
-            {CASTLINGS.map(([letter, label]) => (
-              <Switch
-                key={letter}
-                label={label}
-                on={castling.includes(letter)}
-                onChange={(on) => setCastling(letter, on)}
-              />
-            ))}
-          </fieldset>
-        )}
-        <code>{fen}</code>
-        <p class="problem" role="alert">
-          {typeof board === "string" && board}
-        </p>
-        <div class="actions last">
-          <Button label="Cancel" onClick={onCancel} />
+      status={
+        <Status
+          title="Set up a position"
+          detail={
+            typeof board === "string" ? (
+              <span class="problem" role="alert">
+                {board}
+              </span>
+            ) : (
+              "Choose a piece and tap squares, or drag pieces on and off."
+            )
+          }
+        >
+          <Undo record={analysis.draft} />
           <Button
             look="primary"
-            label="Analyse this position"
+            label="Analyse"
+            name="Analyse this position"
             disabled={typeof board === "string"}
-            onClick={() => typeof board === "string" || onDone(board)}
+            onClick={() => typeof board === "string" || analysis.finishEditing(board)}
           />
+        </Status>
+      }
+      tools={
+        <>
+          <Tool
+            icon="first"
+            label="Start position"
+            onClick={() => change({ ...draftOf(start), isUntouched: true }, "remove")}
+          />
+          <Tool icon="trash" label="Empty board" onClick={() => change({ placement: {}, castling: "" }, "remove")} />
+          <Tool icon="flip" label="Flip board" onClick={() => analysis.flip()} />
+          <Tool icon="close" label="Cancel" onClick={() => analysis.draft.remove(undefined)} />
+        </>
+      }
+      details={
+        <div class="form">
+          <Select label="Board" value={variant} options={variantOptions()} onChange={changeVariant} />
+          <Choice
+            label="To move"
+            value={turn}
+            onChange={(color) => change({ turn: color })}
+            options={[
+              ["white", "White"],
+              ["black", "Black"],
+            ]}
+          />
+          {draftOf(start).castling && (
+            <fieldset class="castling">
+              <legend>Castling</legend>
+              {CASTLINGS.map(([letter, label]) => (
+                <Switch
+                  key={letter}
+                  label={label}
+                  on={castling.includes(letter)}
+                  onChange={(on) => setCastling(letter, on)}
+                />
+              ))}
+            </fieldset>
+          )}
+          <code>{fen}</code>
         </div>
-      </div>
-    </Stage>
+      }
+    />
   );
 }

@@ -3,11 +3,10 @@ import { useState } from "preact/hooks";
 import { Figure } from "../board/figure";
 import { capitalized } from "../chess/words";
 import { Icon } from "../ui/icon";
+import { PIECE_KINDS } from "./draft";
 
 /** What a tap on a square does in the editor. */
 export type Brush = Piece | "move" | "erase";
-
-const KINDS = ["king", "queen", "rook", "bishop", "knight", "pawn"] as const;
 
 interface Props {
   color: Color;
@@ -50,7 +49,7 @@ export function Palette({ color, tool, brush, onChoose, onDrop }: Props) {
 
   return (
     <div class="palette" role="group" aria-label={`Spare ${color} pieces`}>
-      {KINDS.map((kind) => spare({ color, kind }))}
+      {PIECE_KINDS.map((kind) => spare({ color, kind }))}
       <button
         type="button"
         aria-label={tool === "move" ? "Move pieces" : "Remove pieces"}

@@ -2,6 +2,7 @@ import type { Color } from "pentachess";
 import { useRef } from "preact/hooks";
 import { capitalized } from "../chess/words";
 import { useKeys } from "../ui/keys";
+import type { Badge } from "../ui/move-list";
 import { announce } from "../ui/notices";
 import { type Arrow, arrowOf } from "./arrows";
 import { Geometry } from "./geometry";
@@ -14,11 +15,13 @@ interface Props {
   bottom: Color;
   arrows?: Arrow[];
   /** A sign on the piece that moved last, and the name of its colour. */
-  badge?: [string, string];
+  badge?: Badge;
+  /** Takes the place of making moves. */
+  onTouch?: () => void;
 }
 
 /** A board on which moves are made, with the legal ones, the last one and check marked. */
-export function Chessboard({ mover, bottom, arrows = [], badge }: Props) {
+export function Chessboard({ mover, bottom, arrows = [], badge, onTouch }: Props) {
   const { board, selected, premove, barrier } = mover;
   const geometry = new Geometry(board.size, bottom);
   const wasSelected = useRef(false);
@@ -28,9 +31,14 @@ export function Chessboard({ mover, bottom, arrows = [], badge }: Props) {
   useKeys({ Escape: () => mover.select() });
 
   function onPress(square: string): boolean {
+    if (onTouch) {
+      onTouch();
+      return false;
+    }
     const piece = board.pieces[square];
     wasSelected.current = square === selected;
-    if (piece && piece.color === mover.side) {
+    // A tap on a piece of one's own chooses it, unless it castles or waits to recapture there.
+    if (piece && piece.color === mover.side && !(selected && mover.canMove(selected, square))) {
       mover.select(square);
       announce(
         `${capitalized(piece.kind)} on ${square}. ${barrier ?? `Moves: ${targetsOf(square).join(", ") || "none"}.`}`,
@@ -60,7 +68,7 @@ export function Chessboard({ mover, bottom, arrows = [], badge }: Props) {
       marks={{
         last: [last?.from, last?.to],
         selected: [selected],
-        premove,
+        premove: [premove?.from, premove?.to],
         target: targetsOf(selected),
         check: board.checkers.length > 0 ? [king] : [],
       }}
@@ -77,7 +85,7 @@ export function Chessboard({ mover, bottom, arrows = [], badge }: Props) {
       {mover.promotions && (
         <Promotion
           moves={mover.promotions}
-          color={board.turn}
+          color={mover.side ?? board.turn}
           geometry={geometry}
           onChoose={mover.play}
           onCancel={() => mover.select()}

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { Button } from "../ui/controls";
+import { Button, Status, type StatusProps } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { announce } from "../ui/notices";
 import type { Mover } from "./mover";
@@ -17,14 +17,14 @@ export function MoveEntry({ mover }: { mover: Mover }) {
     else field.current.select();
   }
 
-  const example = mover.board.size === 8 ? "Nf3 or e2e4" : "b3 or b2b3";
+  const example = mover.board.size === 8 ? "Nf3" : "b3";
   return (
     <form class="entry" onSubmit={onSubmit}>
       <input
         ref={field}
         type="text"
         aria-label="Type a move"
-        placeholder={`Type a move, such as ${example}`}
+        placeholder={`Type a move: ${example}`}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
@@ -35,23 +35,43 @@ export function MoveEntry({ mover }: { mover: Mover }) {
   );
 }
 
-/** Why a move was refused, and the explanation of a check for whoever asks. */
-export function Advice({ mover }: { mover: Mover }) {
+/** The status beside a board on which moves are made. Why one was refused takes the place of the detail. */
+export function BoardStatus({ mover, detail, children, ...status }: StatusProps & { mover: Mover }) {
   const { board, refusal, isExplaining } = mover;
   const explanation = board.explainCheck();
-  if (refusal && !explanation) return <p class="advice refusal">{refusal}</p>;
-  if (!explanation) return null;
 
   function toggle() {
     if (!isExplaining && explanation) announce(explanation);
     mover.explain(!isExplaining);
   }
 
+  const advice = refusal && <span class="advice">{refusal}</span>;
+  const explain = explanation && (
+    <button type="button" class="explain" aria-expanded={Boolean(isExplaining)} onClick={toggle}>
+      Explain {board.legalMoves.length > 0 ? "the check" : "the mate"}
+    </button>
+  );
   return (
-    <div class={refusal ? "advice check refusal" : "advice check"}>
-      <p>{refusal ?? (board.legalMoves.length > 0 ? "The king is in check." : "The king cannot escape.")}</p>
-      <Button label={isExplaining ? "Hide" : "Explain"} onClick={toggle} />
-      {isExplaining && <p class="explanation">{explanation}</p>}
-    </div>
+    <>
+      <Status
+        {...status}
+        tone={refusal ? "bad" : status.tone}
+        detail={
+          <>
+            {advice || detail}
+            {explain && " "}
+            {explain}
+          </>
+        }
+      >
+        {children}
+      </Status>
+      {isExplaining && (
+        <div class="explanation" role="note" tabIndex={0}>
+          <p>{explanation}</p>
+          <Button look="bare" icon="close" label="Hide" onClick={toggle} />
+        </div>
+      )}
+    </>
   );
 }

@@ -58,3 +58,17 @@ export function distance(a: string, b: string): number {
   const [[fileA, rankA], [fileB, rankB]] = [fileAndRank(a), fileAndRank(b)];
   return Math.hypot(fileA - fileB, rankA - rankB);
 }
+
+function letter({ color, kind }: Piece): string {
+  const small = kind === "knight" ? "n" : kind.charAt(0);
+  return color === "white" ? small.toUpperCase() : small;
+}
+
+/** The first field of a FEN, for pieces placed anyhow. Whether they make a position is for the core to say. */
+export function placementField(placement: Placement, size: number): string {
+  const symbol = (piece?: Piece) => (piece ? letter(piece) : "1");
+  const ranks = new Geometry(size, "white")
+    .rows()
+    .map((row) => row.map((square) => symbol(placement[square])).join(""));
+  return ranks.join("/").replaceAll(/1+/g, (run) => String(run.length));
+}

@@ -1,4 +1,4 @@
-import type { Board, Color, Move } from "pentachess";
+import type { Board, Color, Move, PieceKind } from "pentachess";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { clipped, other, sentence } from "../chess/words";
 import { announce } from "../ui/notices";
@@ -8,12 +8,20 @@ import { distance } from "./geometry";
 interface Attempt {
   board: Board;
   selected?: string;
-  /** From and to, for as soon as the opponent has moved. */
-  premove?: [string, string];
+  /** For as soon as the opponent has moved. */
+  premove?: { from: string; to: string; promotion?: PieceKind | null };
   /** The promotions to choose among. */
   promotions?: Move[];
   refusal?: string;
   isExplaining?: boolean;
+}
+
+function movesBetween({ pieces, turn, legalMoves }: Board, from: string, to: string): Move[] {
+  // Many castle by dropping the king on the rook.
+  const isOwnRook = pieces[to]?.kind === "rook" && pieces[to].color === turn;
+  const castlesThere = (move: Move) =>
+    isOwnRook && move.san.startsWith("O-O") && to[1] === from[1] && distance(move.to, to) < distance(from, to);
+  return legalMoves.filter((move) => move.from === from && (move.to === to || castlesThere(move)));
 }
 
 export type Mover = ReturnType<typeof useMover>;
@@ -32,15 +40,15 @@ export function useMover(board: Board, onMove: (move: Move) => void, barrier?: s
 
   useLayoutEffect(() => {
     if (last.board === board) return;
-    const from = last.premove?.[0] ?? last.selected;
+    const from = last.premove?.from ?? last.selected;
     const goesOn = from && board.pieces[from]?.color === side && !barrier && board.undo().fen === last.board.fen;
-    if (goesOn && last.premove) moveBetween(...last.premove);
+    if (goesOn && last.premove) moveBetween(last.premove.from, last.premove.to, last.premove.promotion);
     else set({ selected: goesOn ? from : undefined });
   }, [board]);
 
-  function premove(from: string, to: string) {
-    set({ premove: [from, to] });
-    announce(`Your next move will be ${from} to ${to}. Escape cancels it.`);
+  function premove(from: string, to: string, promotion?: PieceKind | null) {
+    set({ premove: { from, to, promotion } });
+    announce(`Your next move will be ${from} to ${to}${promotion ? `, to a ${promotion}` : ""}. Escape cancels it.`);
   }
 
   function refuse(refusal: string) {
@@ -49,22 +57,29 @@ export function useMover(board: Board, onMove: (move: Move) => void, barrier?: s
   }
 
   function play(move: Move) {
+    if (canPremove) return premove(move.from, move.to, move.promotion);
     set({});
     onMove(move);
   }
 
-  function moveBetween(from: string, to: string) {
-    // Many castle by dropping the king on the rook.
-    const isOwnRook = board.pieces[to]?.kind === "rook" && board.pieces[to].color === board.turn;
-    const castlesThere = (move: Move) =>
-      isOwnRook && move.san.startsWith("O-O") && to[1] === from[1] && distance(move.to, to) < distance(from, to);
-    const moves = board.legalMoves.filter((move) => move.from === from && (move.to === to || castlesThere(move)));
-    const [first] = moves;
-    if (canPremove) premove(from, to);
-    else if (barrier) refuse(barrier);
-    else if (!first) refuse(sentence(board.whyIllegal(from + to) ?? "that move is illegal"));
-    else if (first.promotion) set({ promotions: moves });
-    else play(first);
+  /** The moves between two squares: now, or for a premove after some reply. A promotion has several. */
+  function candidates(from: string, to: string): Move[] {
+    if (!canPremove) return movesBetween(board, from, to);
+    for (const reply of board.legalMoves) {
+      const moves = movesBetween(board.play(reply.uci), from, to);
+      if (moves.length > 0) return moves;
+    }
+    return [];
+  }
+
+  function moveBetween(from: string, to: string, promotion?: PieceKind | null) {
+    const moves = candidates(from, to);
+    const move = moves.find((each) => each.promotion === (promotion ?? null));
+    if (barrier && !canPremove) refuse(barrier);
+    else if (move) play(move);
+    else if (moves.length > 0) set({ promotions: moves, premove: canPremove ? { from, to } : undefined });
+    else if (canPremove) premove(from, to);
+    else refuse(sentence(board.whyIllegal(from + to) ?? "that move is illegal"));
   }
 
   const parse = (text: string) => (board.whyIllegal(text) === null ? board.play(text).history.at(-1) : undefined);
@@ -85,6 +100,7 @@ export function useMover(board: Board, onMove: (move: Move) => void, barrier?: s
     play,
     refuse,
     moveBetween,
+    canMove: (from: string, to: string) => candidates(from, to).length > 0,
     type,
     select: (selected?: string) => set({ selected, isExplaining: attempt.isExplaining }),
     explain: (isExplaining: boolean) => set({ isExplaining }),

@@ -1,6 +1,6 @@
 // The page's words for what the core tells it.
 
-import type { Board, Color, Move, Score, Variant } from "pentachess";
+import { type Board, type Color, type Move, type PgnGame, type Score, type Variant, variants } from "pentachess";
 
 export const COLORS = ["white", "black"] as const;
 
@@ -10,6 +10,15 @@ export const VARIANT_TITLES: Record<Variant, string> = {
   losalamos: "Los Alamos 6×6",
   chess: "Chess 8×8",
 };
+
+export const variantOptions = () => variants().map(({ name }) => [name, VARIANT_TITLES[name]] as const);
+
+export function parseVariant(text: unknown): Variant {
+  const names = variants().map(({ name }) => name);
+  const variant = names.find((name) => name === String(text).toLowerCase());
+  if (!variant) throw new Error(`there is no variant “${clipped(String(text), 30)}”; there are ${names.join(", ")}`);
+  return variant;
+}
 
 export const other = (color: Color): Color => (color === "white" ? "black" : "white");
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -40,6 +49,11 @@ function action({ san, piece, from, to, captured }: Move): string {
   return captured ? `${piece} ${from} takes ${captured} on ${to}` : `${piece} ${from} to ${to}`;
 }
 
+/** Ends a sentence that suggests this move, which its two squares do not name in full. */
+export const promotionWords = ({ promotion }: Move) => (promotion ? `, and promote to a ${promotion}` : "");
+
+export const resultText = (result: string) => result.replaceAll("1/2", "½");
+
 /** A score of the side to move, written from White's side. */
 export function scoreText({ unit, value }: Score, turn: Color): string {
   const white = turn === "white" ? value : -value;
@@ -57,4 +71,21 @@ export const moveNumber = (ply: number) => `${Math.floor(ply / 2) + 1}${ply % 2 
 /** The moves of a line with their numbers, one move to an item. */
 export function numbered(sans: readonly string[], ply: number): string[] {
   return sans.map((san, i) => (i === 0 || (ply + i) % 2 === 0 ? `${moveNumber(ply + i)}\u00a0${san}` : san));
+}
+
+type Tagged = Pick<PgnGame, "tags">;
+
+/** PGN writes what is unknown as question marks. */
+export const isKnown = (value: string) => /[^?.]/.test(value);
+
+/** A tag's value, if it is known. `name` is in small letters. */
+export function tagOf({ tags }: Tagged, name: string): string | undefined {
+  const value = tags.find(([tag]) => tag.toLowerCase() === name)?.[1];
+  return value && isKnown(value) ? clipped(value, 60) : undefined;
+}
+
+/** Both names, if either is known. */
+export function playersOf(game: Tagged): string | undefined {
+  const [white, black] = [tagOf(game, "white"), tagOf(game, "black")];
+  return (white ?? black) ? `${white ?? "White"} – ${black ?? "Black"}` : undefined;
 }

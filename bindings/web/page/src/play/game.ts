@@ -2,8 +2,8 @@
 
 import { Board, type Color, type GameResult, type PgnGame, type Variant } from "pentachess";
 import { gameOf } from "../chess/tree";
-import { parseVariant } from "../chess/variants";
-import { COLORS, capitalized } from "../chess/words";
+import { COLORS, capitalized, parseVariant } from "../chess/words";
+import type { Format } from "../store/records";
 import { type Fields, fieldsOf } from "../store/storage";
 import { type Opponent, nameOf, parseOpponent, rankOf } from "./opponent";
 
@@ -22,7 +22,7 @@ export interface Setup {
   timeControl: TimeControl | null;
 }
 
-export interface Ending {
+export interface Termination {
   winner: Color | null;
   reason: string;
 }
@@ -35,7 +35,9 @@ export interface Game extends Setup {
   /** Milliseconds already spent on the next move. */
   spent: number;
   /** An end that the board does not show: a resignation or a fallen flag. */
-  ending: Ending | null;
+  ending: Termination | null;
+  /** The board is seen from the other side. */
+  isFlipped?: boolean;
 }
 
 export const boardOf = ({ variant, startFen, moves }: Game) => new Board(variant, startFen, moves);
@@ -45,18 +47,18 @@ export function playerName({ opponent, color }: Setup, side: Color): string {
   return side === color ? "You" : nameOf(opponent);
 }
 
-export function resultOf(ending: Ending | null): GameResult {
+function resultOf(ending: Termination | null): GameResult {
   if (!ending) return "*";
   return ending.winner === null ? "1/2-1/2" : ending.winner === "white" ? "1-0" : "0-1";
 }
 
-export function headline(game: Game, { winner }: Ending): string {
+export function headline(game: Game, { winner }: Termination): string {
   if (!winner) return "Draw";
   const name = playerName(game, winner);
   return name === "You" ? "You win!" : `${name} wins`;
 }
 
-export function pgnOf(game: Game, board: Board): PgnGame {
+export function pgnOf(game: Setup, board: Board, ending: Termination | null): PgnGame {
   const rank = rankOf(game.opponent);
   const named = game.opponent.kind === "friend" ? [] : COLORS;
   const tags = named.map((side): [string, string] => {
@@ -65,7 +67,7 @@ export function pgnOf(game: Game, board: Board): PgnGame {
   });
   if (game.timeControl)
     tags.push(["TimeControl", `${game.timeControl.base / 1000}+${game.timeControl.increment / 1000}`]);
-  return { ...gameOf(board), tags, result: resultOf(game.ending ?? board.outcome) };
+  return { ...gameOf(board), tags, result: resultOf(ending) };
 }
 
 const isColor = (value: unknown): value is Color => value === "white" || value === "black";
@@ -79,7 +81,7 @@ function parseTimeControl(value: unknown): TimeControl | null {
   throw new Error("its clock is damaged");
 }
 
-function parseEnding(value: unknown): Ending | null {
+function parseTermination(value: unknown): Termination | null {
   const { winner, reason } = fieldsOf(value);
   if (value === null) return null;
   if ((winner === null || isColor(winner)) && isText(reason)) return { winner, reason };
@@ -87,17 +89,8 @@ function parseEnding(value: unknown): Ending | null {
 }
 
 /** Throws unless this is a whole game of legal moves. */
-export function parseGame({
-  variant,
-  startFen,
-  color,
-  opponent,
-  timeControl,
-  moves,
-  clocks,
-  spent,
-  ending,
-}: Fields): Game {
+function parseGame(fields: Fields): Game {
+  const { variant, startFen, color, opponent, timeControl, moves, clocks, spent, ending, isFlipped } = fields;
   const hasMoves = Array.isArray(moves) && moves.every(isText);
   const hasTimes = Array.isArray(clocks) && clocks.every(isTime) && isTime(spent);
   if (!isText(startFen) || !isColor(color) || !hasMoves || !hasTimes) throw new Error("its record is damaged");
@@ -110,8 +103,16 @@ export function parseGame({
     moves,
     clocks,
     spent,
-    ending: parseEnding(ending),
+    ending: parseTermination(ending),
+    isFlipped: isFlipped === true,
   };
   boardOf(game);
   return game;
 }
+
+export const GAME_FORMAT: Format<Game> = {
+  kind: "game",
+  parse: parseGame,
+  serialize: (game) => ({ ...game }),
+  isBlank: ({ variant, startFen, moves }) => moves.length === 0 && startFen === new Board(variant).fen,
+};

@@ -1,7 +1,6 @@
 import { Board, type Color } from "pentachess";
 import { useState } from "preact/hooks";
-import { variantOptions } from "../chess/variants";
-import { VARIANT_TITLES } from "../chess/words";
+import { VARIANT_TITLES, variantOptions } from "../chess/words";
 import { Button, Choice, Select } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Setup } from "./game";
@@ -28,6 +27,12 @@ function levelNote(level: number): string {
   const elo = eloOf(level);
   if (elo === null) return "The engine at its best.";
   return elo === 0 ? "Moves at random: just right for a first game." : `About ${elo} Elo above random moves.`;
+}
+
+function sc3Note(level: number): string {
+  const seconds = 11 * 2 ** (level - 1);
+  const time = seconds < 120 ? `${seconds} seconds` : `${Math.round(seconds / 60)} minutes`;
+  return `A level is only a time limit: up to ${time} a move. It moves as soon as its choice is settled, which is mostly at once.`;
 }
 
 interface Props {
@@ -80,7 +85,11 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
   }
 
   return (
-    <Dialog title={from ? "Play from this position" : "New game"} onClose={onClose}>
+    <Dialog
+      title={from ? "Play from this position" : "New game"}
+      onClose={onClose}
+      footer={<Button look="primary" label="Start game" onClick={start} />}
+    >
       <Choice
         label="Opponent"
         value={group}
@@ -124,12 +133,15 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
         </div>
       )}
       {opponent.kind === "SC3" && (
-        <Choice
-          label="Level"
-          value={sc3Level}
-          onChange={setSc3Level}
-          options={upTo(SC3_LEVELS).map((n) => [n, String(n)])}
-        />
+        <div>
+          <Choice
+            label="Level"
+            value={sc3Level}
+            onChange={setSc3Level}
+            options={upTo(SC3_LEVELS).map((n) => [n, String(n)])}
+          />
+          <p class="note">{sc3Note(sc3Level)}</p>
+        </div>
       )}
       {from && (
         <p class="note">
@@ -158,7 +170,6 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
           ...CLOCKS.map((name) => [name, `${name.replace("+", " min + ")} s a move`] as const),
         ]}
       />
-      <Button look="primary" label="Start game" onClick={start} />
     </Dialog>
   );
 }

@@ -1,25 +1,25 @@
 // The two historical games on 8x8 in which the user defends with a lone king.
 
 import { Board, type Piece } from "pentachess";
-import { Geometry } from "../board/geometry";
-import { placementField } from "../chess/fen";
+import { Geometry, placementField } from "../board/geometry";
 
 export const ARMY_FEN = "4k3/8/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1";
 
-const MEN: Piece[] = [
+const PIECES: Piece[] = [
   { color: "white", kind: "king" },
   { color: "white", kind: "queen" },
   { color: "black", kind: "king" },
 ];
 
-/** Queen and king against king, scattered until the core accepts the position. */
+/** Queen and king against king, scattered until the core accepts the position and the user will get to move. */
 export function scatterQueen(): string {
   for (;;) {
     const squares = new Geometry(8, "white").rows().flat();
     const draw = () => squares.splice(Math.floor(Math.random() * squares.length), 1).join("");
-    const placement = Object.fromEntries(MEN.map((piece) => [draw(), piece]));
+    const placement = Object.fromEntries(PIECES.map((piece) => [draw(), piece]));
     try {
-      return new Board("chess", `${placementField(placement, 8)} w - - 0 1`).fen;
+      const { fen, legalMoves } = new Board("chess", `${placementField(placement, 8)} w - - 0 1`);
+      if (!legalMoves.some(({ san }) => san.endsWith("#"))) return fen;
     } catch {
       continue;
     }

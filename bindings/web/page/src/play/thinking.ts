@@ -2,27 +2,28 @@
 
 import type { Board, Move } from "pentachess";
 import { useRef, useState } from "preact/hooks";
-import { sentence } from "../chess/words";
+import { promotionWords, sentence } from "../chess/words";
 import { begin, useEngine } from "../engine";
 import { announce, notify } from "../ui/notices";
-import type { Contest } from "./contest";
 import { limitsOf, settingsOf } from "./opponent";
+import type { GameState } from "./state";
 
 /** A reply that comes sooner than this is hard for a child to follow. */
 const PAUSE_MS = 500;
 const HINT_MS = 700;
 
 /** Plays the engine's moves, and gives the action of the button that forces one. */
-export function useOpponent(contest: Contest): () => void {
-  const board = contest.board.value;
-  const { opponent, timeControl } = contest.game.value;
+export function useOpponent(play: GameState): () => void {
+  const board = play.board.value;
+  const { opponent, timeControl } = play.game;
   const [forced, setForced] = useState<Board>();
+  const told = useRef(new Set<string>());
   const force = useRef<() => void>(undefined);
 
   useEngine(
-    contest.isEnginesTurn
+    play.isEnginesTurn && !play.isPaused
       ? async (engine, abort) => {
-          const remaining = Math.floor(contest.timeLeft(board.turn));
+          const remaining = Math.floor(play.timeLeft(board.turn));
           const limits = timeControl ? { clock: { remaining, increment: timeControl.increment } } : limitsOf(opponent);
           const hurry = new Promise<void>((resolve) => (force.current = resolve));
           if (forced === board) force.current?.();
@@ -31,9 +32,10 @@ export function useOpponent(contest: Contest): () => void {
           void hurry.then(() => search.stop());
           const [result] = await Promise.all([search.result, Promise.race([pause, hurry])]);
           // The game can have changed a moment before the abort.
-          if (!result || abort.aborted || contest.board.peek() !== board) return;
-          if (board.history.length < 2) for (const note of result.notes) notify(sentence(note));
-          contest.play(result.best);
+          if (!result || abort.aborted || play.board.peek() !== board || play.isPaused) return;
+          for (const note of result.notes) if (!told.current.has(note)) notify(sentence(note));
+          told.current = new Set(result.notes);
+          play.play(result.best);
         }
       : undefined,
     [board],
@@ -56,7 +58,7 @@ export function useHint(board: Board) {
           const move = (await search.result)?.best;
           if (!move || abort.aborted) return;
           setHint({ board, move });
-          announce(`Hint: ${move.piece} ${move.from} to ${move.to}.`);
+          announce(`Hint: ${move.piece} ${move.from} to ${move.to}${promotionWords(move)}.`);
         }
       : undefined,
     [board],

@@ -1,73 +1,96 @@
-import { Board, type Move, type Variant } from "pentachess";
+import { Board, type Move } from "pentachess";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { promotionWords } from "../chess/words";
 import { announce } from "../ui/notices";
 import { soundMove } from "../ui/sound";
 import type { Puzzle } from "./collection";
+import { criticise, explain, playOut, useBestLine } from "./lesson";
+import type { PuzzleProgress } from "./progress";
 
-/** How long a wrong move stays on the board, and a right one waits for its reply. */
+/** How long a move stands alone on the board before its reply. */
 const PAUSE_MS = 600;
 
-interface Attempt {
-  puzzle: Puzzle;
-  /** How many moves of the solution are on the board. */
-  plies: number;
-  /** A move was given away, so the puzzle does not count as solved. */
-  isHelped?: boolean;
+/** What has happened on one board of the solution. It is forgotten when that board changes. */
+interface Detour {
+  board: Board;
   isHinted?: boolean;
-  /** The last wrong move, and the board after it for as long as that is shown. */
-  wrong?: Move;
-  strayed?: Board;
+  /** The board after a wrong move, which stays until the user tries again. */
+  wrong?: Board;
+  isAnswered?: boolean;
 }
 
 /** The user's way through one puzzle. */
-export function useAttempt(variant: Variant, puzzle: Puzzle, onSolved: () => void) {
-  const [last, setLast] = useState<Attempt>({ puzzle, plies: 0 });
-  const attempt = last.puzzle === puzzle ? last : { puzzle, plies: 0 };
-  if (attempt !== last) setLast(attempt);
-  const { plies, isHelped, strayed } = attempt;
+export function useAttempt(progress: PuzzleProgress, puzzle: Puzzle) {
+  const { variant, plies, isHelped } = progress.place.value;
   const board = useMemo(() => new Board(variant, puzzle.fen, puzzle.line.slice(0, plies)), [variant, puzzle, plies]);
+  const [last, setLast] = useState<Detour>({ board });
+  const detour = last.board === board ? last : { board };
+  const { wrong, isHinted, isAnswered } = detour;
   const expected = board.legalMoves.find(({ san }) => san === puzzle.line[plies]);
   const isReplying = expected !== undefined && plies % 2 === 1;
 
+  const best = useBestLine(wrong ?? (expected ? undefined : board));
+  const criticism = wrong && criticise(puzzle, wrong, best);
+  const lesson = useMemo(() => (expected ? undefined : explain(puzzle, board, best)), [puzzle, board, best]);
+  const reply = criticism?.reply;
+  /** Every move that there is to see, and how many of them are on the board. */
+  const [line, shown] = useMemo<[Board, number]>(() => {
+    const played = (reply && isAnswered ? wrong?.play(reply) : wrong) ?? board;
+    return [expected ? played : playOut(board, best), played.history.length];
+  }, [board, wrong, reply, isAnswered, expected ? undefined : best]);
+
+  useEffect(() => {
+    const said = criticism?.detail ? `${criticism.title}. ${criticism.detail}` : lesson;
+    if (said) announce(said);
+  }, [criticism?.detail, lesson]);
+
+  useEffect(() => {
+    if (!isReplying && !reply) return undefined;
+    const timer = setTimeout(() => {
+      if (!wrong || !reply) return advance();
+      setLast((now) => ({ ...now, isAnswered: true }));
+      soundMove(wrong.play(reply));
+    }, PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [board, wrong, reply]);
+
   function advance(isGivenAway = false) {
     if (!expected) return;
-    setLast({ puzzle, plies: plies + 1, isHelped: isHelped || isGivenAway });
+    progress.update({ plies: plies + 1, isHelped: isHelped || isGivenAway });
     soundMove(board.play(expected.uci));
   }
 
-  useEffect(() => {
-    if (!strayed && !isReplying) return undefined;
-    const timer = setTimeout(
-      () => (strayed ? setLast((now) => ({ ...now, strayed: undefined })) : advance()),
-      PAUSE_MS,
-    );
-    return () => clearTimeout(timer);
-  }, [strayed, board]);
-
   function play(move: Move) {
     if (move.uci !== expected?.uci) {
-      setLast({ ...attempt, wrong: move, strayed: board.play(move.uci) });
-      return announce(`Not ${move.san}. It is taken back: try again.`);
+      setLast({ board, isHinted, wrong: board.play(move.uci) });
+      return soundMove(board.play(move.uci));
     }
     advance();
     const isLast = plies + 1 === puzzle.line.length;
     announce(isLast ? "Solved!" : "Right! Keep going.");
-    if (isLast && !isHelped) onSolved();
+    if (isLast && !isHelped) progress.markSolved(puzzle.fen);
   }
 
-  const hint = `Move the ${expected?.piece} on ${expected?.from}.`;
+  const hint = expected && `Move the ${expected.piece} on ${expected.from}${promotionWords(expected)}.`;
   return {
-    ...attempt,
     board,
+    line,
+    shown,
     expected,
     isReplying,
-    hint,
+    criticism,
+    lesson,
+    hint: isHinted ? hint : undefined,
     play,
+    retry: () => setLast({ board, isHinted }),
     giveAway: () => advance(true),
-    restart: () => setLast({ puzzle, plies: 0 }),
+    restart() {
+      setLast({ board });
+      progress.update({ plies: 0, isHelped: false });
+    },
     askHint() {
-      setLast({ ...attempt, isHinted: true });
-      announce(hint);
+      setLast({ board, isHinted: true });
+      if (hint) announce(hint);
     },
   };
 }

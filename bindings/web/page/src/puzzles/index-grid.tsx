@@ -1,16 +1,12 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { variantOptions } from "../chess/variants";
+import { variantOptions } from "../chess/words";
 import { Select } from "../ui/controls";
-import type { Course } from "./course";
+import type { PuzzleProgress } from "./progress";
 
 /** Every puzzle by number, with the solved ones marked. */
-export function IndexGrid({ course }: { course: Course }) {
-  const [variant, puzzles, index, solved] = [
-    course.variant.value,
-    course.puzzles.value,
-    course.index.value,
-    course.solved.value,
-  ];
+export function IndexGrid({ progress, onChosen }: { progress: PuzzleProgress; onChosen?: () => void }) {
+  const { variant, index } = progress.place.value;
+  const [puzzles, solved] = [progress.puzzles.value, progress.solved.value];
   const count = puzzles.filter(({ fen }) => solved.has(fen)).length;
   const grid = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -19,8 +15,8 @@ export function IndexGrid({ course }: { course: Course }) {
   }, [variant, index]);
   return (
     <>
-      <div class="course">
-        <Select label="Board" value={variant} options={variantOptions()} onChange={(name) => course.open(name)} />
+      <div class="collection">
+        <Select label="Board" value={variant} options={variantOptions()} onChange={(name) => progress.open(name)} />
         <label>
           {count} of {puzzles.length} solved
           <progress max={puzzles.length} value={count} />
@@ -35,7 +31,10 @@ export function IndexGrid({ course }: { course: Course }) {
             aria-label={`Puzzle ${i + 1}${solved.has(fen) ? ", solved" : ""}`}
             aria-current={i === index}
             tabIndex={i === index ? 0 : -1}
-            onClick={() => course.open(variant, i + 1)}
+            onClick={() => {
+              progress.open(variant, i + 1);
+              onChosen?.();
+            }}
           >
             {i + 1}
           </button>

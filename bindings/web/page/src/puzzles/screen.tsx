@@ -1,16 +1,16 @@
-import { Board } from "pentachess";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { arrowOf } from "../board/arrows";
 import { Chessboard } from "../board/chessboard";
-import { Advice, MoveEntry } from "../board/entry";
+import { BoardStatus, MoveEntry } from "../board/entry";
 import { useMover } from "../board/mover";
-import { Tree, gameOf } from "../chess/tree";
-import { capitalized, numbered, plyOf } from "../chess/words";
+import { Tree, type TreeNode, gameOf, lineFrom } from "../chess/tree";
+import { capitalized, other } from "../chess/words";
 import { linkTo } from "../share/link";
-import { Button, Status } from "../ui/controls";
+import { Button, type StatusProps, Tool } from "../ui/controls";
 import { useKeys } from "../ui/keys";
+import { Layout } from "../ui/layout";
+import { type Badge, MoveList } from "../ui/move-list";
 import { announce } from "../ui/notices";
-import { Stage } from "../ui/stage";
 import type { Workspace } from "../workspace";
 import { useAttempt } from "./attempt";
 import type { Puzzle } from "./collection";
@@ -24,85 +24,121 @@ function goalOf({ mate, isDefence }: Puzzle): string {
 }
 
 export function PuzzleScreen({ workspace }: { workspace: Workspace }) {
-  const { course } = workspace;
-  const puzzle = course.puzzles.value[course.index.value];
+  const { puzzles, place } = workspace.puzzles;
+  const puzzle = puzzles.value[place.value.index];
   return puzzle ? <Solving workspace={workspace} puzzle={puzzle} /> : null;
 }
 
 function Solving({ workspace, puzzle }: { workspace: Workspace; puzzle: Puzzle }) {
-  const { course } = workspace;
-  const [variant, number, count] = [course.variant.value, course.index.value + 1, course.puzzles.value.length];
-  const start = useMemo(() => new Board(variant, puzzle.fen), [variant, puzzle]);
-  const attempt = useAttempt(variant, puzzle, () => course.markSolved(puzzle.fen));
-  const { board, expected, plies, wrong, strayed, isHinted, isHelped, isReplying } = attempt;
-  const barrier = !expected
-    ? "This puzzle is over. Analyse lets you try other moves."
-    : strayed || isReplying
-      ? "One moment…"
-      : undefined;
-  const mover = useMover(strayed ?? board, attempt.play, barrier);
-  const task = `${capitalized(start.turn)} to move`;
+  const progress = workspace.puzzles;
+  const { variant, index, plies, isHelped, isFlipped } = progress.place.value;
+  const attempt = useAttempt(progress, puzzle);
+  const { expected, criticism, hint, isReplying } = attempt;
 
-  const step = (by: number) => course.open(variant, ((number - 1 + by + count) % count) + 1);
-  useKeys({ h: () => barrier ?? attempt.askHint(), n: () => step(1), p: () => step(-1) });
-  useEffect(() => announce(`Puzzle ${number}. ${task}. ${goalOf(puzzle)}`), [number, task, puzzle]);
+  const tree = useMemo(() => new Tree(gameOf(attempt.line)), [attempt.line]);
+  const [browsed, setBrowsed] = useState<{ tree: Tree; node: TreeNode }>();
+  const latest = lineFrom(tree.root)[attempt.shown] ?? tree.end;
+  const node = browsed?.tree === tree ? browsed.node : latest;
+  const solver = tree.board(tree.root).turn;
+  const side = isFlipped ? other(solver) : solver;
+  const task = `${capitalized(solver)} to move`;
 
-  function analyse() {
-    const tree = new Tree(gameOf(board));
-    workspace.analyse({ tree, node: tree.end, side: start.turn });
+  const wait = isReplying ? "One moment…" : undefined;
+  const barrier = expected ? wait : "This puzzle is over. Analyse lets you try other moves.";
+  const mover = useMover(attempt.board, attempt.play, barrier);
+  // Any other position is only to be looked at, and a touch of it leads back to the task.
+  const isAway = node !== latest || criticism !== undefined;
+  const onlooker = useMover(tree.board(node), () => undefined, barrier);
+  function comeBack() {
+    setBrowsed(undefined);
+    attempt.retry();
   }
 
-  function status() {
-    const played = numbered(puzzle.line.slice(0, plies), plyOf(start)).join(" ");
+  const next = () => progress.openNextUnsolved();
+  useKeys({ h: () => barrier ?? attempt.askHint(), n: next, p: () => progress.openPrevious() });
+  useEffect(() => announce(`Puzzle ${index + 1}. ${task}. ${goalOf(puzzle)}`), [index, task, puzzle]);
+
+  function status(): StatusProps {
     if (!expected) {
-      return (
-        <Status title={isHelped ? "That is the answer" : "Solved!"} detail={played} tone={isHelped ? "plain" : "good"}>
-          <Button look="primary" label="Next puzzle" onClick={() => step(1)} />
-        </Status>
-      );
+      return {
+        title: isHelped ? "That is the answer" : "Solved!",
+        detail: attempt.lesson,
+        tone: isHelped ? "plain" : "good",
+        children: <Button look="primary" label="Next" name="Next puzzle" onClick={next} />,
+      };
     }
-    const detail = isHinted ? attempt.hint : played || goalOf(puzzle);
-    if (wrong) return <Status title={`Not ${wrong.san}. Try again!`} detail={detail} tone="bad" />;
-    if (plies > 0)
-      return (
-        <Status
-          title={isHelped ? "Keep going" : "Right! Keep going"}
-          detail={detail}
-          tone={isHelped ? "plain" : "good"}
-        />
-      );
-    return <Status title={task} detail={detail} />;
+    if (criticism) {
+      const { title, detail, winsToo } = criticism;
+      const tone = winsToo ? "inaccuracy" : "bad";
+      return { title, detail, tone, children: <Button label="Try again" onClick={comeBack} /> };
+    }
+    const detail = hint ?? goalOf({ ...puzzle, mate: puzzle.mate && puzzle.mate - Math.ceil(plies / 2) });
+    if (plies === 0) return { title: task, detail };
+    return isHelped ? { title: "Keep going", detail } : { title: "Right! Keep going", detail, tone: "good" };
   }
 
-  const arrows = isHinted && expected && !strayed ? [arrowOf(expected.from + expected.from, "good")] : [];
-  const badge: [string, string] | undefined = strayed ? ["✕", "blunder"] : plies % 2 === 1 ? ["✓", "good"] : undefined;
-  const link = linkTo("puzzles", { variant, number: String(number) });
+  function badgeOf({ ply }: TreeNode): Badge | undefined {
+    const number = ply - tree.root.ply;
+    if (criticism && number === plies + 1) return criticism.winsToo ? ["?!", "inaccuracy"] : ["✕", "blunder"];
+    return number % 2 === 1 && number <= plies ? ["✓", "good"] : undefined;
+  }
+
+  function arrows() {
+    const [reply] = node.children;
+    if (!expected) return reply && node.ply >= latest.ply ? [arrowOf(reply.uci, "alternative")] : [];
+    if (criticism?.reply && node.ply - tree.root.ply === plies + 2) return [arrowOf(criticism.reply, "bad")];
+    return hint && !isAway ? [arrowOf(expected.from + expected.from, "good")] : [];
+  }
+
+  const shown = isAway ? onlooker : mover;
+  const link = linkTo("puzzles", { variant, number: String(index + 1) });
   return (
-    <Stage board={<Chessboard mover={mover} bottom={start.turn} arrows={arrows} badge={badge} />}>
-      <div class="pager">
-        <Button look="bare" icon="previous" label="Previous puzzle" onClick={() => step(-1)} />
-        <p>
-          <strong>Puzzle {number}</strong> · {DIFFICULTIES[puzzle.difficulty - 1]}
-        </p>
-        <Button look="bare" icon="next" label="Skip puzzle" onClick={() => step(1)} />
-      </div>
-      {status()}
-      <div class="tools">
-        <Button
-          look="tool"
-          icon="hint"
-          label="Hint"
-          disabled={Boolean(barrier ?? isHinted)}
-          onClick={attempt.askHint}
+    <Layout
+      above={
+        <div class="pager">
+          <Button look="bare" icon="previous" label="Previous puzzle" onClick={() => progress.openPrevious()} />
+          <p>
+            <strong>Puzzle {index + 1}</strong> · {DIFFICULTIES[puzzle.difficulty - 1]}
+          </p>
+          <Button look="bare" icon="next" label="Skip puzzle" onClick={next} />
+        </div>
+      }
+      board={
+        <Chessboard
+          mover={shown}
+          bottom={side}
+          arrows={arrows()}
+          badge={badgeOf(node)}
+          onTouch={isAway && expected ? comeBack : undefined}
         />
-        <Button look="tool" icon="eye" label="Show move" disabled={barrier !== undefined} onClick={attempt.giveAway} />
-        <Button look="tool" icon="undo" label="Again" disabled={plies === 0} onClick={attempt.restart} />
-        <Button look="tool" icon="search" label="Analyse" disabled={expected !== undefined} onClick={analyse} />
-        <Button look="tool" icon="share" label="Share" onClick={() => workspace.shareLink(link)} />
-      </div>
-      {!barrier && <Advice mover={mover} />}
-      <IndexGrid course={course} />
+      }
+      status={<BoardStatus mover={mover.refusal ? mover : shown} {...status()} />}
+      tools={
+        <>
+          <Tool icon="hint" label="Hint" disabled={Boolean(barrier)} onClick={attempt.askHint} />
+          <Tool icon="eye" label="Show move" disabled={Boolean(barrier)} onClick={attempt.giveAway} />
+          <Tool icon="undo" label="Again" disabled={tree.end === tree.root} onClick={attempt.restart} />
+          <Tool
+            icon="search"
+            label="Analyse"
+            disabled={expected !== undefined}
+            onClick={() => workspace.analyse({ tree, node, side })}
+          />
+          <Tool icon="grid" label="All puzzles" onClick={() => (workspace.dialog.value = { kind: "puzzles" })} />
+          <Tool icon="share" label="Share" onClick={() => workspace.shareLink(link)} />
+        </>
+      }
+      details={<IndexGrid progress={progress} />}
+    >
+      <MoveList
+        tree={tree}
+        current={node}
+        onSelect={(selected) => setBrowsed({ tree, node: selected })}
+        onFlip={() => progress.update({ isFlipped: !isFlipped })}
+        badgeOf={badgeOf}
+        placeholder="Find the best move."
+      />
       <MoveEntry mover={mover} />
-    </Stage>
+    </Layout>
   );
 }

@@ -1,20 +1,17 @@
 import type { PgnGame } from "pentachess";
 import { useLayoutEffect } from "preact/hooks";
-import { viewOf } from "../analyse/study";
 import { type Arrow, arrowOf } from "../board/arrows";
 import { Chessboard } from "../board/chessboard";
-import { Advice } from "../board/entry";
+import { BoardStatus } from "../board/entry";
 import { useMover } from "../board/mover";
-import { type TreeNode, isMainLine, lineFrom, pathTo } from "../chess/tree";
+import { type TreeNode, type View, gameOf, isMainLine, isNullMove, lineFrom, pathTo, viewOf } from "../chess/tree";
 import { capitalized, moveNumber, numbered, other, percent, spokenMove, whiteChances } from "../chess/words";
-import { engine, useEngine } from "../engine";
-import { pgnOf } from "../play/game";
-import type { View } from "../share/link";
-import { Button, Status } from "../ui/controls";
-import { Gauge } from "../ui/gauge";
-import { MoveList, glyphOf } from "../ui/move-list";
+import { engineAbsence, useEngine } from "../engine";
+import { Status, Tool } from "../ui/controls";
+import { EvalBar } from "../ui/eval-bar";
+import { Layout } from "../ui/layout";
+import { BADGES, MoveList } from "../ui/move-list";
 import { announce } from "../ui/notices";
-import { Stage } from "../ui/stage";
 import type { Workspace } from "../workspace";
 import { Graph } from "./graph";
 import { SummaryTable } from "./summary";
@@ -23,36 +20,40 @@ const A_JUDGEMENT = { inaccuracy: "an inaccuracy", mistake: "a mistake", blunder
 const BETTER_PLIES = 5;
 
 export function ReviewScreen({ workspace }: { workspace: Workspace }) {
-  const { inquest, contest } = workspace;
-  const [game, view] = [inquest.game.value, inquest.view.value];
+  const { review, play } = workspace;
+  const [game, view] = [review.game.value, review.view.value];
   useLayoutEffect(() => {
-    const played = contest.game.peek();
-    if (!game && played.moves.length > 0) inquest.startGame(pgnOf(played, contest.board.peek()), played.color);
-  }, [game, contest, inquest]);
+    const { moves, color } = play.record.peek();
+    if (!game && moves.length > 0) review.start(play.pgn.peek(), color, { isPlayed: true });
+  }, [game, play, review]);
   if (game?.moves.length && view) return <Reviewed workspace={workspace} game={game} view={view} />;
   return <Invitation workspace={workspace} />;
 }
 
 function Invitation({ workspace }: { workspace: Workspace }) {
-  const board = workspace.contest.board.value;
+  const board = workspace.play.board.value;
   const mover = useMover(board, () => undefined, "There is no game to review yet.");
   return (
-    <Stage gauge={<Gauge chances={0.5} bottom="white" />} board={<Chessboard mover={mover} bottom="white" />}>
-      <Status title="Review a game" detail="See where it turned, and what would have been better." />
-      <div class="form">
-        <Button look="primary" icon="play" label="Play a game first" onClick={() => workspace.go("play")} />
-        <Button icon="folder" label="Choose a saved game" onClick={() => workspace.showSaved()} />
-        <Button icon="share" label="Import a PGN" onClick={() => workspace.share(viewOf(board))} />
-      </div>
-    </Stage>
+    <Layout
+      evalBar={<EvalBar chances={0.5} bottom="white" />}
+      board={<Chessboard mover={mover} bottom="white" />}
+      status={<Status title="Review a game" detail="See where it turned, and what would have been better." />}
+      tools={
+        <>
+          <Tool icon="play" label="Play a game first" onClick={() => workspace.go("play")} />
+          <Tool icon="folder" label="Choose a saved game" onClick={() => workspace.showSaved()} />
+          <Tool icon="share" label="Import a PGN" onClick={() => workspace.share(viewOf(gameOf(board)))} />
+        </>
+      }
+    />
   );
 }
 
 function Reviewed({ workspace, game, view }: { workspace: Workspace; game: PgnGame; view: View }) {
-  const { inquest } = workspace;
+  const { review } = workspace;
   const { tree, node, side } = view;
-  const [verdicts, summary] = [inquest.verdicts.value, inquest.summary.value];
-  useEngine(summary ? undefined : (current, abort) => inquest.run(game, current, abort), [game]);
+  const [verdicts, summary] = [review.verdicts.value, review.result.value?.summary];
+  useEngine(summary ? undefined : (engine, abort) => review.run(game, engine, abort), [game]);
 
   const mainLine = lineFrom(tree.root);
   const isInGame = isMainLine(node);
@@ -61,7 +62,7 @@ function Reviewed({ workspace, game, view }: { workspace: Workspace; game: PgnGa
   const board = tree.board(node);
   const mover = useMover(board, (move) => {
     workspace.analyse(view);
-    workspace.study.play([move]);
+    workspace.analysis.play([move]);
   });
 
   /** What was wrong with the move that led to this position of the game, if anything. */
@@ -79,21 +80,30 @@ function Reviewed({ workspace, game, view }: { workspace: Workspace; game: PgnGa
     };
   }
 
+  /** Our own judgement. Those that the game came with stay in its PGN. */
+  function badgeOf(move: TreeNode) {
+    const at = move.ply - tree.root.ply;
+    const judgement = mainLine[at] === move && verdicts[at - 1]?.played?.judgement;
+    return judgement ? BADGES[judgement] : undefined;
+  }
+
   function select(selected: TreeNode | undefined) {
     if (!selected || selected === node) return;
-    inquest.show({ ...view, node: selected });
+    review.show({ ...view, node: selected });
     const found = fault(mainLine.indexOf(selected));
     if (found) announce(`${found.title}. ${found.detail}`);
   }
 
   function standing(): { title: string; detail: string; arrows?: Arrow[] } {
-    if (!isInGame) return { title: "Another line", detail: `This was not played. ${spokenMove(board)}` };
+    if (!isInGame)
+      return { title: "Another line", detail: `This was not played. ${isNullMove(node) ? "" : spokenMove(board)}` };
+    if (summary && !here) return { title: "Not reviewed", detail: "The review ends at the game's first null move." };
     const white = here && whiteChances(here.chances, here.turn);
     const detail =
       white === undefined ? "" : `Winning chances: White ${percent(white)}, Black ${100 - Math.round(white * 100)}%.`;
     if (!summary)
       return {
-        title: engine.value ? `Reviewing… ${percent(verdicts.length / mainLine.length)}` : "Waiting for the engine",
+        title: engineAbsence() ?? `Reviewing… ${percent(verdicts.length / mainLine.length)}`,
         detail,
       };
     if (!node.parent) return { title: mistakes.length > 0 ? "The review is ready" : "No mistakes found", detail };
@@ -106,34 +116,42 @@ function Reviewed({ workspace, game, view }: { workspace: Workspace; game: PgnGa
   const found = isInGame ? fault(index) : undefined;
   const { title, detail, arrows } = found ?? standing();
   return (
-    <Stage
-      gauge={<Gauge chances={here && whiteChances(here.chances, here.turn)} bottom={side} />}
-      board={<Chessboard mover={mover} bottom={side} arrows={arrows} badge={glyphOf(node)} />}
+    <Layout
+      evalBar={<EvalBar chances={here && whiteChances(here.chances, here.turn)} bottom={side} />}
+      board={<Chessboard mover={mover} bottom={side} arrows={arrows} badge={badgeOf(node)} />}
+      status={<BoardStatus mover={mover} title={title} detail={detail} tone={found?.tone} />}
+      tools={
+        <>
+          <Tool
+            icon="bolt"
+            label="Next mistake"
+            disabled={nextMistake === undefined}
+            onClick={() => select(mainLine[nextMistake ?? 0])}
+          />
+          <Tool icon="search" label="Analyse" onClick={() => workspace.analyse(view)} />
+          <Tool icon="folder" label="Other game" onClick={() => workspace.showSaved()} />
+          <Tool icon="share" label="Share, import" onClick={() => workspace.share(view)} />
+        </>
+      }
+      details={
+        <>
+          <Graph
+            verdicts={verdicts}
+            length={game.moves.length}
+            current={index}
+            onSelect={(at) => select(mainLine[at])}
+          />
+          <SummaryTable game={game} summary={summary} />
+        </>
+      }
     >
-      <div class="verdict">
-        <Status title={title} detail={detail} tone={found?.tone} />
-      </div>
-      {mover.refusal && <Advice mover={mover} />}
-      <Graph verdicts={verdicts} length={game.moves.length} current={index} onSelect={(at) => select(mainLine[at])} />
-      <SummaryTable game={game} summary={summary} />
-      <div class="tools">
-        <Button
-          look="tool"
-          icon="bolt"
-          label="Next mistake"
-          disabled={nextMistake === undefined}
-          onClick={() => select(mainLine[nextMistake ?? 0])}
-        />
-        <Button look="tool" icon="search" label="Analyse" onClick={() => workspace.analyse(view)} />
-        <Button look="tool" icon="folder" label="Other game" onClick={() => workspace.showSaved()} />
-        <Button look="tool" icon="share" label="Share, import" onClick={() => workspace.share(view)} />
-      </div>
       <MoveList
         tree={tree}
         current={node}
         onSelect={select}
-        onFlip={() => inquest.show({ ...view, side: other(side) })}
+        onFlip={() => review.show({ ...view, side: other(side) })}
+        badgeOf={badgeOf}
       />
-    </Stage>
+    </Layout>
   );
 }

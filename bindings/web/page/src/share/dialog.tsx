@@ -1,12 +1,13 @@
 import { type PgnError, type PgnGame, writePgn } from "pentachess";
-import { useMemo, useState } from "preact/hooks";
-import { playersOf, tagOf } from "../chess/tags";
-import { counted, problemOf } from "../chess/words";
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { View } from "../chess/tree";
+import { counted, playersOf, problemOf, resultText, tagOf } from "../chess/words";
+import { engineAbsence } from "../engine";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Workspace } from "../workspace";
-import { Field } from "./field";
-import { type View, linkToView, parseLink } from "./link";
+import { Field, type FieldControls } from "./field";
+import { linkToView, parseLink } from "./link";
 import { checkSize, checked, readFen, readGames } from "./read";
 
 function download(pgn: string) {
@@ -15,31 +16,49 @@ function download(pgn: string) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-function readFile(file: File): Promise<string> {
-  checkSize(file.size, "file");
-  // Unlike file.text(), a FileReader heeds a byte order mark.
-  const reader = new FileReader();
-  reader.readAsText(file);
-  return new Promise((resolve, reject) => {
-    reader.addEventListener("load", () => resolve(String(reader.result)));
-    reader.addEventListener("error", () => reject(reader.error));
-  });
-}
-
 /** A link, FEN and PGN of what is on the board; any of them can be replaced and loaded. */
-export function ShareDialog({ workspace, view }: { workspace: Workspace; view: View }) {
+export function ShareDialog({ workspace, view: opened }: { workspace: Workspace; view: View }) {
+  const { review } = workspace;
+  const screen = workspace.screen.value === "review" ? "review" : "analyse";
+  // A review that is still running has yet to write its notes into the game.
+  const reviewed = screen === "review" && review.game.value?.moves.length ? review.view.value : undefined;
+  const isReviewing = reviewed && !review.result.value && !engineAbsence();
+  const view = reviewed ?? opened;
   const { tree, node } = view;
   const { fen, variant } = tree.board(node);
-  const screen = workspace.screen.value === "review" ? "review" : "analyse";
   const [link, pgn] = useMemo(() => [linkToView(screen, view), writePgn(tree.toGame())], [screen, view, tree]);
   const [games, setGames] = useState<(PgnGame | PgnError)[]>();
+  const chooser = useRef<HTMLInputElement>(null);
   const open = (game: PgnGame) => workspace.importGame(game);
 
-  function loadPgn(text: string) {
-    const found = readGames(text, variant);
+  /** Says whether that was all. If there are several games, the user chooses one. */
+  function loadPgn(source: string | ArrayBuffer): boolean {
+    const found = readGames(source, { preferred: variant });
     if (found.length === 1) open(checked(found[0]));
     else setGames(found);
+    return found.length === 1;
   }
+
+  async function loadFile(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    input.value = "";
+    if (!file) return;
+    checkSize(file.size, "file");
+    loadPgn(await file.arrayBuffer());
+  }
+
+  const fileButtons = ({ text, isWaiting, attempt }: FieldControls) => (
+    <>
+      <Button label="Download" disabled={isWaiting} isOnce onClick={() => download(text)} />
+      <Button label="Open file…" onClick={() => chooser.current?.click()} />
+      <input
+        ref={chooser}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => attempt(() => loadFile(currentTarget))}
+      />
+    </>
+  );
 
   function gameRow(game: PgnGame | PgnError, i: number) {
     try {
@@ -47,11 +66,18 @@ export function ShareDialog({ workspace, view }: { workspace: Workspace; view: V
       return (
         <li key={i}>
           <button type="button" class="record" onClick={() => open(good)}>
-            <strong>{playersOf(good) ?? "Unknown players"}</strong>
-            <span>
-              {[`Game ${i + 1}`, tagOf(good, "event"), counted(Math.ceil(good.moves.length / 2), "move"), good.result]
-                .filter(Boolean)
-                .join(" · ")}
+            <span class="about">
+              <strong>{playersOf(good) ?? "Unknown players"}</strong>
+              <span>
+                {[
+                  `Game ${i + 1}`,
+                  tagOf(good, "event"),
+                  counted(Math.ceil(good.moves.length / 2), "move"),
+                  resultText(good.result),
+                ]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </span>
             </span>
           </button>
         </li>
@@ -76,9 +102,16 @@ export function ShareDialog({ workspace, view }: { workspace: Workspace; view: V
     <Dialog title="Share or import" onClose={workspace.closeDialog}>
       <Field label="Link" initial={link} onLoad={(text) => workspace.follow(parseLink(text))} />
       <Field label="FEN" initial={fen} onLoad={(text) => open(readFen(text, variant))} />
-      <Field label="PGN" initial={pgn} onLoad={loadPgn} readFile={readFile}>
-        <Button label="Download" onClick={() => download(pgn)} />
-      </Field>
+      <Field
+        label="PGN"
+        initial={pgn}
+        waitingFor={
+          isReviewing ? "The annotated game appears here when the review is done. Or paste a game." : undefined
+        }
+        isMultiline
+        onLoad={loadPgn}
+        buttons={fileButtons}
+      />
     </Dialog>
   );
 }

@@ -1,43 +1,73 @@
 import type { ComponentChildren } from "preact";
-import { useId, useRef, useState } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { problemOf } from "../chess/words";
+import { read, write } from "../store/storage";
 import { Button } from "../ui/controls";
 import { announce } from "../ui/notices";
+import { MAX_CHARACTERS } from "./read";
+
+/** What was typed into a field in place of `initial`. The tab keeps it until it is loaded, whatever closes the dialog. */
+interface Typed {
+  initial: string;
+  text: string;
+}
+
+function useTyped(label: string): [Typed | undefined, (typed?: Typed) => void] {
+  const key = `typed.${label}`;
+  const [typed, setTyped] = useState(() => {
+    const { initial, text } = read("sessionStorage", key);
+    return typeof initial === "string" && typeof text === "string" ? { initial, text } : undefined;
+  });
+  return [
+    typed,
+    (next) => {
+      setTyped(next);
+      write("sessionStorage", key, next && next.text.length <= MAX_CHARACTERS ? next : {});
+    },
+  ];
+}
+
+/** What further buttons of a field can do with it. */
+export interface FieldControls {
+  text: string;
+  /** The text is not there yet, so there is nothing to take out. */
+  isWaiting: boolean;
+  /** Shows beside the field whatever `action` throws. */
+  attempt: (action: () => Promise<void>) => void;
+}
 
 interface Props {
   label: string;
   initial: string;
   /** What is already known to be wrong with `initial`. */
   problem?: string;
-  /** Throws if the text is bad. */
-  onLoad: (text: string) => void;
-  /** Makes it a field of several lines, which a file can fill. It throws if the file will not do. */
-  readFile?: (file: File) => Promise<string>;
-  children?: ComponentChildren;
+  /** Shown in place of `initial` while that is not ready. */
+  waitingFor?: string;
+  isMultiline?: boolean;
+  /** Throws if the text is bad. Returns false if it has not been used up, and so must be kept. */
+  onLoad: (text: string) => boolean | void;
+  buttons?: (controls: FieldControls) => ComponentChildren;
 }
 
 /** Text to copy out, or to replace and load. What is wrong with it is said beside it. */
-export function Field({ label, initial, problem: firstProblem, onLoad, readFile, children }: Props) {
+export function Field({ label, initial, problem: firstProblem, waitingFor, isMultiline, onLoad, buttons }: Props) {
   const id = useId();
-  const chooser = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState(initial);
+  const [typed, setTyped] = useTyped(label);
+  // What was typed over another game's text waits behind a button, so that sharing this game stays one step.
+  const [isEdited, setEdited] = useState(typed?.initial === initial);
   const [problem, setProblem] = useState(firstProblem);
   const [isCopied, setCopied] = useState(false);
+  const isWaiting = waitingFor !== undefined && !isEdited;
+  const text = isEdited && typed ? typed.text : isWaiting ? "" : initial;
 
-  function edit(value: string) {
-    setText(value);
+  function show(isTyped: boolean) {
+    setEdited(isTyped);
     setProblem(undefined);
     setCopied(false);
   }
 
-  async function load(source: () => string | Promise<string>) {
-    try {
-      const value = await source();
-      edit(value);
-      onLoad(value);
-    } catch (error) {
-      setProblem(problemOf(error));
-    }
+  function attempt(action: () => Promise<void>) {
+    action().catch((error: unknown) => setProblem(problemOf(error)));
   }
 
   async function copy() {
@@ -52,28 +82,35 @@ export function Field({ label, initial, problem: firstProblem, onLoad, readFile,
 
   function onSubmit(event: Event) {
     event.preventDefault();
-    void load(() => text);
-  }
-
-  function onFile({ currentTarget }: { currentTarget: HTMLInputElement }) {
-    const file = currentTarget.files?.[0];
-    if (file && readFile) void load(() => readFile(file));
-    currentTarget.value = "";
+    attempt(async () => {
+      if (onLoad(text) !== false && isEdited) setTyped(undefined);
+    });
   }
 
   const control = {
     id,
     value: text,
+    placeholder: waitingFor,
     spellcheck: false,
     "aria-invalid": problem !== undefined,
     "aria-describedby": `${id}-problem`,
-    onInput: (event: { currentTarget: { value: string } }) => edit(event.currentTarget.value),
-    onFocus: (event: { currentTarget: { select(): void } }) => text === initial && event.currentTarget.select(),
+    onInput({ currentTarget }: { currentTarget: { value: string } }) {
+      setTyped({ initial, text: currentTarget.value });
+      show(true);
+    },
+    onFocus: (event: { currentTarget: { select(): void } }) => isEdited || event.currentTarget.select(),
   };
   return (
     <form class="field" onSubmit={onSubmit}>
-      <label for={id}>{label}</label>
-      {readFile ? (
+      <div class="field-head">
+        <label for={id}>{label}</label>
+        {typed?.text && (
+          <button type="button" onClick={() => show(!isEdited)}>
+            {isEdited ? `Show this game's ${label}` : `Show the ${label} that you typed`}
+          </button>
+        )}
+      </div>
+      {isMultiline ? (
         <textarea {...control} rows={6} />
       ) : (
         <input {...control} type="text" autocapitalize="off" autocomplete="off" />
@@ -85,12 +122,11 @@ export function Field({ label, initial, problem: firstProblem, onLoad, readFile,
         <Button
           label={isCopied ? "Copied" : "Copy"}
           name={isCopied ? undefined : `Copy ${label}`}
+          disabled={isWaiting}
           onClick={() => void copy()}
         />
-        {children}
-        {readFile && <Button label="Open file…" onClick={() => chooser.current?.click()} />}
-        {readFile && <input ref={chooser} type="file" hidden onChange={onFile} />}
-        <button type="submit" aria-label={`Load ${label}`} class={text === initial ? "button plain" : "button primary"}>
+        {buttons?.({ text, isWaiting, attempt })}
+        <button type="submit" aria-label={`Load ${label}`} class={isEdited ? "button primary" : "button plain"}>
           Load
         </button>
       </div>

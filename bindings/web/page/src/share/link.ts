@@ -1,21 +1,12 @@
 // The link format, which docs/page.md describes. All of a link is after the #, so none of it reaches a server.
 
-import { Board, type Color, type PgnGame, type Variant, writePgn } from "pentachess";
-import { Tree, type TreeNode, gameOf, isMainLine, lineFrom, lineTo } from "../chess/tree";
-import { isKnown } from "../chess/tags";
-import { parseVariant } from "../chess/variants";
-import { clipped } from "../chess/words";
+import { Board, type PgnGame, type Variant, writePgn } from "pentachess";
+import { Tree, type TreeNode, type View, gameOf, isMainLine, isNullMove, lineFrom, lineTo } from "../chess/tree";
+import { clipped, isKnown, parseVariant } from "../chess/words";
 import { checkLength, checkSize, checked, readGames } from "./read";
 
 export const SCREENS = ["play", "analyse", "review", "puzzles"] as const;
 export type Screen = (typeof SCREENS)[number];
-
-/** A game, open at one of its positions and seen from one side. */
-export interface View {
-  tree: Tree;
-  node: TreeNode;
-  side: Color;
-}
 
 export type Link =
   | { screen: Screen }
@@ -33,6 +24,7 @@ export function linkToView(screen: Screen, { tree, node, side }: View): string {
   const isUsualStart = game.startFen === new Board(game.variant).fen;
   const isBare = game.moves.every((move) => !move.comment && move.glyphs.length + move.variations.length === 0);
   const hasNoMore =
+    !lineFrom(tree.root).some(isNullMove) &&
     !game.preface &&
     !game.tags.some(([, value]) => isKnown(value)) &&
     game.result === gameOf(tree.board(tree.end)).result;

@@ -2,8 +2,10 @@
 
 import { Board, type PgnError, type PgnGame, type Variant, readPgn } from "pentachess";
 import { gameOf } from "../chess/tree";
+import { clipped } from "../chess/words";
+import { notify } from "../ui/notices";
 
-const MAX_CHARACTERS = 1_000_000;
+export const MAX_CHARACTERS = 1_000_000;
 const MAX_PLIES = 2000;
 
 export function checkSize(size: number, what: string) {
@@ -22,13 +24,10 @@ export function readFen(text: string, preferred: Variant): PgnGame {
 
 const errorText = ({ line, error }: PgnError) => `line ${line}: ${error}`;
 
-/** Every game in the text, good or bad, if at least one is good. */
-export function readGames(text: string, preferred?: Variant): (PgnGame | PgnError)[] {
-  checkSize(text.length, "PGN");
-  const inferred = readPgn(text);
-  // Moves without tags can be legal in several variants. The one on the screen is then the likeliest.
-  const assumed = preferred ? readPgn(text, preferred) : [];
-  const games = inferred.map((game, i) => [assumed[i], game].find((each) => each && "moves" in each) ?? game);
+/** Every game in the text or file, good or bad, if at least one is good. */
+export function readGames(...[source, variant]: Parameters<typeof readPgn>): (PgnGame | PgnError)[] {
+  checkSize(typeof source === "string" ? source.length : source.byteLength, "PGN");
+  const games = readPgn(source, variant);
   const [first] = games;
   if (!first) throw new Error("there is no game in this text");
   if ("error" in first && games.every((game) => "error" in game)) throw new Error(errorText(first));
@@ -40,4 +39,9 @@ export function checked(game: PgnGame | PgnError | undefined): PgnGame {
   if ("error" in game) throw new Error(errorText(game));
   checkLength(game.moves.length);
   return game;
+}
+
+/** Tells the user what the reader had to guess or could not play. */
+export function tellWarnings({ warnings = [] }: PgnGame) {
+  if (warnings.length > 0) notify(`About this game's PGN, ${clipped(warnings.map(errorText).join("; "))}.`);
 }

@@ -5,14 +5,16 @@ import { capitalized } from "../chess/words";
 import type { Setup } from "../play/game";
 import { NewGame } from "../play/new-game";
 import { PlayScreen } from "../play/screen";
+import { IndexGrid } from "../puzzles/index-grid";
 import { PuzzleScreen } from "../puzzles/screen";
 import { ReviewScreen } from "../review/screen";
 import { LinkDialog, ShareDialog } from "../share/dialog";
 import { SCREENS } from "../share/link";
 import { Button } from "../ui/controls";
+import { Dialog } from "../ui/dialog";
 import { useKeys } from "../ui/keys";
+import { announcements } from "../ui/notices";
 import type { Workspace } from "../workspace";
-import { Announcer, Banners } from "./banners";
 import { SavedDialog } from "./saved";
 import { SettingsDialog } from "./settings";
 
@@ -22,7 +24,7 @@ function Dialogs({ workspace }: { workspace: Workspace }) {
   const dialog = workspace.dialog.value;
 
   function start(setup: Setup) {
-    workspace.contest.start(setup);
+    workspace.play.start(setup);
     workspace.go("play");
   }
 
@@ -30,7 +32,7 @@ function Dialogs({ workspace }: { workspace: Workspace }) {
     case "new game":
       return (
         <NewGame
-          last={workspace.contest.game.peek()}
+          last={workspace.play.record.peek()}
           from={dialog.from}
           onStart={start}
           onClose={workspace.closeDialog}
@@ -42,11 +44,28 @@ function Dialogs({ workspace }: { workspace: Workspace }) {
       return <LinkDialog workspace={workspace} link={dialog.link} problem={dialog.problem} />;
     case "saved":
       return <SavedDialog workspace={workspace} />;
+    case "puzzles":
+      return (
+        <Dialog title="All puzzles" onClose={workspace.closeDialog}>
+          <IndexGrid progress={workspace.puzzles} onChosen={workspace.closeDialog} />
+        </Dialog>
+      );
     case "settings":
       return <SettingsDialog onClose={workspace.closeDialog} />;
     default:
       return null;
   }
+}
+
+/** Heard, not seen. */
+function Announcer() {
+  return (
+    <div class="unseen" role="log" aria-live="polite" aria-relevant="additions">
+      {announcements.value.map(({ id, text }) => (
+        <p key={id}>{text}</p>
+      ))}
+    </div>
+  );
 }
 
 export function App({ workspace }: { workspace: Workspace }) {
@@ -76,10 +95,7 @@ export function App({ workspace }: { workspace: Workspace }) {
         <Button look="bare" icon="folder" label="Saved games" onClick={() => workspace.showSaved()} />
         <Button look="bare" icon="settings" label="Settings" onClick={showSettings} />
       </header>
-      <main>
-        <Banners />
-        <Body workspace={workspace} />
-      </main>
+      <Body workspace={workspace} />
       <Dialogs workspace={workspace} />
       <Announcer />
     </>

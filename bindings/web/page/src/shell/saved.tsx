@@ -1,104 +1,159 @@
-import type { Color, PgnGame } from "pentachess";
+import { Board, type Color, type PgnGame } from "pentachess";
 import { useMemo, useState } from "preact/hooks";
-import { playersOf } from "../chess/tags";
-import { VARIANT_TITLES, counted } from "../chess/words";
-import { boardOf, parseGame, pgnOf } from "../play/game";
-import { type Entry, type Kind, entries } from "../store/slot";
-import { remove } from "../store/storage";
-import { parseView } from "../store/view";
+import { DRAFT_FORMAT } from "../analyse/draft";
+import { ANALYSIS_FORMAT } from "../analyse/state";
+import { Diagram } from "../board/diagram";
+import { VARIANT_TITLES, counted, numbered, playersOf, plyOf, resultText } from "../chess/words";
+import { GAME_FORMAT, boardOf, pgnOf } from "../play/game";
+import { type Entry, entries, entryOf } from "../store/records";
+import { DAYS_IN_BIN, binned, moveToBin, restore } from "../store/storage";
 import { Button, Choice } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Workspace } from "../workspace";
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const PAGE = 30;
+const PAGE = 20;
+const FIRST_PLIES = 8;
 
-function contentOf(kind: Kind, { data }: Entry): { game: PgnGame; side: Color } | undefined {
-  try {
-    if (kind === "analysis") {
-      const { tree, side } = parseView(data);
-      return { game: tree.toGame(), side };
-    }
-    const game = parseGame(data);
-    return { game: pgnOf(game, boardOf(game)), side: game.color };
-  } catch {
-    return undefined;
-  }
-}
+type Shelf = "games" | "analyses" | "deleted";
 
-interface RowProps {
-  workspace: Workspace;
-  kind: Kind;
+/** A record in the list. It has a `binKey` while it is deleted. */
+interface Item {
   entry: Entry;
-  onDelete: () => void;
+  binKey?: string;
 }
 
-function Row({ workspace, kind, entry, onDelete }: RowProps) {
-  const [isDeleting, setDeleting] = useState(false);
-  const content = useMemo(() => contentOf(kind, entry), [kind, entry]);
+function itemsOn(shelf: Shelf): Item[] {
+  if (shelf === "deleted") return binned().map(({ binKey, key }) => ({ entry: { ...entryOf(binKey), key }, binKey }));
+  return (shelf === "games" ? entries("game") : entries("analysis", "position")).map((entry) => ({ entry }));
+}
+
+interface Preview {
+  title: string;
+  board: Pick<Board, "variant" | "size" | "pieces">;
+  side: Color;
+  game?: PgnGame;
+  state?: string;
+}
+
+const isKind = ({ key }: Entry, kind: string) => key.startsWith(`${kind}.`);
+
+/** Throws if the record is damaged. */
+function previewOf(entry: Entry): Preview {
+  if (isKind(entry, "game")) {
+    const played = GAME_FORMAT.parse(entry.data);
+    const board = boardOf(played);
+    const game = pgnOf(played, board, played.ending ?? board.outcome);
+    return { title: playersOf(game) ?? "Two friends", board, side: played.color, game, state: "unfinished" };
+  }
+  if (isKind(entry, "analysis")) {
+    const { tree, side } = ANALYSIS_FORMAT.parse(entry.data);
+    return { title: playersOf(tree.header) ?? "Analysis", board: tree.board(tree.end), side, game: tree.toGame() };
+  }
+  const draft = DRAFT_FORMAT.parse(entry.data);
+  if (!draft) throw new Error("its record is empty");
+  const board = { variant: draft.variant, size: new Board(draft.variant).size, pieces: draft.placement };
+  return { title: "Position being set up", board, side: "white" };
+}
+
+function firstMoves({ variant, startFen, moves }: PgnGame): string {
+  const sans = moves.slice(0, FIRST_PLIES).map(({ san }) => san);
+  return numbered(sans, plyOf(new Board(variant, startFen))).join(" ");
+}
+
+/** A deleted record keeps its row until the list is opened again, so that no other slides under the finger. */
+function Row({ workspace, item }: { workspace: Workspace; item: Item }) {
+  const [{ entry, binKey }, setItem] = useState(item);
+  const preview = useMemo(() => {
+    try {
+      return previewOf(item.entry);
+    } catch {
+      return undefined;
+    }
+  }, [item]);
+
+  function bringBack(): Entry {
+    const key = binKey ? restore(binKey) : entry.key;
+    setItem({ entry: { ...entry, key } });
+    // Another tab may have gone on with it since the list was made.
+    const now = entryOf(key);
+    return now.stamp ? now : entry;
+  }
 
   function open() {
-    if (!content) return;
-    if (workspace.screen.value === "review" && content.game.moves.length > 0)
-      return workspace.review(content.game, content.side);
-    (kind === "game" ? workspace.contest : workspace.study).open(entry);
-    workspace.go(kind === "game" ? "play" : "analyse");
+    if (!preview) return;
+    const { game, side } = preview;
+    const opened = bringBack();
+    if (workspace.screen.value === "review" && game?.moves.length)
+      return workspace.reviewGame(game, side, isKind(entry, "game"));
+    if (isKind(entry, "game")) workspace.play.open(opened);
+    else if (game) workspace.analysis.open(opened);
+    else workspace.analysis.draft.open(opened);
+    workspace.go(isKind(entry, "game") ? "play" : "analyse");
   }
 
-  function details({ variant, moves, result }: PgnGame): string {
-    const state = result !== "*" ? result : kind === "game" && "unfinished";
-    return [VARIANT_TITLES[variant], counted(Math.ceil(moves.length / 2), "move"), state, DATE.format(entry.saved)]
-      .filter(Boolean)
-      .join(" · ");
+  function details({ board, game, state }: Preview): string {
+    const length = game && counted(Math.ceil(game.moves.length / 2), "move");
+    const result = game && game.result !== "*" ? resultText(game.result) : state;
+    return [VARIANT_TITLES[board.variant], length, result, DATE.format(entry.saved)].filter(Boolean).join(" · ");
   }
 
   return (
-    <li>
-      <button type="button" class="record" aria-disabled={!content} onClick={open}>
-        <strong>
-          {content ? (playersOf(content.game) ?? (kind === "game" ? "Two friends" : "Analysis")) : "Cannot be opened"}
-        </strong>
-        <span>{content ? details(content.game) : "It is damaged, or from a later version of this page."}</span>
+    <li class={binKey && !item.binKey ? "deleted" : undefined}>
+      <button type="button" class="record" aria-disabled={!preview} onClick={open}>
+        {preview && <Diagram size={preview.board.size} pieces={preview.board.pieces} bottom={preview.side} />}
+        <span class="about">
+          <strong>{preview?.title ?? "Cannot be opened"}</strong>
+          {preview?.game && <span class="opening">{firstMoves(preview.game)}</span>}
+          <span>{preview ? details(preview) : "It is damaged, or from a later version of this page."}</span>
+        </span>
       </button>
-      {isDeleting ? (
-        <Button look="danger" label="Yes, delete" onClick={onDelete} />
-      ) : (
-        <Button look="bare" icon="trash" label="Delete" onClick={() => setDeleting(true)} />
-      )}
+      <span class="record-action">
+        {binKey ? (
+          <Button label={item.binKey ? "Restore" : "Undo"} onClick={bringBack} />
+        ) : (
+          <Button
+            look="bare"
+            icon="trash"
+            label="Delete"
+            onClick={() => setItem({ entry, binKey: moveToBin(entry.key) })}
+          />
+        )}
+      </span>
     </li>
   );
 }
 
 /** The games and analyses in this browser, the latest first. */
 export function SavedDialog({ workspace }: { workspace: Workspace }) {
-  const [kind, setKind] = useState<Kind>(workspace.screen.value === "analyse" ? "analysis" : "game");
-  const [all, setAll] = useState(() => ({ game: entries("game"), analysis: entries("analysis") }));
+  const screen = workspace.screen.value;
+  const isAnalysis = screen === "analyse" || (screen === "review" && workspace.review.isImported);
+  const [shelf, setShelf] = useState<Shelf>(isAnalysis ? "analyses" : "games");
   const [shown, setShown] = useState(PAGE);
-  const listed = all[kind];
-
-  function onDelete(entry: Entry) {
-    remove(entry.key);
-    setAll({ ...all, [kind]: listed.filter((each) => each !== entry) });
-  }
-
+  const items = useMemo(() => itemsOn(shelf), [shelf]);
   return (
     <Dialog title="Saved games" onClose={workspace.closeDialog}>
       <Choice
         label="Show"
-        value={kind}
-        onChange={setKind}
+        value={shelf}
+        onChange={setShelf}
         options={[
-          ["game", "Games"],
-          ["analysis", "Analyses"],
+          ["games", "Games"],
+          ["analyses", "Analyses"],
+          ["deleted", "Deleted"],
         ]}
       />
-      {listed.length === 0 && <p class="note">None yet. Each is saved here by itself, in this browser only.</p>}
-      <ul class="records">
-        {listed.slice(0, shown).map((entry) => (
-          <Row key={entry.key} workspace={workspace} kind={kind} entry={entry} onDelete={() => onDelete(entry)} />
+      {shelf === "deleted" ? (
+        <p class="note">What you delete or take back stays here for {DAYS_IN_BIN} days.</p>
+      ) : (
+        items.length === 0 && <p class="note">None yet. Each is saved here by itself, in this browser only.</p>
+      )}
+      <ul key={shelf} class="records">
+        {items.slice(0, shown).map((item) => (
+          <Row key={item.binKey ?? item.entry.key} workspace={workspace} item={item} />
         ))}
       </ul>
-      {listed.length > shown && <Button label="Show older ones" onClick={() => setShown(shown + PAGE)} />}
+      {items.length > shown && <Button label="Show older ones" onClick={() => setShown(shown + PAGE)} />}
     </Dialog>
   );
 }

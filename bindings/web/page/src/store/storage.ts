@@ -1,24 +1,35 @@
-// The one place that touches the browser's storage. docs/page.md describes what is kept.
+// The one place that touches the browser's storage. docs/internals/page.md describes what is kept.
 
 import { notify } from "../ui/notices";
 
-export const VERSION = 1;
+const VERSION = 1;
 const PREFIX = "pentachess.";
+const DELETED = "deleted.";
+export const DAYS_IN_BIN = 30;
 
 /** `localStorage` is shared by all tabs and lasts; `sessionStorage` is one tab's, and lasts through a reload. */
-export type Area = "localStorage" | "sessionStorage";
+type Area = "localStorage" | "sessionStorage";
 
 export type Fields = Partial<Record<string, unknown>>;
 
 export const fieldsOf = (value: unknown): Fields => (typeof value === "object" && value !== null ? value : {});
 
-function readAnyVersion(area: Area, key: string): Fields {
+/** Undefined if the storage is full or switched off. */
+function attempt<T>(action: () => T): T | undefined {
   try {
-    return fieldsOf(JSON.parse(window[area].getItem(PREFIX + key) ?? "{}"));
+    return action();
   } catch {
-    return {};
+    return undefined;
   }
 }
+
+const getText = (area: Area, key: string) => attempt(() => window[area].getItem(PREFIX + key)) ?? undefined;
+const setText = (area: Area, key: string, text: string) =>
+  attempt(() => (window[area].setItem(PREFIX + key, text), true)) ?? false;
+const readAnyVersion = (area: Area, key: string) => fieldsOf(attempt(() => JSON.parse(getText(area, key) ?? "{}")));
+
+export const exists = (key: string) => getText("localStorage", key) !== undefined;
+export const erase = (key: string) => attempt(() => localStorage.removeItem(PREFIX + key));
 
 /** Empty if the record is missing, damaged or of another version. */
 export function read(area: Area, key: string): Fields {
@@ -26,31 +37,72 @@ export function read(area: Area, key: string): Fields {
   return record.version === VERSION ? record : {};
 }
 
-export function isFromLaterRelease(area: Area, key: string): boolean {
-  return Number(readAnyVersion(area, key).version) > VERSION;
-}
-
-/** Says whether it worked. What a later release wrote is never replaced. */
+/** Says whether it worked. What a later release wrote is never replaced, and what was deleted gives up its room. */
 export function write(area: Area, key: string, record: object): boolean {
-  if (isFromLaterRelease(area, key)) return false;
-  try {
-    window[area].setItem(PREFIX + key, JSON.stringify({ ...record, version: VERSION }));
-    return true;
-  } catch {
-    notify("This browser's storage is full or switched off, so nothing new is saved. Share gives you the game as PGN.");
-    return false;
+  if (Number(readAnyVersion(area, key).version) > VERSION) return false;
+  const text = JSON.stringify({ ...record, version: VERSION });
+  while (!setText(area, key, text)) {
+    const oldest = area === "localStorage" && binned().at(-1);
+    if (!oldest) {
+      notify(
+        "This browser's storage is full or switched off, so nothing new is saved. Share gives you the game as PGN.",
+      );
+      return false;
+    }
+    erase(oldest.binKey);
   }
-}
-
-export function remove(key: string) {
-  localStorage.removeItem(PREFIX + key);
+  return true;
 }
 
 export function keysUnder(prefix: string): string[] {
-  try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + prefix));
-    return keys.map((key) => key.slice(PREFIX.length));
-  } catch {
-    return [];
-  }
+  const keys = attempt(() => Object.keys(localStorage)) ?? [];
+  return keys.filter((key) => key.startsWith(PREFIX + prefix)).map((key) => key.slice(PREFIX.length));
+}
+
+/** Moves a record as it is, even one that cannot be read, and needs no room for a second copy. */
+function rename(from: string, to: string): boolean {
+  const text = getText("localStorage", from);
+  if (text === undefined) return false;
+  erase(from);
+  if (setText("localStorage", to, text)) return true;
+  setText("localStorage", from, text);
+  return false;
+}
+
+/** What is in the bin, the latest first. */
+export function binned() {
+  const all = keysUnder(DELETED).map((binKey) => {
+    const [, deleted, ...key] = binKey.split(".");
+    return { binKey, key: key.join("."), deleted: Number(deleted) };
+  });
+  return all.toSorted((a, b) => b.deleted - a.deleted);
+}
+
+/** Returns the key by which `restore` brings the record back. */
+export function moveToBin(key: string): string {
+  const binKey = `${DELETED}${Date.now()}.${key}`;
+  // The longer key may not fit into a full storage, and deleting must then still make room.
+  if (!rename(key, binKey)) erase(key);
+  return binKey;
+}
+
+/** Returns the record's key, which is a new one if a tab has gone on under the old. */
+export function restore(binKey: string): string {
+  let key = binKey.split(".").slice(2).join(".");
+  while (exists(key)) key += "0";
+  rename(binKey, key);
+  return key;
+}
+
+/** Done once at each visit. */
+export function emptyOldBin() {
+  const limit = Date.now() - DAYS_IN_BIN * 24 * 3_600_000;
+  for (const { binKey, deleted } of binned()) if (deleted < limit) erase(binKey);
+}
+
+let persistence: Promise<boolean> | undefined;
+
+/** Asks the browser not to clear the storage when it is short of space. Plain HTTP has no way to ask. */
+export function askToPersist() {
+  persistence ??= navigator.storage?.persist?.().catch(() => false);
 }

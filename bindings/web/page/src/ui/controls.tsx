@@ -13,11 +13,22 @@ interface ButtonProps {
   disabled?: boolean;
   /** It takes the focus when it appears. */
   isFocused?: boolean;
+  /** A double tap presses it once. */
+  isOnce?: boolean;
   onClick: () => void;
 }
 
 /** A disabled button stays focusable, so that the keyboard keeps its place when one is used up. */
-export function Button({ label, name, icon, look = "plain", disabled = false, isFocused, onClick }: ButtonProps) {
+export function Button({
+  label,
+  name,
+  icon,
+  look = "plain",
+  disabled = false,
+  isFocused,
+  isOnce,
+  onClick,
+}: ButtonProps) {
   const element = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     if (isFocused) element.current?.focus();
@@ -31,12 +42,20 @@ export function Button({ label, name, icon, look = "plain", disabled = false, is
       aria-label={name ?? title}
       title={title}
       aria-disabled={disabled}
+      data-once={isOnce}
       onClick={() => disabled || onClick()}
     >
       {icon && <Icon name={icon} />}
       {look !== "bare" && label}
     </button>
   );
+}
+
+export const Tool = (props: ButtonProps) => <Button look="tool" {...props} />;
+
+/** Shown for as long as the latest change to the record is a removal. */
+export function Undo({ record }: { record: { canUndo: boolean; undo(): void } }) {
+  return record.canUndo ? <Button label="Undo" onClick={() => record.undo()} /> : null;
 }
 
 interface ChoiceProps<T> {
@@ -94,14 +113,14 @@ export function Switch({ label, on, onChange }: { label: string; on: boolean; on
   );
 }
 
-interface StatusProps {
+export interface StatusProps {
   title: string;
   tone?: "plain" | "good" | "bad" | Judgement;
-  detail?: string;
+  detail?: ComponentChildren;
   children?: ComponentChildren;
 }
 
-/** What is going on, at the head of a panel, with what can be done about it. */
+/** What is going on, with what can be done about it. Its height never changes, so nothing under it moves. */
 export function Status({ title, tone = "plain", detail, children }: StatusProps) {
   return (
     <div class={`status ${tone}`}>

@@ -15,6 +15,7 @@ const PATHS = {
   play: "M7 4.5v15l12-7.5z",
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   up: "M12 20V5l-6 6m6-6 6 6",
+  grid: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z",
   folder: "M3 5h6l2 3h10v11H3z",
   settings: "M4 7h9m4 0h3M4 17h3m4 0h9M13 7a2 2 0 1 0 4 0 2 2 0 1 0-4 0M7 17a2 2 0 1 0 4 0 2 2 0 1 0-4 0",
   close: "M6 6l12 12M18 6 6 18",

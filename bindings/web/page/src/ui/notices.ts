@@ -2,15 +2,20 @@
 
 import { signal } from "@preact/signals";
 
-/** Banners, which stay until they are dismissed. */
-export const notices = signal<string[]>([]);
+interface Notice {
+  text: string;
+  action?: { label: string; run: () => void };
+}
 
-export function notify(text: string) {
-  if (!notices.peek().includes(text)) notices.value = [...notices.peek(), text];
+/** Banners, which stay until they are dismissed. */
+export const notices = signal<Notice[]>([]);
+
+export function notify(text: string, action?: Notice["action"]) {
+  if (!notices.peek().some((notice) => notice.text === text)) notices.value = [...notices.peek(), { text, action }];
 }
 
 export function dismiss(text: string) {
-  notices.value = notices.peek().filter((notice) => notice !== text);
+  notices.value = notices.peek().filter((notice) => notice.text !== text);
 }
 
 /** The latest words for a screen reader. Each has an element of its own, so a repeated one is spoken again. */
