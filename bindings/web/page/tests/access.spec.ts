@@ -75,7 +75,7 @@ test("every screen fits, and passes an audit of accessibility in both themes @bo
   await page.evaluate(axe.source);
   for (const step of [
     () => user.press("Explain the check"),
-    () => user.press("New game"),
+    () => user.press("Hide", "New game"),
     () => user.press("Close", "Share"),
     () => user.press("Close", "Saved games"),
     () => user.press("Close", "Analyse", "Set up"),

@@ -162,7 +162,7 @@ test("queen and king never start with a mate in one", async ({ user, page }) => 
 
 test("the SC3's levels are explained, and a hint names the piece to promote to", async ({ user }) => {
   // Only the knight mates.
-  await user.open("#play?fen=bn3/pkbP1/ppp2/5/4K w");
+  await user.open("#play?fen=bnn2/pkpP1/ppp2/5/4K w");
   await user.choose("Classics", "SC3", "3");
   await expect(user.dialog).toContainText("up to 44 seconds a move");
   await user.press("Start game", "Hint");

@@ -32,6 +32,8 @@ test("every shipped puzzle can be played out, and they rise in difficulty", () =
     for (const { board, line, isMate } of shipped(name)) {
       const end = new Board(name, board.fen, line);
       expect([end.history.map(({ san }) => san), line.length % 2]).toEqual([line, 1]);
+      const mates = end.undo().legalMoves.filter(({ san }) => san.endsWith("#"));
+      expect(mates.map(({ san }) => san)).toEqual(isMate ? line.slice(-1) : []);
       if (isMate) expect(end.outcome?.winner).toBe(board.turn);
     }
   }

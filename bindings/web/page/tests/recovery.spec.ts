@@ -94,7 +94,8 @@ test("a script or an engine that hangs gets a reason and another try", async ({ 
   await page.clock.fastForward(21_000);
   await expect(page.getByRole("alert")).toContainText("The engine has not arrived");
   site.hanging = undefined;
-  await page.reload();
+  site.hangUp();
+  await user.press("Try again");
   await user.type("b3");
   await expect(user.mainLine).toHaveCount(2);
 });

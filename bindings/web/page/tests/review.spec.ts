@@ -62,13 +62,14 @@ test("a review shows its own signs, and the PGN keeps the game's", async ({ user
 });
 
 test("Share during a review waits for the annotations", async ({ user, page, context }) => {
-  const tables = Promise.withResolvers<void>();
-  await context.route(/\.tables$/, (route) => tables.promise.then(() => route.continue()));
+  let release: (() => void) | undefined;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await context.route(/\.tables$/, (route) => released.then(() => route.continue()));
   await user.open(REVIEW_OF_A_BLUNDER);
   await expect(user.status).toContainText("Reviewing");
   await user.press("Share, import");
   await expect(user.button("Download")).toBeDisabled();
-  tables.resolve();
+  release?.();
   await expect(page.getByRole("textbox", { name: "PGN" })).toHaveValue(/Kc3 \$4/);
 });
 

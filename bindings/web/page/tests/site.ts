@@ -44,6 +44,10 @@ export class Site {
     this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}${PATH}`;
   }
 
+  hangUp() {
+    this.#server.closeAllConnections();
+  }
+
   stop() {
     this.#server.close().closeAllConnections();
   }

@@ -26,6 +26,7 @@ export function ignoreDoubleTaps() {
     if (isIgnoring) {
       event.preventDefault();
       event.stopPropagation();
+      isIgnoring = event.type !== "click";
     } else if (event.type === "click") {
       const control = controlAt(event);
       const place = { x: event.clientX, y: event.clientY, time: event.timeStamp };
