@@ -207,10 +207,15 @@ impl Position {
 
     /// The pieces of one side that attack a square, pinned or not. None attack a square off the board.
     pub fn attackers_of(&self, color: Color, square: Square) -> Bitboard {
+        self.attackers_through(color, square, self.occupied())
+    }
+
+    /// The same, were only the squares of `blockers` to stop a slider.
+    pub fn attackers_through(&self, color: Color, square: Square, blockers: Bitboard) -> Bitboard {
         if !self.board().squares().contains(square) {
             return Bitboard::EMPTY;
         }
-        self.attackers(square, self.occupied()) & self.of_color(color)
+        self.attackers(square, blockers) & self.of_color(color)
     }
 
     /// The squares that the piece on a square attacks or defends.

@@ -59,7 +59,8 @@ impl From<Setting> for Assignment {
 
 type Parser = fn(&str) -> Result<Setting, SettingError>;
 
-pub enum OptionKind {
+/// How an option is declared, and how its value is read.
+enum OptionKind {
     Button(fn() -> Assignment),
     Check {
         default: bool,
@@ -83,7 +84,7 @@ const fn spin(default: u32, range: RangeInclusive<u32>, assign: fn(u32) -> Assig
     OptionKind::Spin { default, range, assign }
 }
 
-pub static OPTIONS: &[(&str, OptionKind)] = &[
+static OPTIONS: &[(&str, OptionKind)] = &[
     (
         VARIANT_OPTION,
         OptionKind::Combo {

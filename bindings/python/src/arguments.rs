@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use pentachess::{Clock, Color, FenError, Game, Limits, MoveError, PieceKind, Position, Square, Variant};
+use pentachess::{Clock, Color, FenError, Game, Limits, MoveError, PieceKind, Position, Setup, Square, Variant};
 use pyo3::exceptions::PyValueError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -14,6 +14,9 @@ import_exception!(pentachess.errors, IllegalMoveError);
 import_exception!(pentachess.errors, InvalidFenError);
 import_exception!(pentachess.errors, InvalidMoveError);
 
+/// No FEN or move is longer. Reading one takes several times its size.
+const MAX_TEXT_BYTES: usize = 1 << 16;
+
 pub fn refusal(cause: impl Display) -> PyErr {
     PyValueError::new_err(cause.to_string())
 }
@@ -23,28 +26,40 @@ pub fn quoted(text: &str) -> String {
     format!("{:?}", text.chars().take(120).collect::<String>())
 }
 
+/// The start of any object's `repr`, for a message.
+pub fn shown(object: &Bound<'_, PyAny>) -> String {
+    let text = object.repr().map(|text| text.to_string_lossy().chars().take(120).collect());
+    text.unwrap_or_else(|_| "the argument".to_owned())
+}
+
 pub fn variant(name: &str) -> PyResult<Variant> {
     name.parse().map_err(refusal)
 }
 
-/// Without a variant, the FEN's board tells it.
-pub fn game_from_fen(variant: Option<Variant>, fen: &str) -> PyResult<Game> {
-    let usual = || {
-        let board = Position::from_fen(fen).ok()?.board();
-        [Variant::LosAlamos, Variant::Chess].into_iter().find(|variant| variant.board() == board)
+/// A FEN's game, and what the FEN claims. Without a variant, its board tells it.
+pub fn read_fen(variant: Option<Variant>, fen: &str) -> PyResult<(Game, Setup)> {
+    let invalid = |cause: &dyn Display| InvalidFenError::new_err(format!("invalid FEN {}: {cause}", quoted(fen)));
+    if fen.len() > MAX_TEXT_BYTES {
+        return Err(invalid(&format_args!("it is longer than {MAX_TEXT_BYTES} bytes")));
+    }
+    let read = || {
+        let start = |_| variant.unwrap_or(Variant::Gardner).parse_fen(fen).map(|position| position.setup());
+        let setup = Setup::from_fen(fen).or_else(start)?;
+        let usual = [Variant::LosAlamos, Variant::Chess].into_iter().find(|variant| variant.board() == setup.board());
+        Ok((Game::from_setup(variant.or(usual).unwrap_or(Variant::Gardner), &setup)?, setup))
     };
-    Game::from_fen(variant.or_else(usual).unwrap_or(Variant::Gardner), fen).map_err(|error| {
-        let cause = match error {
-            FenError::OtherBoard { found, variant } => format!("it is for the {found} board, which is not {variant}'s"),
-            _ => error.to_string(),
-        };
-        InvalidFenError::new_err(format!("invalid FEN {}: {cause}", quoted(fen)))
+    read().map_err(|error| match error {
+        FenError::OtherBoard { found, variant } => {
+            invalid(&format_args!("it is for the {found} board, which is not {variant}'s"))
+        }
+        _ => invalid(&error),
     })
 }
 
 pub fn move_text<'a>(object: &'a Bound<'_, PyAny>) -> PyResult<&'a str> {
-    let text = object.cast::<PyString>().ok().and_then(|text| text.to_str().ok());
-    text.ok_or_else(|| InvalidMoveError::new_err(format!("{object:?} is not the text of a move")))
+    let text =
+        object.cast::<PyString>().ok().and_then(|text| text.to_str().ok()).filter(|text| text.len() <= MAX_TEXT_BYTES);
+    text.ok_or_else(|| InvalidMoveError::new_err(format!("{} is not the text of a move", shown(object))))
 }
 
 pub fn move_error(position: &Position, text: &str, error: &MoveError) -> PyErr {
@@ -62,7 +77,7 @@ pub fn move_error(position: &Position, text: &str, error: &MoveError) -> PyErr {
 /// Squares have python-chess's numbers on every board.
 pub fn square(number: &Bound<'_, PyAny>) -> PyResult<Square> {
     let square = number.extract::<u8>().ok().and_then(|number| Square::at(number % 8, number / 8));
-    square.ok_or_else(|| refusal(format_args!("{number:?} is not a square; use a number such as pentachess.C3")))
+    square.ok_or_else(|| refusal(format_args!("{} is not a square; use a number such as pentachess.C3", shown(number))))
 }
 
 pub fn square_number(square: Square) -> usize {
@@ -71,7 +86,8 @@ pub fn square_number(square: Square) -> usize {
 
 pub fn piece_kind(number: &Bound<'_, PyAny>) -> PyResult<PieceKind> {
     let kind = number.extract::<usize>().ok().and_then(|number| PieceKind::ALL.get(number.checked_sub(1)?));
-    kind.copied().ok_or_else(|| refusal(format_args!("{number:?} is not a piece type, such as pentachess.QUEEN")))
+    kind.copied()
+        .ok_or_else(|| refusal(format_args!("{} is not a piece type, such as pentachess.QUEEN", shown(number))))
 }
 
 pub fn piece_type(kind: PieceKind) -> u8 {
@@ -85,7 +101,9 @@ pub fn color(is_white: bool) -> Color {
 /// As in python-chess, 0 and 1 are colours too.
 pub fn side(object: &Bound<'_, PyAny>) -> PyResult<Color> {
     let is_white = object.extract().ok().or_else(|| [false, true].get(object.extract::<usize>().ok()?).copied());
-    is_white.map(color).ok_or_else(|| refusal(format_args!("{object:?} is not pentachess.WHITE or pentachess.BLACK")))
+    is_white
+        .map(color)
+        .ok_or_else(|| refusal(format_args!("{} is not pentachess.WHITE or pentachess.BLACK", shown(object))))
 }
 
 /// A `pentachess.Limit`, which has checked its numbers.

@@ -1,27 +1,33 @@
 //! The part of `pentachess.Board` that asks the rules, or must be quick.
 
-use pentachess::{Bitboard, Color, Game, MoveError, Outcome, Position, Variant};
+use pentachess::PieceKind::{King, Pawn, Rook};
+use pentachess::{
+    Bitboard, Board, CastlingSide, Color, Game, MoveError, Outcome, Piece, Position, Setup, Square, Variant,
+};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::arguments::{self, game_from_fen, move_error, piece_type, side, square, square_number};
+use crate::arguments::{self, InvalidFenError, move_error, piece_type, read_fen, side, square, square_number};
+use crate::memory::{copy_of, game_bytes, require_memory};
 use crate::moves::{LegalMoves, Move, move_list};
 
 /// The base of `pentachess.Board`.
 #[pyclass(module = "pentachess._native", subclass)]
 pub struct BoardCore {
     pub game: Game,
+    /// The start as it was given, with the rights that it cannot use. A rook that is lifted and put back may castle.
+    given: Option<Setup>,
 }
 
 impl From<Game> for BoardCore {
     fn from(game: Game) -> Self {
-        Self { game }
+        Self { game, given: None }
     }
 }
 
-fn numbers(squares: Bitboard) -> Vec<usize> {
-    squares.into_iter().map(square_number).collect()
+fn mask(squares: Bitboard) -> u64 {
+    squares.into_iter().map(|square| 1 << square_number(square)).sum()
 }
 
 impl BoardCore {
@@ -38,15 +44,34 @@ impl BoardCore {
         parse(self.position(), text).map_err(|error| move_error(self.position(), text, &error))
     }
 
-    fn play(&mut self, mv: pentachess::Move) -> Move {
+    fn play(&mut self, mv: pentachess::Move) -> PyResult<Move> {
+        require_memory(game_bytes(self.game.moves().len()))?;
         self.game.play(mv).expect("the move was found among the legal ones");
-        mv.into()
+        Ok(mv.into())
     }
 
-    fn ending(&self, claim_draw: bool) -> Option<Outcome> {
-        self.game
-            .outcome()
-            .filter(|outcome| claim_draw || !matches!(outcome, Outcome::FiftyMoves | Outcome::Repetition))
+    /// The position after so many of the moves.
+    fn setup_at(&self, plies: usize) -> Setup {
+        let played = || self.game.position_at(plies).expect("the game is that long").setup();
+        self.given.clone().filter(|_| plies == 0).unwrap_or_else(played)
+    }
+
+    fn setup(&self) -> Setup {
+        self.setup_at(self.game.moves().len())
+    }
+
+    fn given_en_passant(&self) -> Option<Square> {
+        self.setup().en_passant.filter(|_| self.position().board() == Board::Eight)
+    }
+
+    /// A board of the same variant with no moves.
+    fn starting_at(&self, setup: Setup) -> PyResult<Self> {
+        let invalid = |cause| InvalidFenError::new_err(format!("invalid position {}: {cause}", setup.fen()));
+        Ok(Self { game: Game::from_setup(self.game.variant(), &setup).map_err(invalid)?, given: Some(setup) })
+    }
+
+    fn has_clock_reached(&self, plies: u32) -> bool {
+        self.position().halfmove_clock() >= plies && !self.position().legal_moves().is_empty()
     }
 }
 
@@ -56,53 +81,99 @@ impl BoardCore {
     #[pyo3(signature = (*_args, **_kwargs))]
     fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> Self {
         static START: std::sync::LazyLock<Game> = std::sync::LazyLock::new(|| Game::new(Variant::Gardner));
-        Self { game: START.clone() }
+        START.clone().into()
     }
 
     fn _start(&mut self, variant: Option<&str>, fen: Option<&str>) -> PyResult<()> {
         let variant = variant.map(arguments::variant).transpose()?;
-        self.game = match fen {
-            Some(fen) => game_from_fen(variant, fen)?,
-            None => Game::new(variant.unwrap_or(Variant::Gardner)),
+        *self = match fen {
+            Some(fen) => read_fen(variant, fen).map(|(game, setup)| Self { game, given: Some(setup) })?,
+            None => Game::new(variant.unwrap_or(Variant::Gardner)).into(),
         };
         Ok(())
     }
 
-    fn _copy_from(&mut self, other: &Self) {
-        self.game.clone_from(&other.game);
+    fn _copy_from(&mut self, other: &Self) -> PyResult<()> {
+        *self = Self { game: copy_of(&other.game)?, given: other.given.clone() };
+        Ok(())
+    }
+
+    /// A copy with only the last `plies` moves.
+    fn _tail(&self, plies: usize) -> PyResult<Self> {
+        let first = self.game.moves().len().saturating_sub(plies);
+        let mut tail = self.starting_at(self.setup_at(first))?;
+        self.game.moves()[first..].iter().try_for_each(|&mv| tail.play(mv).map(drop))?;
+        Ok(tail)
+    }
+
+    fn _root(&self) -> PyResult<Self> {
+        self.starting_at(self.setup_at(0))
+    }
+
+    fn _mirror(&self) -> PyResult<Self> {
+        self.starting_at(self.setup().with_colors_swapped())
+    }
+
+    /// Replaces all the pieces, each given as its square, type and colour.
+    fn _set_pieces(&mut self, pieces: Vec<[Bound<'_, PyAny>; 3]>) -> PyResult<()> {
+        let mut setup = self.setup();
+        for square in self.position().occupied() {
+            setup.remove(square);
+        }
+        for [at, kind, color] in &pieces {
+            setup.put(Piece::new(side(color)?, arguments::piece_kind(kind)?), square(at)?);
+        }
+        *self = self.starting_at(setup)?;
+        Ok(())
     }
 
     fn _root_fen(&self) -> String {
-        self.game.start().fen()
+        // Rights that edits have left unusable can look like those of Chess960, which a FEN may not have.
+        let given = Some(self.setup_at(0).fen()).filter(|fen| Setup::from_fen(fen).is_ok());
+        given.unwrap_or_else(|| self.game.start().setup().fen())
+    }
+
+    fn _plies(&self) -> usize {
+        self.game.moves().len()
+    }
+
+    fn _has_castling_right(&self, color: &Bound<'_, PyAny>, kingside: bool) -> PyResult<bool> {
+        let wing = if kingside { CastlingSide::Kingside } else { CastlingSide::Queenside };
+        Ok(self.position().has_castling_right(side(color)?, wing))
     }
 
     fn _piece_at(&self, at: &Bound<'_, PyAny>) -> PyResult<Option<(u8, bool)>> {
         Ok(self.position().piece_on(square(at)?).map(|piece| (piece_type(piece.kind()), piece.color() == Color::White)))
     }
 
-    fn _pieces(&self, kind: &Bound<'_, PyAny>, color: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
-        Ok(numbers(self.position().pieces(side(color)?, arguments::piece_kind(kind)?)))
+    fn _attackers(&self, color: &Bound<'_, PyAny>, of: &Bound<'_, PyAny>, occupied: u64) -> PyResult<u64> {
+        let blockers = (0..64).filter(|bit| occupied >> bit & 1 == 1).filter_map(|bit| Square::at(bit % 8, bit / 8));
+        Ok(mask(self.position().attackers_through(side(color)?, square(of)?, blockers.collect())))
     }
 
-    fn _attackers(&self, color: &Bound<'_, PyAny>, of: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
-        Ok(numbers(self.position().attackers_of(side(color)?, square(of)?)))
+    fn _attacks(&self, origin: &Bound<'_, PyAny>) -> PyResult<u64> {
+        Ok(mask(self.position().attacks_from(square(origin)?)))
     }
 
-    fn _attacks(&self, origin: &Bound<'_, PyAny>) -> PyResult<Vec<usize>> {
-        Ok(numbers(self.position().attacks_from(square(origin)?)))
+    /// The name of the `Termination`. Without `claim_draw`, a draw that could be claimed here is one at once.
+    fn _termination(&self, claim_draw: Option<&Bound<'_, PyAny>>) -> PyResult<Option<&'static str>> {
+        let claim_draw = claim_draw.map(PyAnyMethods::is_truthy).transpose()?;
+        Ok(Some(match (self.game.outcome(), claim_draw) {
+            (Some(Outcome::Checkmate { .. }), _) => "CHECKMATE",
+            _ if self.is_insufficient_material() => "INSUFFICIENT_MATERIAL",
+            (Some(Outcome::Stalemate), _) => "STALEMATE",
+            (Some(Outcome::FiftyMoves), None) => "FIFTY_MOVES",
+            (Some(Outcome::Repetition), None) => "THREEFOLD_REPETITION",
+            (Some(_), _) if self.is_seventyfive_moves() => "SEVENTYFIVE_MOVES",
+            (Some(_), _) if self._has_stood(5) => "FIVEFOLD_REPETITION",
+            (_, Some(true)) if self.can_claim_fifty_moves() => "FIFTY_MOVES",
+            (_, Some(true)) if self.can_claim_threefold_repetition() => "THREEFOLD_REPETITION",
+            _ => return Ok(None),
+        }))
     }
 
-    /// The name of the `Termination`, and the winner.
-    fn _outcome(&self, claim_draw: bool) -> Option<(&'static str, Option<bool>)> {
-        let outcome = self.ending(claim_draw)?;
-        let name = match outcome {
-            Outcome::Checkmate { .. } => "CHECKMATE",
-            Outcome::Stalemate => "STALEMATE",
-            Outcome::InsufficientMaterial => "INSUFFICIENT_MATERIAL",
-            Outcome::FiftyMoves => "FIFTY_MOVES",
-            Outcome::Repetition => "THREEFOLD_REPETITION",
-        };
-        Some((name, outcome.winner().map(|winner| winner == Color::White)))
+    fn _has_stood(&self, times: usize) -> bool {
+        times < 2 || self.game.repetitions().nth(times - 2).is_some()
     }
 
     /// `hpmini`, `gardner`, `losalamos` or `chess`.
@@ -137,8 +208,36 @@ impl BoardCore {
 
     /// The moves so far, as a new list.
     #[getter]
-    fn move_stack(&self) -> Vec<Move> {
-        move_list(self.game.moves())
+    fn move_stack(&self) -> PyResult<Vec<Move>> {
+        require_memory(game_bytes(self.game.moves().len())).map(|()| move_list(self.game.moves()))
+    }
+
+    /// The square that a pawn has just passed with a double step, whether or not it can be taken there.
+    #[getter]
+    fn ep_square(&self) -> Option<usize> {
+        self.given_en_passant().map(square_number)
+    }
+
+    /// All the pieces as a bitboard.
+    #[getter]
+    fn occupied(&self) -> u64 {
+        mask(self.position().occupied())
+    }
+
+    /// `pieces` as a bitboard.
+    fn pieces_mask(&self, piece_type: &Bound<'_, PyAny>, color: &Bound<'_, PyAny>) -> PyResult<u64> {
+        Ok(mask(self.position().pieces(side(color)?, arguments::piece_kind(piece_type)?)))
+    }
+
+    /// Whether a pawn can be taken en passant.
+    fn has_legal_en_passant(&self) -> bool {
+        self.position().en_passant_square().is_some()
+    }
+
+    /// Keeps the position, and forgets the moves.
+    fn clear_stack(&mut self) -> PyResult<()> {
+        *self = self._tail(0)?;
+        Ok(())
     }
 
     /// The legal moves, in no set order.
@@ -149,18 +248,17 @@ impl BoardCore {
 
     /// Makes a move. An illegal one raises `IllegalMoveError`, and changes nothing.
     fn push(&mut self, r#move: &Bound<'_, PyAny>) -> PyResult<()> {
-        self.play(Move::resolve(r#move, self.position())?);
-        Ok(())
+        self.play(Move::resolve(r#move, self.position())?).map(drop)
     }
 
     /// Makes a move given in SAN, and returns it.
     fn push_san(&mut self, san: &Bound<'_, PyAny>) -> PyResult<Move> {
-        Ok(self.play(self.read(san, Position::parse_move)?))
+        self.play(self.read(san, Position::parse_move)?)
     }
 
     /// Makes a move given in coordinates, and returns it.
     fn push_uci(&mut self, uci: &Bound<'_, PyAny>) -> PyResult<Move> {
-        Ok(self.play(self.read(uci, Position::parse_coordinates)?))
+        self.play(self.read(uci, Position::parse_coordinates)?)
     }
 
     /// Takes back the last move, and returns it. Raises `IndexError` if there is none.
@@ -190,41 +288,66 @@ impl BoardCore {
         self.position().to_san(Move::resolve(r#move, self.position())?).map_err(arguments::refusal)
     }
 
-    /// The position as a FEN.
-    fn fen(&self) -> String {
-        self.position().fen()
+    /// The position as a FEN. It has the en passant square if the capture is `"legal"`, if a pawn attacks the square
+    /// (`"xfen"`), or after any double step (`"fen"`). With `shredder`, castling rights name the rooks' files.
+    #[pyo3(signature = (*, shredder=None, en_passant=None), text_signature = "($self, *, shredder=False, en_passant='legal')")]
+    fn fen(&self, shredder: Option<&Bound<'_, PyAny>>, en_passant: Option<&Bound<'_, PyAny>>) -> PyResult<String> {
+        let (position, us) = (self.position(), self.position().side_to_move());
+        let is_attacked =
+            |&square: &Square| !(position.attackers_of(us, square) & position.pieces(us, Pawn)).is_empty();
+        let mut setup = position.setup();
+        setup.en_passant = match en_passant.map_or(Some("legal"), |rule| rule.extract().ok()) {
+            Some("legal") => position.en_passant_square(),
+            Some("xfen") => position.skipped_square().filter(is_attacked),
+            Some("fen") => self.given_en_passant(),
+            _ => return Err(arguments::refusal("en_passant must be 'legal', 'xfen' or 'fen'")),
+        };
+        let fen = setup.fen();
+        if !shredder.map_or(Ok(false), PyAnyMethods::is_truthy)? {
+            return Ok(fen);
+        }
+        let mut fields = Vec::from_iter(fen.split(' ').map(str::to_owned));
+        fields[2] = fields[2].replace('K', "H").replace('Q', "A").replace('k', "h").replace('q', "a");
+        Ok(fields.join(" "))
     }
 
-    /// The first four fields of the FEN.
-    fn epd(&self) -> String {
-        self.position().epd()
+    /// The first field of the FEN.
+    fn board_fen(&self) -> String {
+        self.position().setup().board_fen()
     }
 
     /// Whether a move can be made now.
     fn is_legal(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let asked = Move::of(r#move)?;
-        Ok(self.position().legal_moves().iter().any(|&mv| Move::from(mv) == asked))
+        Ok(Move::of(r#move)?.find_in(self.position()).is_ok())
     }
 
-    /// Whether a legal move takes a piece.
+    /// Whether a move would take a piece. It need not be legal.
     fn is_capture(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(self.position().captured(Move::resolve(r#move, self.position())?).is_some())
+        let (mv, position) = (Move::of(r#move)?, self.position());
+        let is_theirs =
+            |square| position.piece_on(square).is_some_and(|piece| piece.color() != position.side_to_move());
+        Ok(is_theirs(mv.from) || is_theirs(mv.to) || self.is_en_passant(r#move)?)
     }
 
-    /// Whether a legal move castles.
+    /// Whether a move would castle: the king goes more than one file along, or onto its rook.
     fn is_castling(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(Move::resolve(r#move, self.position())?.is_castling())
+        let (mv, position) = (Move::of(r#move)?, self.position());
+        let is_onto_rook = position.pieces(position.side_to_move(), Rook).contains(mv.to);
+        let is_king = position.piece_on(mv.from).is_some_and(|piece| piece.kind() == King);
+        Ok(position.board() == Board::Eight && is_king && (mv.from.file().abs_diff(mv.to.file()) > 1 || is_onto_rook))
     }
 
-    /// Whether a legal move takes en passant.
+    /// Whether a move would take en passant.
     fn is_en_passant(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(Move::resolve(r#move, self.position())?.is_en_passant())
+        let (mv, position) = (Move::of(r#move)?, self.position());
+        let is_pawn = position.piece_on(mv.from).is_some_and(|piece| piece.kind() == Pawn);
+        Ok(is_pawn && position.skipped_square() == Some(mv.to) && position.attacks_from(mv.from).contains(mv.to))
     }
 
-    /// Whether a legal move resets the halfmove clock.
+    /// Whether a move would reset the halfmove clock.
     fn is_zeroing(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let next = self.position().play(Move::resolve(r#move, self.position())?);
-        Ok(next.is_ok_and(|next| next.halfmove_clock() == 0))
+        let mover = self.position().piece_on(Move::of(r#move)?.from);
+        Ok(mover.is_some_and(|piece| piece.kind() == Pawn) || self.is_capture(r#move)?)
     }
 
     /// Whether a legal move gives check.
@@ -252,16 +375,37 @@ impl BoardCore {
         self.position().has_insufficient_material()
     }
 
-    /// Whether the position has stood at least `count` times.
-    #[pyo3(signature = (count=3))]
-    fn is_repetition(&self, count: i64) -> bool {
-        self.game.repetitions().count() as i64 + 1 >= count
+    /// Whether 50 moves have passed without a capture or a pawn move, and there is still a legal move.
+    fn is_fifty_moves(&self) -> bool {
+        self.has_clock_reached(100)
+    }
+
+    /// The same for 75 moves.
+    fn is_seventyfive_moves(&self) -> bool {
+        self.has_clock_reached(150)
+    }
+
+    /// Whether the fifty-move rule applies now, or would after a legal move.
+    fn can_claim_fifty_moves(&self) -> bool {
+        let position = self.position();
+        let keeps_clock = |&mv: &_| position.play(mv).is_ok_and(|next| next.halfmove_clock() > 0);
+        self.is_fifty_moves() || position.halfmove_clock() == 99 && position.legal_moves().iter().any(keeps_clock)
+    }
+
+    /// Whether the position stands for the third time, or would after a legal move.
+    fn can_claim_threefold_repetition(&self) -> bool {
+        let (position, played) = (self.position(), self.game.moves().len());
+        // The opponent was to move an odd number of plies ago, and nothing before a capture or pawn move comes again.
+        let plies_ago = (1..=played.min(position.halfmove_clock() as usize)).step_by(2);
+        let earlier = Vec::from_iter(plies_ago.filter_map(|plies| Some(self.game.position_at(played - plies)?.key())));
+        let is_third = |next: Position| earlier.iter().filter(|&&key| key == next.key()).count() >= 2;
+        self._has_stood(3) || position.legal_moves().iter().any(|&mv| position.play(mv).is_ok_and(is_third))
     }
 
     /// Whether `outcome` would give one.
-    #[pyo3(signature = (*, claim_draw=true))]
-    fn is_game_over(&self, claim_draw: bool) -> bool {
-        self.ending(claim_draw).is_some()
+    #[pyo3(signature = (*, claim_draw=None))]
+    fn is_game_over(&self, claim_draw: Option<&Bound<'_, PyAny>>) -> PyResult<bool> {
+        Ok(self._termination(claim_draw)?.is_some())
     }
 
     /// The square of a side's king.

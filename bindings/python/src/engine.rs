@@ -1,47 +1,62 @@
 //! The engine, its searches and its reviews, in plain values that `pentachess.engine` dresses.
 
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use pentachess::{Color, Engine, Host, Line, Report, Review, Score, Search, Session, Setting, Variant, Verdict};
+use pentachess::{Color, Engine, Host, OptionSpec, OptionType, Review, Setting, Variant, Verdict};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyTuple};
 
 use crate::arguments::{Limit, refusal};
 use crate::board::BoardCore;
-use crate::interrupt::{Interrupter, lock, receive};
+use crate::fork::{ProcessBound, try_lock};
+use crate::interrupt::Interrupter;
+use crate::memory::{copy_of, require_search_threads};
 use crate::moves::{Move, move_list};
 use crate::pgn::PgnCore;
+use crate::search::{SearchCore, lines, score_fields};
 use crate::tables::installed_tables;
 
 const NO_LIMIT: &str = "the search would never end; give it a limit, such as nodes=10_000 or time=0.1";
 
 #[pyclass(module = "pentachess._native", frozen)]
 pub struct EngineCore {
-    engine: Mutex<Engine>,
+    engine: ProcessBound<Mutex<Engine>>,
     interrupter: Arc<Interrupter>,
+}
+
+impl EngineCore {
+    /// Python's threads take turns before they get here, so only a signal handler can find the engine busy.
+    fn engine(&self) -> PyResult<MutexGuard<'_, Engine>> {
+        self.engine.get().and_then(try_lock).ok_or_else(|| PyRuntimeError::new_err("the engine is reviewing a game"))
+    }
 }
 
 #[pymethods]
 impl EngineCore {
     #[new]
     fn new(py: Python<'_>) -> PyResult<Self> {
+        require_search_threads(1)?;
         let interrupter = Arc::new(Interrupter::default());
         let mut engine = Engine::with_host(Variant::Gardner, interrupter.clone());
         py.detach(|| engine.set(Setting::Tables(installed_tables()))).map_err(refusal)?;
-        Ok(Self { engine: Mutex::new(engine), interrupter })
+        Ok(Self { engine: ProcessBound::new(Mutex::new(engine)), interrupter })
+    }
+
+    /// Whether this came through a fork, and so cannot be used.
+    fn is_inherited(&self) -> bool {
+        self.engine.get().is_none()
     }
 
     fn set_option(&self, py: Python<'_>, name: &str, value: &str) -> PyResult<()> {
-        py.detach(|| lock(&self.engine).set_option(name, value)).map_err(refusal)
+        py.detach(|| self.engine()?.set_option(name, value).map_err(refusal))
     }
 
-    fn new_game(&self, py: Python<'_>) {
-        py.detach(|| lock(&self.engine).new_game());
+    fn new_game(&self, py: Python<'_>) -> PyResult<()> {
+        py.detach(|| self.engine().map(|mut engine| engine.new_game()))
     }
 
-    /// Only a search that is `watched` may be endless, and reports its lines as they come.
+    /// Only a search that is `watched` may be endless. Any other has ended when this returns.
     fn go(
         &self,
         board: &Bound<'_, BoardCore>,
@@ -50,34 +65,33 @@ impl EngineCore {
         multipv: u32,
         watched: bool,
     ) -> PyResult<SearchCore> {
-        let game = board.try_borrow()?.game.clone();
+        require_search_threads(1)?;
+        let game = copy_of(&board.try_borrow()?.game)?;
         let mut limits = limit.for_side(game.position().side_to_move())?;
         limits.search_moves =
             root_moves.iter().map(|mv| Move::resolve(mv, game.position())).collect::<PyResult<_>>()?;
-        let (sender, reports) = mpsc::channel();
         let search = board.py().detach(|| {
-            let mut engine = lock(&self.engine);
+            let mut engine = self.engine()?;
             if !watched && !engine.ends_by_itself(&limits) {
                 return Err(refusal(NO_LIMIT));
             }
             engine.set(Setting::MultiPv(multipv)).map_err(|error| refusal(format_args!("multipv: {error}")))?;
             engine.set_game(game);
-            Ok(engine.go(limits, move |report| {
-                // With no legal move there is no result, so its line is all that tells the score.
-                if watched || !matches!(&report, Report::Line(line) if !line.pv.is_empty()) {
-                    let _ = sender.send(report);
-                }
-            })?)
+            SearchCore::start(&mut engine, limits, watched)
         })?;
-        Ok(SearchCore { search, reports: Mutex::new(reports) })
+        if !watched {
+            search.wait(board.py())?;
+        }
+        Ok(search)
     }
 
     /// The verdicts, White's and Black's summaries, the plies of the worst moves, the report, and the
     /// annotated game.
     fn review<'py>(&self, pgn: &Bound<'py, PgnCore>, limit: Limit, multipv: u32) -> PyResult<Bound<'py, PyAny>> {
+        require_search_threads(1)?;
         let (py, mut pgn, limits) = (pgn.py(), pgn.get().0.clone(), limit.for_side(Color::White)?);
         let review: Review = self.interrupter.run(py, || {
-            let mut engine = lock(&self.engine);
+            let mut engine = self.engine()?;
             engine.set(Setting::MultiPv(multipv)).map_err(refusal)?;
             let verdicts = engine.review(&pgn.game, &limits);
             PyResult::Ok(verdicts.take_while(|_| !self.interrupter.is_interrupted()).collect())
@@ -91,66 +105,6 @@ impl EngineCore {
         let parts = (verdicts, summaries, review.worst_plies(), review.to_string(), PgnCore(pgn));
         Ok(parts.into_pyobject(py)?.into_any())
     }
-}
-
-/// A search in the background, which stops when this is dropped.
-#[pyclass(module = "pentachess._native", frozen)]
-pub struct SearchCore {
-    search: Search,
-    reports: Mutex<Receiver<Report>>,
-}
-
-#[pymethods]
-impl SearchCore {
-    fn stop(&self) {
-        self.search.stop();
-    }
-
-    /// Waits for a `line`, a `problem` or, last of all, the `result`.
-    fn next_report<'py>(&self, py: Python<'py>) -> PyResult<(&'static str, Bound<'py, PyAny>)> {
-        loop {
-            let report = receive(py, &self.reports)?;
-            return Ok(match report.ok_or_else(|| PyRuntimeError::new_err("the search ended without a result"))? {
-                Report::Line(line) => ("line", line_fields(py, &line)?.into_any()),
-                Report::Problem(problem) => ("problem", problem.into_pyobject(py)?.into_any()),
-                Report::Finished(None) => ("result", py.None().into_bound(py)),
-                Report::Finished(Some(result)) => {
-                    let parts = (Move::from(result.best), result.ponder.map(Move::from), lines(py, &result.lines)?);
-                    ("result", parts.into_pyobject(py)?.into_any())
-                }
-                _ => continue,
-            });
-        }
-    }
-}
-
-/// Centipawns or moves to mate.
-fn score_fields(score: Score) -> (Option<i32>, Option<i32>) {
-    match score {
-        Score::Centipawns(centipawns) => (Some(centipawns), None),
-        Score::Mate(moves) => (None, Some(moves)),
-    }
-}
-
-fn lines<'py>(py: Python<'py>, lines: &[Line]) -> PyResult<Vec<Bound<'py, PyDict>>> {
-    lines.iter().map(|line| line_fields(py, line)).collect()
-}
-
-fn line_fields<'py>(py: Python<'py>, line: &Line) -> PyResult<Bound<'py, PyDict>> {
-    let fields = PyDict::new(py);
-    fields.set_item("score", score_fields(line.score))?;
-    fields.set_item("wdl", (line.wdl.wins, line.wdl.draws, line.wdl.losses))?;
-    fields.set_item("pv", move_list(&line.pv))?;
-    fields.set_item("depth", line.depth)?;
-    fields.set_item("seldepth", line.selective_depth)?;
-    fields.set_item("multipv", line.rank)?;
-    fields.set_item("nodes", line.progress.nodes)?;
-    fields.set_item("time", line.progress.time.as_secs_f64())?;
-    fields.set_item("hashfull", line.progress.hashfull)?;
-    fields.set_item("tbhits", line.progress.table_hits)?;
-    fields.set_item("lowerbound", line.bound == pentachess::Bound::Lower)?;
-    fields.set_item("upperbound", line.bound == pentachess::Bound::Upper)?;
-    Ok(fields)
 }
 
 fn verdict_fields<'py>(py: Python<'py>, verdict: &Verdict) -> PyResult<Bound<'py, PyDict>> {
@@ -167,11 +121,18 @@ fn verdict_fields<'py>(py: Python<'py>, verdict: &Verdict) -> PyResult<Bound<'py
     Ok(fields)
 }
 
-/// The engine's answer to `uci`, which declares its options.
+/// The fields of each `Option`.
 #[pyfunction]
-pub fn uci_declarations() -> Vec<String> {
-    let (sender, answer) = mpsc::channel();
-    let write = move |line: &str| sender.send(line.to_owned()).map_err(std::io::Error::other);
-    Session::new(Engine::for_variant(Variant::Gardner), write, || {}).send("uci");
-    answer.try_iter().collect()
+pub fn option_fields(py: Python<'_>) -> PyResult<Vec<Bound<'_, PyTuple>>> {
+    let (no_limit, no_choices) = (None::<u32>, Vec::<&str>::new);
+    let fields = |OptionSpec { name, option_type }| match option_type {
+        OptionType::Button => (name, "button", py.None(), no_limit, no_limit, no_choices()).into_pyobject(py),
+        OptionType::Check { default } => (name, "check", default, no_limit, no_limit, no_choices()).into_pyobject(py),
+        OptionType::Spin { default, min, max } => (name, "spin", default, min, max, no_choices()).into_pyobject(py),
+        OptionType::Combo { default, choices } => {
+            (name, "combo", default, no_limit, no_limit, choices).into_pyobject(py)
+        }
+        OptionType::Path => (name, "string", "", no_limit, no_limit, no_choices()).into_pyobject(py),
+    };
+    Engine::for_variant(Variant::Gardner).options().map(fields).collect()
 }

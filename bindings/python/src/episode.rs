@@ -19,10 +19,8 @@ pub struct Episode {
 
 impl Episode {
     pub fn new(opening: &Game) -> Self {
-        let (mut game, mut frames) = (opening.clone(), Frames::default());
-        if !opening.moves().is_empty() {
-            game = Game::from_fen(opening.variant(), &opening.start().fen()).expect("a position reads its own FEN");
-        }
+        let start = Game::from_setup(opening.variant(), &opening.start().setup());
+        let (mut game, mut frames) = (start.expect("the position was valid before"), Frames::default());
         frames.push(&game);
         for &mv in opening.moves() {
             game.play(mv).expect("the move was legal before");

@@ -9,7 +9,8 @@ use std::time::Duration;
 use pentachess::Host;
 use pyo3::prelude::*;
 
-const POLL: Duration = Duration::from_millis(20);
+/// How long a wait lasts before Python may run its signal handlers.
+pub const POLL: Duration = Duration::from_millis(20);
 const STACK_BYTES: usize = 8 << 20;
 
 /// After a panic, which Python has seen as an exception, the object is still fit for use.
@@ -17,12 +18,13 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The next message, or none if the sender is gone. Python's signal handlers run meanwhile, and may raise.
-pub fn receive<T: Send>(py: Python<'_>, messages: &Mutex<Receiver<T>>) -> PyResult<Option<T>> {
+/// Waits until the sender is gone. Python's signal handlers run meanwhile, and may raise.
+fn await_end(py: Python<'_>, mut ended: Receiver<()>) -> PyResult<()> {
     loop {
-        match py.detach(|| lock(messages).recv_timeout(POLL)) {
+        let ended = &mut ended;
+        match py.detach(move || ended.recv_timeout(POLL)) {
             Err(RecvTimeoutError::Timeout) => py.check_signals()?,
-            received => return Ok(received.ok()),
+            _ => return Ok(()),
         }
     }
 }
@@ -46,11 +48,11 @@ impl Interrupter {
                 let _running = running;
                 job()
             })?;
-            let waited = receive(py, &Mutex::new(ended));
+            let waited = await_end(py, ended);
             self.0.store(waited.is_err(), Relaxed);
             let result = py.detach(|| worker.join());
             self.0.store(false, Relaxed);
-            waited.map(|_| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            waited.map(|()| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     }
 }

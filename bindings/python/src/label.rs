@@ -5,14 +5,16 @@ use std::sync::{Arc, Mutex};
 
 use numpy::PyArray1;
 use pentachess::{Board, Color, Game, Host, Label, Labeller, Limits, Score, Setting};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::actions;
-use crate::arguments::{self, InvalidFenError, Limit, game_from_fen, refusal};
+use crate::arguments::{self, InvalidFenError, Limit, read_fen, refusal, shown};
 use crate::board::BoardCore;
 use crate::games::Games;
 use crate::interrupt::{Interrupter, lock};
+use crate::memory::{copy_of, list_for, require_memory, require_search_threads};
 use crate::moves::Move;
 use crate::tables::TablesCore;
 
@@ -24,6 +26,9 @@ pub struct LabellerCore {
 
 impl LabellerCore {
     fn run(&self, py: Python<'_>, games: Vec<Game>, limits: &Limits) -> PyResult<Vec<Label>> {
+        // The labels, and the arrays that are made of them.
+        require_memory(games.len() * 4 * size_of::<Label>())?;
+        require_search_threads(1)?;
         self.interrupter.run(py, || {
             let mut labels = Vec::with_capacity(games.len());
             // An interrupted job's labels are thrown away.
@@ -42,9 +47,9 @@ fn action(label: &Label, side: Color) -> i32 {
 
 fn read_game(item: &Bound<'_, PyAny>, variant: Option<pentachess::Variant>) -> PyResult<Game> {
     match (item.cast::<PyString>(), item.cast::<BoardCore>()) {
-        (Ok(fen), _) => game_from_fen(variant, fen.to_str()?),
-        (_, Ok(board)) => Ok(board.try_borrow()?.game.clone()),
-        _ => Err(InvalidFenError::new_err(format!("{item:?} is neither a FEN nor a Board"))),
+        (Ok(fen), _) => Ok(read_fen(variant, fen.to_str()?)?.0),
+        (_, Ok(board)) => copy_of(&board.try_borrow()?.game),
+        _ => Err(InvalidFenError::new_err(format!("{} is neither a FEN nor a Board", shown(item)))),
     }
 }
 
@@ -58,6 +63,7 @@ impl LabellerCore {
         tables: Option<&TablesCore>,
         eval_file: Option<PathBuf>,
     ) -> PyResult<Self> {
+        require_search_threads(threads + 1)?;
         let mut settings = Vec::from_iter(hash.map(Setting::Hash));
         settings.extend(tables.map(|tables| Setting::Tables(tables.0.clone())));
         settings.extend(eval_file.map(|path| Setting::EvalFile(Some(path))));
@@ -70,18 +76,22 @@ impl LabellerCore {
     fn label<'py>(
         &self,
         py: Python<'py>,
-        positions: Vec<Bound<'py, PyAny>>,
+        positions: Bound<'py, PyList>,
         variant: Option<&str>,
         limit: Limit,
     ) -> PyResult<Bound<'py, PyDict>> {
         let variant = variant.map(arguments::variant).transpose()?;
-        let mut games = Vec::with_capacity(positions.len());
+        let mut games = list_for(positions.len())?;
         for (index, item) in positions.iter().enumerate() {
-            let placed = |error: PyErr| InvalidFenError::new_err(format!("position {index}: {}", error.value(py)));
-            games.push(read_game(item, variant).map_err(placed)?);
+            let placed = |error: PyErr| match error.is_instance_of::<PyValueError>(py) {
+                true => InvalidFenError::new_err(format!("position {index}: {}", error.value(py))),
+                false => error,
+            };
+            games.push(read_game(&item, variant).map_err(placed)?);
             py.check_signals()?;
         }
         let has_actions = games.iter().all(|game| game.position().board() == Board::Five);
+        require_memory(games.len())?;
         let sides: Vec<Color> = games.iter().map(|game| game.position().side_to_move()).collect();
         let labels = self.run(py, games, &limit.for_side(Color::White)?)?;
 
@@ -104,8 +114,10 @@ impl LabellerCore {
 
     /// What a rung of the ladder plays in some of the games.
     fn rung_actions(&self, games: &Bound<'_, Games>, rows: Vec<usize>, elo: u32, seed: u64) -> PyResult<Vec<i32>> {
-        let chosen = rows.into_iter().map(|row| Ok(games.try_borrow()?.episode(row)?.game().clone()));
-        let chosen: Vec<Game> = chosen.collect::<PyResult<_>>()?;
+        let mut chosen = list_for(rows.len())?;
+        for row in rows {
+            chosen.push(games.get().game(games.py(), row)?);
+        }
         let sides: Vec<Color> = chosen.iter().map(|game| game.position().side_to_move()).collect();
         for setting in [Setting::Elo(Some(elo)), Setting::Seed(Some(seed))] {
             games.py().detach(|| lock(&self.labeller).set(&setting)).map_err(refusal)?;

@@ -6,12 +6,15 @@ mod arguments;
 mod board;
 mod engine;
 mod episode;
+mod fork;
 mod games;
 mod interrupt;
 mod label;
+mod memory;
 mod moves;
 mod observation;
 mod pgn;
+mod search;
 mod solve;
 mod tables;
 
@@ -37,7 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VARIANTS", pyo3::types::PyTuple::new(module.py(), pentachess::Variant::ALL.map(|one| one.name()))?)?;
     module.add_class::<board::BoardCore>()?;
     module.add_class::<engine::EngineCore>()?;
-    module.add_class::<engine::SearchCore>()?;
+    module.add_class::<search::SearchCore>()?;
     module.add_class::<games::Games>()?;
     module.add_class::<label::LabellerCore>()?;
     module.add_class::<moves::LegalMoves>()?;
@@ -47,7 +50,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tables::TablesCore>()?;
     module.add_function(wrap_pyfunction!(actions::action_of, module)?)?;
     module.add_function(wrap_pyfunction!(actions::move_of, module)?)?;
-    module.add_function(wrap_pyfunction!(engine::uci_declarations, module)?)?;
+    module.add_function(wrap_pyfunction!(engine::option_fields, module)?)?;
+    module.add_function(wrap_pyfunction!(fork::prepare_for_fork, module)?)?;
+    module.add_function(wrap_pyfunction!(memory::require_memory, module)?)?;
     module.add_function(wrap_pyfunction!(observation::decode, module)?)?;
     module.add_function(wrap_pyfunction!(solve::check, module)?)?;
     module.add_function(wrap_pyfunction!(solve::solve, module)?)?;

@@ -5,14 +5,14 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyIterator, PyTuple, PyType};
 
-use crate::arguments::{self, InvalidMoveError, move_error, piece_type, quoted, square_number};
+use crate::arguments::{self, InvalidMoveError, move_error, piece_type, quoted, shown, square_number};
 
 /// A move from one square to another, with the piece type of any promotion. `str(move)` is its coordinates.
 #[pyclass(module = "pentachess", frozen, eq, hash)]
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move {
-    from: Square,
-    to: Square,
+    pub from: Square,
+    pub to: Square,
     promotion: Option<PieceKind>,
 }
 
@@ -37,14 +37,18 @@ impl Move {
         object.cast::<Self>().map(|mv| *mv.get()).or_else(|_| {
             let advice = "text is read by push_san, push_uci, parse_san and Move.from_uci";
             let kind = object.get_type().fully_qualified_name()?;
-            Err(InvalidMoveError::new_err(format!("the {kind} {object:?} is not a pentachess.Move; {advice}")))
+            Err(InvalidMoveError::new_err(format!("the {kind} {} is not a pentachess.Move; {advice}", shown(object))))
         })
+    }
+
+    pub fn find_in(self, position: &Position) -> Result<pentachess::Move, MoveError> {
+        position.find_move(self.from, self.to, self.promotion)
     }
 
     /// The legal move that `object` stands for.
     pub fn resolve(object: &Bound<'_, PyAny>, position: &Position) -> PyResult<pentachess::Move> {
         let mv = Self::of(object)?;
-        position.find_move(mv.from, mv.to, mv.promotion).map_err(|error| move_error(position, &mv.uci(), &error))
+        mv.find_in(position).map_err(|error| move_error(position, &mv.uci(), &error))
     }
 }
 
@@ -75,7 +79,7 @@ impl Move {
                 "" => None,
                 letter => Some(PieceKind::from_letter(letter.parse().ok()?)?),
             };
-            Some(Self { from: from?, to: to?, promotion })
+            Some(Self { from: from?, to: to?, promotion }).filter(|mv| mv.from != mv.to)
         };
         read().ok_or_else(|| InvalidMoveError::new_err(format!("{} {}", quoted(uci), MoveError::Unreadable)))
     }
@@ -120,7 +124,10 @@ impl Move {
 
 /// The legal moves of a position, as a sequence. It stays as it is when the board moves on.
 #[pyclass(module = "pentachess", frozen)]
-pub struct LegalMoves(Py<PyTuple>);
+pub struct LegalMoves {
+    moves: Py<PyTuple>,
+    position: Position,
+}
 
 impl LegalMoves {
     pub fn of(py: Python<'_>, position: &Position) -> PyResult<Self> {
@@ -129,7 +136,7 @@ impl LegalMoves {
         for &mv in &moves {
             objects.push(Move::object(py, mv)?);
         }
-        Ok(Self(PyTuple::new(py, objects)?.unbind()))
+        Ok(Self { moves: PyTuple::new(py, objects)?.unbind(), position: *position })
     }
 }
 
@@ -137,7 +144,7 @@ impl LegalMoves {
 impl LegalMoves {
     /// How many there are.
     fn count(&self, py: Python<'_>) -> usize {
-        self.0.bind(py).len()
+        self.moves.bind(py).len()
     }
 
     fn __len__(&self, py: Python<'_>) -> usize {
@@ -145,19 +152,19 @@ impl LegalMoves {
     }
 
     fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        self.0.bind(index.py()).as_any().get_item(index)
+        self.moves.bind(index.py()).as_any().get_item(index)
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.0.bind(py).try_iter()
+        self.moves.bind(py).try_iter()
     }
 
-    fn __contains__(&self, item: &Bound<'_, PyAny>) -> PyResult<bool> {
-        self.0.bind(item.py()).contains(item)
+    fn __contains__(&self, item: &Bound<'_, PyAny>) -> bool {
+        item.cast::<Move>().is_ok_and(|mv| mv.get().find_in(&self.position).is_ok())
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
-        let names: Vec<String> = self.0.bind(py).iter().map(|mv| mv.to_string()).collect();
+        let names: Vec<String> = self.moves.bind(py).iter().map(|mv| mv.to_string()).collect();
         format!("<LegalMoves ({})>", names.join(", "))
     }
 }

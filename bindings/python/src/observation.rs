@@ -1,12 +1,13 @@
 //! pgx's observations: a game's last eight positions as bits, those bits as floats, and the way back.
 
 use numpy::PyReadonlyArray1;
-use pentachess::{Color, Game, Piece, PieceKind, Position, Square};
+use pentachess::{Board, Color, Game, Piece, PieceKind, Setup, Square};
 use pyo3::prelude::*;
 
 use crate::actions::SIDE;
 use crate::arguments::{self, refusal};
 use crate::board::BoardCore;
+use crate::memory::{game_bytes, require_memory};
 
 const FRAMES: usize = 8;
 const FRAME_CHANNELS: usize = 14;
@@ -78,22 +79,18 @@ impl Frames {
     }
 }
 
-/// The first field of the FEN of one frame, unless that is from before the start.
-fn placement(observation: &[f32], frame: usize, viewer: Color) -> Option<String> {
-    let letter = |rank: usize, file: usize| {
-        let row = if viewer == Color::White { SIDE - 1 - rank } else { rank };
-        let channels = &observation[(row * SIDE + file) * CHANNELS + frame * FRAME_CHANNELS..][..12];
-        let piece = |channel| Piece::new(if channel < 6 { viewer } else { !viewer }, PieceKind::ALL[channel % 6]);
-        channels.iter().position(|&value| value > 0.5).map_or('1', |channel: usize| piece(channel).letter())
-    };
-    let ranks: Vec<String> = (0..SIDE).rev().map(|rank| (0..SIDE).map(|file| letter(rank, file)).collect()).collect();
-    let with_digit = |text: String, run: usize| text.replace(&"1".repeat(run), &run.to_string());
-    Some((2..=SIDE).rev().fold(ranks.join("/"), with_digit)).filter(|text| text.contains(char::is_alphabetic))
-}
-
-fn has_same_pieces(one: &Position, other: &Position) -> bool {
-    let agrees = |square: Square| one.piece_on(square) == other.piece_on(square);
-    one.occupied() == other.occupied() && one.occupied().into_iter().all(agrees)
+/// The pieces of one frame, unless that is from before the start.
+fn pieces_of(observation: &[f32], frame: usize, viewer: Color) -> Option<Setup> {
+    let mut setup = Setup::new(Board::Five);
+    for (index, channels) in observation.chunks_exact(CHANNELS).enumerate() {
+        let (row, file) = (index / SIDE, index % SIDE);
+        let rank = if viewer == Color::White { SIDE - 1 - row } else { row };
+        if let Some(channel) = channels[frame * FRAME_CHANNELS..][..12].iter().position(|&value| value > 0.5) {
+            let piece = Piece::new(if channel < 6 { viewer } else { !viewer }, PieceKind::ALL[channel % 6]);
+            setup.put(piece, Square::at(file as u8, rank as u8)?);
+        }
+    }
+    Some(setup).filter(|setup| setup.placement().next().is_some())
 }
 
 /// The game from the oldest frame on.
@@ -101,16 +98,18 @@ fn game_of(observation: &[f32], variant: pentachess::Variant) -> Option<Game> {
     let [black, plies, clock] = observation[BINARY_CHANNELS..CHANNELS].try_into().ok()?;
     let viewer = arguments::color(black < 0.5);
     let [plies, clock] = [plies * MAX_PLIES as f32, clock * 100.0].map(|count| count.round() as u16 as usize);
-    let fen = |frame: usize| {
-        let side = if frame.is_multiple_of(2) == (viewer == Color::White) { 'w' } else { 'b' };
-        let (clock, number) = (clock.saturating_sub(frame), plies.saturating_sub(frame) / 2 + 1);
-        Some(format!("{} {side} - - {clock} {number}", placement(observation, frame, viewer)?))
+    let setup_of = |frame: usize| {
+        let mut setup = pieces_of(observation, frame, viewer)?;
+        setup.side_to_move = if frame.is_multiple_of(2) { viewer } else { !viewer };
+        setup.halfmove_clock = clock.saturating_sub(frame) as u32;
+        setup.fullmove_number = plies.saturating_sub(frame) as u32 / 2 + 1;
+        Some(setup)
     };
-    let mut fens: Vec<String> = (0..FRAMES).map_while(fen).collect();
-    let mut game = Game::from_fen(variant, &fens.pop()?).ok()?;
-    for fen in fens.iter().rev() {
-        let (now, next) = (*game.position(), variant.parse_fen(fen).ok()?);
-        let leads_there = |&mv: &_| now.play(mv).is_ok_and(|after| has_same_pieces(&after, &next));
+    let mut setups: Vec<Setup> = (0..FRAMES).map_while(setup_of).collect();
+    let mut game = Game::from_setup(variant, &setups.pop()?).ok()?;
+    for setup in setups.iter().rev() {
+        let (now, next) = (*game.position(), setup.validate().ok()?);
+        let leads_there = |&mv: &_| now.play(mv).is_ok_and(|after| after.key() == next.key());
         game.play(now.legal_moves().into_iter().find(leads_there)?).ok()?;
     }
     Some(game)
@@ -120,8 +119,9 @@ fn game_of(observation: &[f32], variant: pentachess::Variant) -> Option<Game> {
 pub fn decode(observations: PyReadonlyArray1<'_, f32>, variant: &str) -> PyResult<Vec<BoardCore>> {
     let variant = arguments::variant(variant)?;
     crate::actions::check_board(&variant.start_position())?;
+    require_memory(observations.as_slice()?.len() / FLOATS * (3 * size_of::<BoardCore>() + game_bytes(FRAMES)))?;
     let board = |(index, observation)| match game_of(observation, variant) {
-        Some(game) => Ok(BoardCore { game }),
+        Some(game) => Ok(game.into()),
         None => Err(refusal(format_args!("observation {index} shows no legal game, as seen by the side to move"))),
     };
     observations.as_slice()?.chunks_exact(FLOATS).enumerate().map(board).collect()

@@ -10,6 +10,7 @@ use pyo3::types::PyBytes;
 use crate::arguments::refusal;
 use crate::board::BoardCore;
 use crate::interrupt::Interrupter;
+use crate::memory::{affordable_megabytes, copy_of, require_memory};
 use crate::moves::Move;
 use crate::tables::TablesCore;
 
@@ -33,7 +34,8 @@ pub fn solve<'py>(
     memory: u32,
     resume: Option<&[u8]>,
 ) -> PyResult<Outcome<'py>> {
-    let (py, game) = (board.py(), board.try_borrow()?.game.clone());
+    let (py, game) = (board.py(), copy_of(&board.try_borrow()?.game)?);
+    let memory = affordable_megabytes(memory, 16, threads + 1)?;
     let time = seconds.map(Duration::try_from_secs_f64).transpose().map_err(refusal)?;
     let interrupter = Arc::new(Interrupter::default());
     let work = || {
@@ -46,11 +48,13 @@ pub fn solve<'py>(
     let (outcome, bytes) = interrupter.run(py, work)?.map_err(refusal)?;
     let obstacle = outcome.as_ref().err().map(ToString::to_string);
     let proof = outcome.ok().flatten().map(|proof| summary(py, &proof, tables)).transpose()?;
+    require_memory(bytes.len())?;
     Ok((proof, PyBytes::new(py, &bytes), obstacle))
 }
 
 #[pyfunction]
 pub fn check(py: Python<'_>, certificate: &[u8], tables: &TablesCore) -> PyResult<Summary> {
-    let checked = py.detach(|| Certificate::from_bytes(certificate)?.check(&tables.0.clone().with_cache_size(512)));
+    let cache = affordable_megabytes(512, 1, 0)?;
+    let checked = py.detach(|| Certificate::from_bytes(certificate)?.check(&tables.0.clone().with_cache_size(cache)));
     summary(py, &checked.map_err(|fault| refusal(format_args!("the certificate is refused: {fault}")))?, tables)
 }

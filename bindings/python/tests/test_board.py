@@ -49,7 +49,7 @@ def test_moves_in_every_form():
     assert (str(move), move.from_square, move.to_square, move.promotion) == ("b1c3", 1, 18, None)
     assert move in board.legal_moves and move in set(board.legal_moves) and "b1c3" not in board.legal_moves
     assert board.san_and_push(move) == "Nc3" and board.move_stack == [move]
-    assert board.variation_san([Move.from_uci("b4c3"), Move.from_uci("b2c3")]) == "1...bxc3 2. bxc3"
+    assert board.variation_san([Move.from_uci("b4c3"), Move.from_uci("b2c3")]) == "1... bxc3 2. bxc3"
     assert str(Board(PROMOTION).find_move(pc.B4, pc.C5)) == "b4c5q"
     assert Board(PROMOTION).push_san("bxa5=N").promotion == pc.KNIGHT
 

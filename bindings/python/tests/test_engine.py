@@ -59,6 +59,13 @@ def test_every_option_takes_its_default():
     assert engine.analyse(Board(), depth=8).nodes == Engine().analyse(Board(), depth=8).nodes
 
 
+def test_options_are_set_together_or_not_at_all():
+    engine = Engine()
+    with pytest.raises(ValueError, match="Hush"):
+        engine.configure({"UCI_LimitStrength": True, "UCI_Elo": 0, "Hush": 1})
+    assert repr(engine) == "Engine()" and engine.analyse(Board(), depth=6).depth == 6
+
+
 def test_a_seed_repeats_a_game():
     first, again, other = (self_play(Engine(elo=500, seed=seed)) for seed in (0, 0, 1))
     assert first == again != other
@@ -95,6 +102,7 @@ def test_threads_that_share_an_engine_take_turns():
         (lambda e: e.analyse(Board(), nodes=-1), "nodes"),
         (lambda e: e.analyse(Board(), nodes=10**30), "nodes"),
         (lambda e: e.analyse(Board(), time=float("nan")), "time"),
+        (lambda e: e.analyse(Board(), time=10**400), "time"),
         (lambda e: e.analyse(Board(), depth=1, multipv=10**6), "multipv"),
         (lambda e: e.play(Board(), depth=1, root_moves=[Move.from_uci("a1a5")]), "a1a5"),
         (lambda e: e.play(Board(), depth=1, root_moves=Move.from_uci("a2a3")), "brackets"),

@@ -60,4 +60,13 @@ def test_bad_input(make):
         with pytest.raises(ValueError, match="action"):
             env.step(action)
     with pytest.raises(ValueError, match="render_mode"):
-        make(render_mode="rgb_array")
+        make(render_mode="hologram")
+
+
+@pytest.mark.parametrize("make", [rl.GymnasiumEnv, rl.PettingZooEnv])
+def test_the_picture_shows_each_piece_in_its_own_way(make):
+    image = make(render_mode="rgb_array").render()
+    assert (image.shape, image.dtype) == ((320, 320, 3), np.uint8)
+    squares = image.reshape(5, 64, 5, 64, 3).swapaxes(1, 2)
+    shapes = [(square == 255).all(axis=2).tobytes() for square in [*squares[4], squares[3, 0], squares[0, 0]]]
+    assert len(set(shapes)) == 7 and not any(shapes[-1])

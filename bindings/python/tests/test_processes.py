@@ -1,10 +1,12 @@
 """Ctrl-C, the GIL, multiprocessing, and the end of the interpreter."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -87,3 +89,64 @@ def test_multiprocessing(method):
     expected = work(*arguments())
     with multiprocessing.get_context(method).Pool(2) as pool:
         assert pool.starmap_async(work, [arguments(), arguments()]).get(60) == [expected, expected]
+
+
+# Each fork comes while other threads are busy, and the first while they are loading the networks and the tables.
+FORKED = """
+import os, signal, threading
+import pentachess as pc
+from pentachess import rl
+
+engine, games, board = pc.Engine(), rl.Batch(3000, auto_reset=True), pc.Board("chess")
+done = pc.Engine().analysis(pc.Board(), pc.Limit(depth=2))
+move = done.wait().move
+
+def step():
+    while True:
+        games.step(games.random_actions())
+
+threading.Thread(target=step, daemon=True).start()
+threading.Thread(target=lambda: engine.play(pc.Board("losalamos"), time=999), daemon=True).start()
+analysis = pc.Engine(dict(Threads=2)).analysis(board)
+for _ in range(5):
+    if os.fork() == 0:
+        signal.alarm(30)
+        refused = []
+        for call in (analysis.wait, lambda: list(analysis), lambda: games.reset()):
+            try:
+                call()
+            except RuntimeError as error:
+                refused.append("fork" in str(error))
+        analysis.stop()
+        del analysis
+        depths = [engine.play(pc.Board(variant), depth=3).info.depth for variant in pc.VARIANTS]
+        os._exit(not (refused[:2] == [True, True] and all(refused) and depths == 4 * [3] and done.wait().move == move))
+    print(os.wait()[1])
+analysis.stop()
+print(analysis.wait().move in board.legal_moves)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork")
+def test_a_child_never_waits_for_its_parents_threads():
+    result = run(FORKED)
+    assert result.stdout.split() == [*5 * "0", "True"], result.stderr
+
+
+def test_threads_share_an_analysis():
+    analysis = Engine().analysis(Board("chess"), pc.Limit(depth=8))
+    with ThreadPoolExecutor(6) as pool:
+        waits, readers = ([pool.submit(job) for _ in range(3)] for job in (analysis.wait, lambda: list(analysis)))
+    assert [one.result() for one in waits] == 3 * [analysis.wait()]
+    assert {info.depth for one in readers for info in one.result()} == set(range(1, 9))
+
+
+def test_threads_that_share_a_batch_take_turns():
+    games = rl.Batch(500, 0)
+
+    def reset_and_read(_):
+        games.reset()
+        return games.observation.sum()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(reset_and_read, range(40))) == {rl.Batch(500, 0).observation.sum()}

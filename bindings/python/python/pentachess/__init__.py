@@ -4,12 +4,13 @@
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING
 
+from . import _native
 from . import pgn as pgn
 from ._native import MAX_ELO as MAX_ELO
 from ._native import VARIANTS as VARIANTS
-from ._native import VERSION as _VERSION
 from ._native import LegalMoves as LegalMoves
 from ._native import Move as Move
 from .board import Board as Board
@@ -37,7 +38,10 @@ from .squares import *
 from .tables import Tablebase as Tablebase
 from .tables import TableValue as TableValue
 
-__version__ = _VERSION
+__version__ = _native.VERSION
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_native.prepare_for_fork)
 
 if TYPE_CHECKING:
     from . import rl as rl

@@ -3,10 +3,20 @@
 import operator
 import os
 import reprlib
+import sys
 from collections.abc import Iterable
+from numbers import Real
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
+
+
+def shown(value: object) -> str:
+    """A short `repr`, even of a number too long to print."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:
+        return f"a huge {type(value).__name__}"
 
 
 def whole(name: str, value: Any, least: int, most: int) -> int:
@@ -16,18 +26,33 @@ def whole(name: str, value: Any, least: int, most: int) -> int:
         # People write 1e6 for a million.
         number = int(value) if isinstance(value, float) and value.is_integer() else least - 1
     if not least <= number <= most:
-        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {shown(value)}")
     return number
+
+
+def real(name: str, value: Any, least: float, most: float) -> float:
+    # An int may be too large for a float, so it is compared first.
+    if not isinstance(value, Real) or value < least or not value <= most:
+        raise ValueError(f"{name} must be a number from {least:g} to {most:g}, not {shown(value)}")
+    return float(value) if value <= sys.float_info.max else most
+
+
+def side(color: Any) -> bool:
+    """As in python-chess, 0 and 1 are colours too. NumPy's booleans are not ints."""
+    if not (isinstance(color, Real) or getattr(color, "shape", None) == ()) or color not in (False, True):
+        raise ValueError(f"{shown(color)} is not pentachess.WHITE or pentachess.BLACK")
+    return bool(color)
 
 
 def expect(value: object, kind: Any, what: str) -> None:
     if not isinstance(value, kind):
-        raise ValueError(f"expected {what}, not {reprlib.repr(value)}")
+        raise ValueError(f"expected {what}, not {shown(value)}")
 
 
 def listed(items: Iterable[Item], what: str) -> list[Item]:
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise ValueError(f"expected a list of {what}, not {reprlib.repr(items)}; put a single one in brackets")
+    # A NumPy array of no dimensions claims to be iterable.
+    if isinstance(items, str | bytes) or not isinstance(items, Iterable) or getattr(items, "shape", None) == ():
+        raise ValueError(f"expected a list of {what}, not {shown(items)}; put a single one in brackets")
     return list(items)
 
 

@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from . import drawing, tables
-from ._checks import expect, listed, whole
+from ._checks import expect, listed, shown, side, whole
 from ._native import BoardCore, Move
-from .errors import InvalidFenError, InvalidMoveError, InvalidPgnError
+from .errors import InvalidFenError, InvalidPgnError
 from .outcome import Outcome, Termination
-from .pieces import BLACK, PAWN, QUEEN, WHITE, Color, Piece, PieceType
-from .placement import Placement
-from .squares import Square, square_file, square_name, square_rank
+from .pieces import BLACK, PAWN, PIECE_TYPES, QUEEN, WHITE, Color, Piece, PieceType
+from .squares import IntoSquareSet, Square, SquareSet, mask_of, square_file, square_rank
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 BoardT = TypeVar("BoardT", bound="Board")
+Operand: TypeAlias = str | float | Move | Iterable[Move] | None
+
+_ALL = mask_of(-1)
+_EPD_ESCAPES = str.maketrans({"\\": r"\\", "\t": r"\t", "\r": r"\r", "\n": r"\n", '"': r"\""})
+_PIECES = {(kind, color): Piece(kind, color) for kind in PIECE_TYPES for color in (WHITE, BLACK)}
 
 
-class Board(Placement):
+class Board(BoardCore):
     """A game so far: a position, and the moves that led to it. The position is always valid.
 
     `variant` is `gardner`, `hpmini`, `losalamos` or `chess`. Without it, it is the one that the FEN's board
@@ -33,7 +36,7 @@ class Board(Placement):
             variant, fen = None, variant
         expect(variant, str | None, "the name of a variant")
         if not isinstance(fen, str | None):
-            raise InvalidFenError(f"a FEN is a str, not {fen!r}")
+            raise InvalidFenError(f"a FEN is a str, not {shown(fen)}")
         self._start(variant, fen)
 
     @classmethod
@@ -63,28 +66,15 @@ class Board(Placement):
 
     def copy(self, *, stack: bool | int = True) -> Self:
         """An independent board, with all the moves so far, none, or the last `stack`."""
-        board = self._of(self)
-        if stack is not True:
-            last = [board.pop() for _ in range(min(whole("stack", stack, 0, 2**63), len(self.move_stack)))]
-            board.clear_stack()
-            for move in reversed(last):
-                board.push(move)
-        return board
+        return self._of(self if stack is True else self._tail(whole("stack", stack, 0, 2**63)))
 
     def root(self) -> Self:
         """A board with the position before the first move."""
-        board = self._of(self)
-        board.set_fen(self._root_fen())
-        return board
+        return self._of(self._root())
 
     def mirror(self) -> Self:
         """A board with the ranks mirrored and the colours swapped, and no moves."""
-        placement, _, castling, target, *counters = self.fen().split()
-        placement = "/".join(reversed(placement.split("/"))).swapcase()
-        target = target.translate(str.maketrans("36", "63"))
-        board = self._of(self)
-        board.set_fen(" ".join([placement, "b" if self.turn else "w", castling.swapcase(), target, *counters]))
-        return board
+        return self._of(self._mirror())
 
     def reset(self) -> None:
         """Returns to the variant's start."""
@@ -93,27 +83,109 @@ class Board(Placement):
     def set_fen(self, fen: str) -> None:
         """Starts from a position on the same board. If that is refused, nothing changes."""
         if not isinstance(fen, str):
-            raise InvalidFenError(f"a FEN is a str, not {fen!r}")
+            raise InvalidFenError(f"a FEN is a str, not {shown(fen)}")
         self._start(self.variant, fen)
 
-    def clear_stack(self) -> None:
-        """Keeps the position, and forgets the moves."""
-        self.set_fen(self.fen())
+    def epd(
+        self,
+        operations: Mapping[str, Operand] | None = None,
+        *,
+        shredder: bool = False,
+        en_passant: Literal["legal", "xfen", "fen"] = "legal",
+    ) -> str:
+        """The first four fields of the `fen`, and any operations, such as `{"bm": move, "id": "mate in 2"}`."""
+        expect(operations, Mapping | None, "a dict of operations")
+        fields = self.fen(shredder=shredder, en_passant=en_passant).split()[:4]
+        return " ".join(fields + [self._operation(*operation) for operation in (operations or {}).items()])
+
+    def _operation(self, opcode: str, operand: Operand) -> str:
+        if not (isinstance(opcode, str) and opcode[:1].isalpha() and opcode.isidentifier()):
+            raise ValueError(f"{shown(opcode)} is not an opcode, such as 'bm' or 'id'")
+        if isinstance(operand, str):
+            words = ['"' + operand.translate(_EPD_ESCAPES) + '"']
+        elif operand is None or isinstance(operand, int | float):
+            words = [] if operand is None else [str(operand)]
+        else:
+            moves = [operand] if isinstance(operand, Move) else listed(operand, "moves")
+            is_line = opcode == "pv"
+            words = [*map(self.copy(stack=False).san_and_push, moves)] if is_line else sorted(map(self.san, moves))
+        return " ".join([opcode, *words]) + ";"
 
     def ply(self) -> int:
         """Plies since the start of the game, by the move number."""
         return 2 * (self.fullmove_number - 1) + (self.turn == BLACK)
 
+    @property
+    def squares(self) -> list[Square]:
+        """The squares that this board has, from a1 along the ranks."""
+        return [8 * rank + file for rank in range(self.size) for file in range(self.size)]
+
+    def piece_at(self, square: Square) -> Piece | None:
+        """What stands on a square."""
+        found = self._piece_at(square)
+        return None if found is None else _PIECES[found]
+
+    def piece_type_at(self, square: Square) -> PieceType | None:
+        """The type of what stands on a square."""
+        found = self._piece_at(square)
+        return None if found is None else found[0]
+
+    def color_at(self, square: Square) -> Color | None:
+        """The side of what stands on a square."""
+        found = self._piece_at(square)
+        return None if found is None else found[1]
+
+    def piece_map(self, *, mask: int = _ALL) -> dict[Square, Piece]:
+        """Every piece on the squares of `mask`, by its square, from the last square to the first."""
+        return {at: piece for at in reversed(SquareSet(self.occupied) & mask) if (piece := self.piece_at(at))}
+
+    def pieces(self, piece_type: PieceType, color: Color) -> SquareSet:
+        """The squares of one side's pieces of one type."""
+        return SquareSet(self.pieces_mask(piece_type, color))
+
+    @property
+    def occupied_co(self) -> list[int]:
+        """Each side's pieces as a bitboard, by colour."""
+        return [sum(self.pieces_mask(kind, color) for kind in PIECE_TYPES) for color in (BLACK, WHITE)]
+
+    def piece_count(self) -> int:
+        """How many pieces there are, with pawns and kings."""
+        return self.occupied.bit_count()
+
+    def attacks(self, square: Square) -> SquareSet:
+        """The squares that the piece on a square attacks or defends."""
+        return SquareSet(self._attacks(square))
+
+    def attackers(self, color: Color, square: Square, occupied: IntoSquareSet | None = None) -> SquareSet:
+        """One side's pieces that attack a square, pinned or not. If given, only `occupied` squares block them."""
+        return SquareSet(self._attackers(color, square, self.occupied if occupied is None else mask_of(occupied)))
+
+    def is_attacked_by(self, color: Color, square: Square, occupied: IntoSquareSet | None = None) -> bool:
+        """Whether there are any `attackers`."""
+        return bool(self.attackers(color, square, occupied))
+
+    def checkers(self) -> SquareSet:
+        """The pieces that give check."""
+        return self.attackers(not self.turn, self.king(self.turn))
+
+    def has_kingside_castling_rights(self, color: Color) -> bool:
+        """Whether a side keeps the right to castle short."""
+        return self._has_castling_right(color, True)
+
+    def has_queenside_castling_rights(self, color: Color) -> bool:
+        """Whether a side keeps the right to castle long."""
+        return self._has_castling_right(color, False)
+
+    def has_castling_rights(self, color: Color) -> bool:
+        """Whether a side keeps either right to castle."""
+        return self.has_kingside_castling_rights(color) or self.has_queenside_castling_rights(color)
+
     def set_piece_map(self, pieces: Mapping[Square, Piece]) -> None:
         """Replaces all the pieces, and forgets the moves. The position must be valid."""
         expect(pieces, Mapping, "a dict of pieces by their squares")
-        for square, piece in pieces.items():
+        for piece in pieces.values():
             expect(piece, Piece, "a pentachess.Piece")
-            if square not in self.squares:
-                raise ValueError(f"{square_name(square)} is not on the {self.size}x{self.size} board")
-        ranks = ["".join(str(pieces.get(8 * r + f, "1")) for f in range(self.size)) for r in range(self.size)]
-        placement = re.sub("1+", lambda run: str(len(run[0])), "/".join(reversed(ranks)))
-        self.set_fen(" ".join([placement, *self.fen().split()[1:]]))
+        self._set_pieces([(square, piece.piece_type, piece.color) for square, piece in pieces.items()])
 
     def set_piece_at(self, square: Square, piece: Piece | None) -> None:
         """Puts a piece on a square or empties it, and forgets the moves. The position must stay valid."""
@@ -126,13 +198,21 @@ class Board(Placement):
         self.set_piece_at(square, None)
         return piece
 
-    def generate_legal_moves(self) -> Iterator[Move]:
-        """The legal moves, one by one."""
-        return iter(self.legal_moves)
+    def generate_legal_moves(self, from_mask: int = _ALL, to_mask: int = _ALL) -> Iterator[Move]:
+        """The legal moves between the squares of two bitboards. The target of castling is the rook's square."""
+        origins, targets = SquareSet(from_mask), SquareSet(to_mask)
+        if origins == targets == _ALL:
+            return iter(self.legal_moves)
+        return iter([move for move in self.legal_moves if move.from_square in origins and self._aim(move) in targets])
 
-    def generate_legal_captures(self) -> Iterator[Move]:
-        """The legal moves that take a piece."""
-        return iter([move for move in self.legal_moves if self.is_capture(move)])
+    def generate_legal_captures(self, from_mask: int = _ALL, to_mask: int = _ALL) -> Iterator[Move]:
+        """Those of `generate_legal_moves` that take a piece."""
+        return iter([move for move in self.generate_legal_moves(from_mask, to_mask) if self.is_capture(move)])
+
+    def _aim(self, move: Move) -> Square:
+        if not self.is_castling(move):
+            return move.to_square
+        return 8 * square_rank(move.to_square) + 7 * self.is_kingside_castling(move)
 
     def find_move(self, from_square: Square, to_square: Square, promotion: PieceType | None = None) -> Move:
         """The legal move between two squares. A pawn becomes a queen unless told otherwise."""
@@ -142,23 +222,24 @@ class Board(Placement):
             move = Move(from_square, to_square, QUEEN)
         return self.parse_uci(move.uci())
 
-    def uci(self, move: Move) -> str:
-        """A move in coordinates."""
-        if not isinstance(move, Move):
-            raise InvalidMoveError(f"{move!r} is not a pentachess.Move")
-        return move.uci()
+    def uci(self, move: Move, *, chess960: bool | None = None) -> str:
+        """A move in coordinates. A king that castles goes two files along, or with `chess960` onto its rook."""
+        if not self.is_legal(move):
+            return move.uci()
+        move = self.parse_uci(move.uci())
+        return Move(move.from_square, self._aim(move) if chess960 else move.to_square, move.promotion).uci()
 
     def is_kingside_castling(self, move: Move) -> bool:
-        """Whether a legal move castles short."""
+        """Whether a move would castle short."""
         return self.is_castling(move) and square_file(move.to_square) > square_file(move.from_square)
 
     def is_queenside_castling(self, move: Move) -> bool:
-        """Whether a legal move castles long."""
-        return self.is_castling(move) and not self.is_kingside_castling(move)
+        """Whether a move would castle long."""
+        return self.is_castling(move) and square_file(move.to_square) < square_file(move.from_square)
 
     def gives_checkmate(self, move: Move) -> bool:
         """Whether a legal move mates."""
-        board = self._of(self)
+        board = self.copy(stack=False)
         board.push(move)
         return board.is_checkmate()
 
@@ -169,69 +250,63 @@ class Board(Placement):
         return san
 
     def variation_san(self, variation: Iterable[Move]) -> str:
-        """A line from here in SAN with its numbers, such as `1...exd3 2. cxd3`."""
+        """A line from here in SAN with its numbers, such as `1... exd3 2. cxd3`."""
         board, words = self.copy(stack=False), list[str]()
         for move in listed(variation, "moves"):
-            number = f"{board.fullmove_number}. " if board.turn else "" if words else f"{board.fullmove_number}..."
+            number = f"{board.fullmove_number}. " if board.turn else "" if words else f"{board.fullmove_number}... "
             words.append(number + board.san_and_push(move))
         return " ".join(words)
 
-    def outcome(self, *, claim_draw: bool = True) -> Outcome | None:
+    def outcome(self, *, claim_draw: bool | None = None) -> Outcome | None:
         """How the rules end the game here, if they do.
 
-        The third repetition and the fifty-move rule draw at once. With `claim_draw=False` neither ever does.
+        By default the third repetition and the fifty-move rule draw at once. `claim_draw=False` plays on to the fifth
+        repetition or 75 moves, and `claim_draw=True` draws as soon as `can_claim_draw`, both as in python-chess.
         """
-        found = self._outcome(claim_draw)
-        return None if found is None else Outcome(Termination[found[0]], found[1])
+        name = self._termination(claim_draw)
+        return None if name is None else Outcome(Termination[name], not self.turn if name == "CHECKMATE" else None)
 
-    def result(self, *, claim_draw: bool = True) -> str:
-        """`1-0`, `0-1`, `1/2-1/2`, or `*` while the game goes on."""
+    def result(self, *, claim_draw: bool | None = None) -> str:
+        """`1-0`, `0-1`, `1/2-1/2`, or `*` while there is no `outcome`."""
         outcome = self.outcome(claim_draw=claim_draw)
         return outcome.result() if outcome else "*"
 
-    def is_fifty_moves(self) -> bool:
-        """Whether the fifty-move rule is what ends the game here."""
-        return self.outcome() == Outcome(Termination.FIFTY_MOVES, None)
-
-    can_claim_fifty_moves = is_fifty_moves
-
-    def is_seventyfive_moves(self) -> bool:
-        """Whether play has gone on to 75 moves without a capture or a pawn move."""
-        return self.halfmove_clock >= 150 and bool(self.legal_moves)
+    def is_repetition(self, count: int = 3) -> bool:
+        """Whether this position has stood at least `count` times."""
+        return self._has_stood(max(whole("count", count, -(2**63), 2**63), 0))
 
     def is_fivefold_repetition(self) -> bool:
-        """Whether play has gone on until this position has stood five times."""
+        """Whether this position has stood five times."""
         return self.is_repetition(5)
 
-    def can_claim_threefold_repetition(self) -> bool:
-        """Whether this position has stood three times. Unlike python-chess, it does not look a move ahead."""
-        return self.is_repetition()
+    def can_claim_draw(self) -> bool:
+        """Whether the side to move may claim a draw by repetition or by the fifty-move rule."""
+        return self.can_claim_fifty_moves() or self.can_claim_threefold_repetition()
 
     def is_valid(self) -> bool:
         """Always true, as an invalid position is refused when it is set."""
         return True
-
-    def can_claim_draw(self) -> bool:
-        """Whether this position is drawn by repetition or by the fifty-move rule."""
-        return self.is_game_over() and not self.is_game_over(claim_draw=False)
 
     def probe(self, tablebase: tables.Tablebase | None = None) -> tables.TableValue | None:
         """The exact value for the side to move, if the endgame tables cover the position."""
         expect(tablebase, tables.Tablebase | None, "a pentachess.Tablebase")
         return (tablebase or tables.installed()).probe(self)
 
-    def unicode(self, *, invert_color: bool = False, empty_square: str = "⭘", orientation: Color = WHITE) -> str:
+    def unicode(
+        self, *, invert_color: bool = False, borders: bool = False, empty_square: str = "⭘", orientation: Color = WHITE
+    ) -> str:
         """The board in figurines."""
+        expect(empty_square, str, "a str for the empty squares")
         figurines = {at: piece.unicode_symbol(invert_color=invert_color) for at, piece in self.piece_map().items()}
-        return drawing.text(self.size, figurines, empty_square, orientation)
+        return drawing.text(self.size, figurines, empty_square, side(orientation), borders)
 
     def svg(self, *, orientation: Color = WHITE, size: int | None = None, arrows: Iterable[Move] = ()) -> str:
         """The board as an SVG image `size` pixels wide, with the last move and any check marked."""
-        last, arrows = self.move_stack[-1:], listed(arrows, "moves")
+        last, arrows = [self.peek()] if self._plies() else [], listed(arrows, "moves")
         for arrow in arrows:
             expect(arrow, Move, "a pentachess.Move for each arrow")
         check = self.king(self.turn) if self.is_check() else None
-        return drawing.svg(self.size, self.piece_map(), orientation, size, last, check, arrows)
+        return drawing.svg(self.size, self.piece_map(), side(orientation), size, last, check, arrows)
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -27,10 +27,14 @@ _SHAPES = {
 }
 
 
-def text(side: int, symbols: Mapping[Square, str], empty: str, orientation: Color) -> str:
-    ranks = [[symbols.get(8 * rank + file, empty) for file in range(side)] for rank in range(side)]
-    rows = ranks[::-1] if orientation else [rank[::-1] for rank in ranks]
-    return "\n".join(" ".join(row) for row in rows)
+def text(side: int, symbols: Mapping[Square, str], empty: str, orientation: Color, borders: bool = False) -> str:
+    order = range(side) if orientation else range(side)[::-1]
+    rows = {rank: [symbols.get(8 * rank + file, empty) for file in order] for rank in reversed(order)}
+    if not borders:
+        return "\n".join(" ".join(row) for row in rows.values())
+    rule = f"  {'-' * (2 * side + 1)}\n"
+    lines = [f"{RANK_NAMES[rank]} |{'|'.join(row)}|\n" for rank, row in rows.items()]
+    return rule.join(["", *lines, "   " + " ".join(FILE_NAMES[file] for file in order)])
 
 
 def _piece(piece: Piece, x: int, y: int) -> str:

@@ -3,8 +3,7 @@
 import os
 import threading
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import Any, overload
 
 from ._checks import expect, listed, whole
@@ -17,30 +16,31 @@ from .pieces import Color
 from .results import Info, PlayResult
 from .review import Review
 
-# Engines that came through a fork. Their threads did not, so they can be neither used nor shut down.
-_orphans: list[object] = []
-
 
 class Analysis:
-    """A search in the background. Iterating gives each `Info` as it comes; leaving a `with` block stops it."""
+    """A search in the background. Iterating gives each `Info` as it comes; leaving a `with` block stops it.
+
+    Any number of threads may wait for it. If several iterate, each `Info` goes to one of them. The search does not
+    come through a fork, so waiting for it in the child raises `RuntimeError`.
+    """
 
     def __init__(self, search: SearchCore, turn: Color) -> None:
         """It comes from `Engine.analysis`."""
         self._search, self._turn = search, turn
-        self._lines: dict[int, Info] = {}
-        self._result: PlayResult | None = None
+
+    def _warn(self) -> None:
+        for problem in self._search.take_problems():
+            warnings.warn(problem, RuntimeWarning, stacklevel=3)
 
     @property
     def multipv(self) -> list[Info]:
-        """The latest line of each rank that has been read, best first."""
-        return [self._lines[rank] for rank in sorted(self._lines)]
+        """The latest line of each rank, best first."""
+        return [Info._of(line, self._turn) for line in self._search.lines(False)]
 
     @property
     def info(self) -> Info:
-        """The latest best line that has been read. It waits for the first."""
-        while 1 not in self._lines:
-            next(self)
-        return self._lines[1]
+        """The latest best line. It waits for the first."""
+        return Info._of(self._search.lines(True)[0], self._turn)
 
     def stop(self) -> None:
         """Forces the move. It returns at once, and `wait` still gives a result."""
@@ -48,31 +48,19 @@ class Analysis:
 
     def wait(self) -> PlayResult:
         """Waits for the end of the search."""
-        while self._result is None:
-            next(self, None)
-        return self._result
+        move, ponder = self._search.wait()
+        self._warn()
+        return PlayResult(move, ponder, self.info)
 
     def __iter__(self) -> "Analysis":
         return self
 
     def __next__(self) -> Info:
-        while self._result is None:
-            try:
-                kind, news = self._search.next_report()
-            except BaseException:
-                self.stop()
-                raise
-            if kind == "line":
-                info = self._lines[news["multipv"]] = Info._of(news, self._turn)
-                return info
-            if kind == "problem":
-                warnings.warn(news, RuntimeWarning, stacklevel=2)
-            elif news is None:
-                self._result = PlayResult(None, None, self._lines[1])
-            else:
-                self._lines = {rank: Info._of(line, self._turn) for rank, line in enumerate(news[2], 1)}
-                self._result = PlayResult(news[0], news[1], self._lines[1])
-        raise StopIteration
+        line = self._search.next_line()
+        self._warn()
+        if line is None:
+            raise StopIteration
+        return Info._of(line, self._turn)
 
     def __enter__(self) -> "Analysis":  # noqa: PYI034
         return self
@@ -97,7 +85,7 @@ class Engine:
         expect(options, Mapping | None, "a dict of options (each board tells its own variant)")
         self._values: dict[str, str] = {}
         self._core: EngineCore | None = None
-        self._lock, self._pid = threading.RLock(), os.getpid()
+        self._locks: dict[int, threading.RLock] = {}
         self.configure(options or {})
         if elo is not None:
             self.configure({"UCI_LimitStrength": True, "UCI_Elo": whole("elo", elo, 0, MAX_ELO)})
@@ -105,18 +93,17 @@ class Engine:
             # To UCI, 0 is no seed.
             self.configure({"Seed": whole("seed", seed, 0, 2**64 - 1) % (2**31 - 1) + 1})
 
-    @contextmanager
-    def _turn(self) -> Iterator[EngineCore]:
-        if self._pid != os.getpid():
-            _orphans.append(self._core)
-            self._core, self._lock, self._pid = None, threading.RLock(), os.getpid()
-        with self._lock:
-            if self._core is None:
-                core = EngineCore()
-                for name, value in self._values.items():
-                    core.set_option(name, value)
-                self._core = core
-            yield self._core
+    def _lock(self) -> "threading.RLock":
+        # Each process has its own, as a thread that held the parent's did not come through the fork.
+        return self._locks.setdefault(os.getpid(), threading.RLock())
+
+    def _started(self) -> EngineCore:
+        if self._core is None or self._core.is_inherited():
+            core = EngineCore()
+            for name, value in self._values.items():
+                core.set_option(name, value)
+            self._core = core
+        return self._core
 
     @property
     def options(self) -> Mapping[str, Option]:
@@ -124,18 +111,27 @@ class Engine:
         return declared()
 
     def configure(self, options: Mapping[str, OptionValue]) -> None:
-        """Sets UCI options, whatever the case of their names. One that is refused keeps its value."""
+        """Sets UCI options, whatever the case of their names. If one is refused, all keep their values."""
         expect(options, Mapping, "a dict of options")
-        with self._turn() as core:
-            for name, value in options.items():
-                expect(name, str, "the name of an option")
-                core.set_option(name, as_text(value))
-                self._values[name.lower()] = as_text(value)
+        for name in options:
+            expect(name, str, "the name of an option")
+        texts = {name: as_text(value) for name, value in options.items()}
+        with self._lock():
+            # A core that is left with only some of the options is dropped, and the next use starts another.
+            core, self._core = self._started(), None
+            for index, (name, text) in enumerate(texts.items()):
+                try:
+                    core.set_option(name, text)
+                except ValueError:
+                    self._core = None if index else core
+                    raise
+            self._values = self._values | {name.lower(): text for name, text in texts.items()}
+            self._core = core
 
     def new_game(self) -> None:
         """Forgets what earlier searches found, so that one thread repeats them exactly."""
-        with self._turn() as core:
-            core.new_game()
+        with self._lock():
+            self._started().new_game()
 
     def _multipv(self, asked: int | None) -> int:
         return int(self._values.get("multipv", 1)) if asked is None else whole("multipv", asked, 1, 2**31)
@@ -145,13 +141,8 @@ class Engine:
     ) -> Analysis:
         expect(board, Board, "a pentachess.Board")
         chosen = [] if root_moves is None else listed(root_moves, "moves")
-        with self._turn() as core:
-            search = core.go(board, limit, chosen, self._multipv(multipv), watched)
-            analysis = Analysis(search, board.turn)
-            if not watched:
-                with analysis:
-                    analysis.wait()
-            return analysis
+        with self._lock():
+            return Analysis(self._started().go(board, limit, chosen, self._multipv(multipv), watched), board.turn)
 
     @overload
     def analyse(
@@ -194,7 +185,8 @@ class Engine:
         """The best line, or with `multipv` a list of so many. `root_moves` are the moves to choose among."""
         limit = merged(limit, nodes=nodes, depth=depth, time=time, mate=mate)
         analysis = self._go(board, limit, multipv, root_moves, watched=False)
-        return analysis.info if multipv is None else analysis.multipv
+        best = analysis.wait().info
+        return best if multipv is None else analysis.multipv
 
     def play(
         self,
@@ -234,15 +226,16 @@ class Engine:
         """Judges every move of a board or a PGN game. The limits are for each search: by default 100,000 nodes."""
         expect(game, Board | Game, "a Board or a pgn.Game")
         record = Game.from_board(game) if isinstance(game, Board) else game
-        limit = Limit(time, depth, 100_000 if (nodes, depth, time) == (None, None, None) else nodes)
-        with self._turn() as core:
-            return Review._of(core.review(record._edited(), limit, self._multipv(multipv)))
+        limit = Limit(time, depth, 100_000 if nodes is depth is time is None else nodes)
+        with self._lock():
+            return Review._of(self._started().review(record._edited(), limit, self._multipv(multipv)))
 
     def close(self) -> None:
         """Stops any search, and frees the memory and the threads until the engine is used again."""
-        with self._turn() as core:
-            core.new_game()
-            self._core = None
+        with self._lock():
+            core, self._core = self._core, None
+            if core and not core.is_inherited():
+                core.new_game()
 
     quit = close
 

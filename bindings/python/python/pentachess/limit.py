@@ -1,10 +1,9 @@
 """What ends a search."""
 
 from dataclasses import dataclass, fields
-from numbers import Real
 from typing import Any
 
-from ._checks import whole
+from ._checks import real, shown, whole
 
 _MOST = {"depth": 2**31 - 1, "nodes": 2**63 - 1, "mate": 2**31 - 1, "remaining_moves": 2**31 - 1}
 
@@ -26,17 +25,14 @@ class Limit:
 
     def __post_init__(self) -> None:
         for name, value in list(vars(self).items()):
-            if value is None:
-                continue
-            if name in _MOST:
-                object.__setattr__(self, name, whole(name, value, 0, _MOST[name]))
-            elif not isinstance(value, Real) or not 0 <= float(value) <= 1e9:
-                raise ValueError(f"{name} must be from 0 to 1e9 seconds, not {value!r}")
+            if value is not None:
+                checked = whole(name, value, 0, _MOST[name]) if name in _MOST else real(name, value, 0, 1e9)
+                object.__setattr__(self, name, checked)
 
 
 def merged(limit: Limit | None, **keywords: Any) -> Limit:
     """`limit`, which may be python-chess's, with the keywords that were given."""
     if limit is not None and not hasattr(limit, "white_clock"):
-        raise ValueError(f"{limit!r} is not a Limit; name the limit, as in nodes=10_000 or time=0.1")
+        raise ValueError(f"{shown(limit)} is not a Limit; name the limit, as in nodes=10_000 or time=0.1")
     values = {field.name: getattr(limit, field.name, None) for field in fields(Limit)}
     return Limit(**values | {name: value for name, value in keywords.items() if value is not None})

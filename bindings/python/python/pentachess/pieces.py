@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ._checks import whole
+from ._checks import shown, side, whole
 
 __all__ = [
     "BISHOP",
@@ -51,11 +51,15 @@ class Piece:
     piece_type: PieceType
     color: Color
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "piece_type", whole("a piece type", self.piece_type, PAWN, KING))
+        object.__setattr__(self, "color", side(self.color))
+
     @classmethod
     def from_symbol(cls, symbol: str) -> "Piece":
         """The piece with this letter of a FEN."""
-        if symbol not in list("PNBRQKpnbrqk"):
-            raise ValueError(f"{symbol!r} is not a piece; use one of PNBRQK and pnbrqk")
+        if not isinstance(symbol, str) or symbol not in list("PNBRQKpnbrqk"):
+            raise ValueError(f"{shown(symbol)} is not a piece; use one of PNBRQK and pnbrqk")
         return cls("pnbrqk".index(symbol.lower()) + 1, symbol.isupper())
 
     def symbol(self) -> str:
@@ -65,7 +69,7 @@ class Piece:
 
     def unicode_symbol(self, *, invert_color: bool = False) -> str:
         """Its figurine."""
-        return ("♙♘♗♖♕♔" if self.color != invert_color else "♟♞♝♜♛♚")[self.piece_type - 1]
+        return ("♙♘♗♖♕♔" if self.color != bool(invert_color) else "♟♞♝♜♛♚")[self.piece_type - 1]
 
     def __str__(self) -> str:
         return self.symbol()

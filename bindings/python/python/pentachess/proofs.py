@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import math
 import warnings
 from dataclasses import dataclass, field
-from numbers import Real
 
 from . import _native
-from ._checks import expect, threads_or_all_cores, whole
+from ._checks import expect, real, threads_or_all_cores, whole
 from .board import Board
 from .tables import Tablebase, installed
 
@@ -42,14 +40,14 @@ def solve(
 ) -> Solution:
     """Proves the value of a FEN, or of a board's position without its history. The checker has passed any value.
 
-    It gives up after `seconds`, or with a warning if the proof outgrows `memory` MiB. Pass the `checkpoint` of such
-    a solution as `resume` to go on. By default it uses all cores and the installed tables. Ctrl-C ends it.
+    It gives up after `seconds`, or with a warning if the proof outgrows `memory` MiB or the memory that is free.
+    Pass the `checkpoint` of such a solution as `resume` to go on. By default it uses all cores and the installed
+    tables. Ctrl-C ends it.
     """
     expect(position, str | Board, "a FEN or a pentachess.Board")
     expect(tablebase, Tablebase | None, "a pentachess.Tablebase")
     expect(resume, bytes | None, "the checkpoint of an earlier solution")
-    if seconds is not None and not (isinstance(seconds, Real) and 0 <= seconds < math.inf):
-        raise ValueError(f"seconds must be a number from 0 up, not {seconds!r}")
+    seconds = None if seconds is None else real("seconds", seconds, 0, 1e9)
     board = position if isinstance(position, Board) else Board(variant, position)
     tables = tablebase or installed()
     megabytes = whole("memory", memory, 16, 2**32 - 1)

@@ -3,8 +3,10 @@
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, overload
 
+from ._checks import expect, side
 from ._native import Move
 from .pieces import BLACK, WHITE, Color
 
@@ -24,7 +26,7 @@ class Score:
 
     def pov(self, color: Color) -> "Score":
         """The score for either side."""
-        return self if color == self.color else -self
+        return self if side(color) == self.color else -self
 
     def white(self) -> "Score":
         """The score for White."""
@@ -55,6 +57,7 @@ class Score:
         """Centipawns. A mate is None, or `mate_score` less its moves, with its sign."""
         if self._moves is None or mate_score is None:
             return self._centipawns
+        expect(mate_score, Real, "a number as mate_score")
         is_winning = self._moves > 0 if self._moves else self.color != self.turn
         return (mate_score if is_winning else -mate_score) - self._moves
 
@@ -63,6 +66,12 @@ class Score:
 
     def __neg__(self) -> "Score":
         return Score(self._centipawns and -self._centipawns, self._moves and -self._moves, self.turn, not self.color)
+
+    def __pos__(self) -> "Score":
+        return self
+
+    def __abs__(self) -> "Score":
+        return max(self, -self)
 
     def __eq__(self, other: object) -> bool:
         return self._worth() == other._worth() if isinstance(other, Score) else NotImplemented
@@ -94,7 +103,7 @@ class Wdl:
 
     def pov(self, color: Color) -> "Wdl":
         """The chances for either side."""
-        return self if color == self.color else Wdl(self.losses, self.draws, self.wins, self.turn, color)
+        return self if side(color) == self.color else -self
 
     def white(self) -> "Wdl":
         """The chances for White."""
@@ -108,6 +117,10 @@ class Wdl:
     def relative(self) -> "Wdl":
         """The chances for the side to move."""
         return self.pov(self.turn)
+
+    def total(self) -> int:
+        """Wins, draws and losses together: 1,000."""
+        return sum(self)
 
     def winning_chance(self) -> float:
         """From 0 to 1."""
@@ -124,6 +137,12 @@ class Wdl:
     def expectation(self) -> float:
         """The points to expect, from 0 to 1."""
         return (self.wins + self.draws / 2) / 1000
+
+    def __neg__(self) -> "Wdl":
+        return Wdl(self.losses, self.draws, self.wins, self.turn, not self.color)
+
+    def __pos__(self) -> "Wdl":
+        return self
 
     def __iter__(self) -> Iterator[int]:
         return iter((self.wins, self.draws, self.losses))
@@ -170,7 +189,7 @@ class Info:
         return int(self.nodes / max(self.time, 1e-6))
 
     def __contains__(self, name: str) -> bool:
-        return name == "nps" or name in vars(self)
+        return isinstance(name, str) and (name == "nps" or name in vars(self))
 
     def __getitem__(self, name: str) -> Any:
         return self.nps if name == "nps" else vars(self)[name]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ._checks import side
 from ._native import Move
 from .pgn import Game
 from .pieces import Color
@@ -76,7 +77,7 @@ class Review:
 
     def summary(self, color: Color) -> Summary:
         """`white` or `black`."""
-        return self.white if color else self.black
+        return self.white if side(color) else self.black
 
     def pgn(self) -> str:
         """The annotated game."""

@@ -20,7 +20,7 @@ class TableValue(NamedTuple):
 
 
 class Tablebase:
-    """The built-in tables (four men on 5x5, three on the larger boards), and those in `folder`.
+    """The built-in tables (four pieces on 5x5, three on the larger boards), and those in `folder`.
 
     The default is the folder that `pentachess tables generate` fills. A file that cannot be used gives a warning.
     """
@@ -29,9 +29,14 @@ class Tablebase:
         expect(folder, str | os.PathLike | None, "the path of a folder")
         if folder is not None and not os.path.isdir(folder):
             raise ValueError(f"{os.fspath(folder)} is not a folder")
-        self._folder = None if folder is None else os.path.abspath(folder)
-        self._core = TablesCore(self._folder)
+        self._folder = None if folder is None else os.path.abspath(os.fsdecode(folder))
+        self._cores: dict[int, TablesCore] = {}
         self._warn()
+
+    @property
+    def _core(self) -> TablesCore:
+        # A child opens the files again, as a thread that did not come through the fork may have been opening one.
+        return self._cores.get(os.getpid()) or self._cores.setdefault(os.getpid(), TablesCore(self._folder))
 
     def _warn(self) -> None:
         for problem in self._core.take_problems():

@@ -26,6 +26,9 @@ class RandomAgent:
         self._random = np.random.default_rng(seed_or_random(seed))
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int32]:
+        masks = np.asarray(masks)
+        if masks.ndim != 2 or masks.dtype.kind not in "biuf" or not masks.any(axis=1).all():
+            raise ValueError("masks must have one row for each game, with at least one legal action")
         counts = np.count_nonzero(masks, axis=1)
         chosen = np.cumsum(counts) - counts + self._random.integers(counts)
         return np.asarray(np.flatnonzero(masks)[chosen] % masks.shape[1], np.int32)
@@ -40,7 +43,8 @@ class EngineAgent:
         self._threads = threads_or_all_cores(threads)
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int32]:
-        boards, actions = decode(observations), np.zeros(len(observations), np.int32)
+        boards = decode(observations)
+        actions = np.zeros(len(boards), np.int32)
         if boards:
             # Threads that outlived the call would be lost in a fork.
             labeller, seed = ladder(min(self._threads, len(boards))), int(self._random.integers(2**63))

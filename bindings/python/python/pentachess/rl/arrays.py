@@ -1,14 +1,18 @@
 """The arrays that come in, checked, and those that go out, recycled."""
 
+import math
 import sys
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._native import require_memory
+
 NUM_ACTIONS = 1225
 OBSERVATION_SHAPE = (5, 5, 115)
 
+Item = TypeVar("Item")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 
@@ -48,12 +52,20 @@ def checked_out(out: NDArray[Scalar], shape: tuple[int, ...], dtype: type[Scalar
     return out
 
 
-def _references(arrays: list[Any], index: int) -> int:
-    return sys.getrefcount(arrays[index])
+def new_array(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+    # NumPy would be granted more than a container has, and the process would be killed as the array was filled.
+    require_memory(math.prod(shape) * np.dtype(dtype).itemsize)
+    return np.empty(shape, dtype)
+
+
+def _held(arrays: list[Item], index: int) -> tuple[Item, int]:
+    """An array and its references. It is held before they are counted, so two threads cannot both find it free."""
+    array = arrays[index]
+    return array, sys.getrefcount(array)
 
 
 # What the interpreter counts for an object that only its list holds.
-_UNSHARED = _references([object()], 0)
+_UNSHARED = _held([object()], 0)[1]
 
 
 class Recycler(Generic[Scalar]):
@@ -71,8 +83,9 @@ class Recycler(Generic[Scalar]):
 
     def take(self) -> NDArray[Scalar]:
         for index in range(len(self._arrays)):
-            if _references(self._arrays, index) == _UNSHARED and is_fit(self._arrays[index], self._shape, self._dtype):
-                return self._arrays[index]
-        array = np.empty(self._shape, self._dtype)
+            array, references = _held(self._arrays, index)
+            if references == _UNSHARED and is_fit(array, self._shape, self._dtype):
+                return array
+        array = new_array(self._shape, self._dtype)
         self._arrays = [array, *self._arrays[: self._KEPT - 1]]
         return array

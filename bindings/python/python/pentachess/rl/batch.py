@@ -1,8 +1,8 @@
 """Many games that step together."""
 
-from collections.abc import Iterable
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,23 @@ from .encoding import action_to_move, move_to_action
 from .openings import Opening, boards_of
 
 MAX_SIZE = 2**20
+
+Array = TypeVar("Array")
+
+
+def _once_a_step(make: Callable[["Batch"], Array]) -> Callable[["Batch"], Array]:
+    """Keeps an array with the version of the games that it shows, so that a step has nothing to clear up."""
+
+    @wraps(make)
+    def read(batch: "Batch") -> Array:
+        version, kept = batch._games.version, batch._arrays.get(make)
+        if kept is None or kept[0] != version:
+            # The old array's memory can be used again once nothing refers to it.
+            kept = batch._arrays[make] = None
+            kept = batch._arrays[make] = version, make(batch)
+        return cast(Array, kept[1])
+
+    return read
 
 
 class Batch:
@@ -44,10 +61,7 @@ class Batch:
         self._games, self._openings, self.auto_reset = games, openings, bool(auto_reset)
         self._observations = Recycler((len(games), *OBSERVATION_SHAPE), np.float32)
         self._masks = Recycler((len(games), NUM_ACTIONS), np.bool_)
-
-    def _forget_arrays(self) -> None:
-        for name in _ARRAYS:
-            self.__dict__.pop(name, None)
+        self._arrays: dict[object, tuple[int, object] | None] = {}
 
     def step(self, actions: ArrayLike) -> None:
         """Plays one action in each game.
@@ -56,51 +70,57 @@ class Batch:
         raises `ValueError`, and then no game moves.
         """
         self._games.step(checked_actions(actions, len(self)), self.auto_reset)
-        self._forget_arrays()
 
     def reset(self, which: ArrayLike | None = None, *, seed: int | None = None) -> None:
         """Restarts all the games, or those that a mask or indices choose. A `seed` also rewinds the openings."""
         chosen = np.zeros(len(self), np.uint8)
         chosen[slice(None) if which is None else checked_rows(which, len(self))] = 1
         self._games.reset(chosen, None if seed is None else seed_or_random(seed))
-        self._forget_arrays()
 
-    @cached_property
+    @property
+    @_once_a_step
     def observation(self) -> NDArray[np.float32]:
         """`float32[size, 5, 5, 115]`: the last eight positions, as the side to move sees them."""
         return self.observe()
 
-    @cached_property
+    @property
+    @_once_a_step
     def legal_action_mask(self) -> NDArray[np.bool_]:
         """`bool[size, 1225]`: the legal actions; all true once a game is over."""
         return self.legal_actions()
 
-    @cached_property
+    @property
+    @_once_a_step
     def rewards(self) -> NDArray[np.float32]:
         """`float32[size, 2]`, by player id: 1 and -1 on the step that decides a game, and otherwise 0."""
         return self._games.rewards().reshape(-1, 2)
 
-    @cached_property
+    @property
+    @_once_a_step
     def terminated(self) -> NDArray[np.bool_]:
         """`bool[size]`: whether the game is over, by the rules, an illegal action, or the draw at ply 256."""
         return self._games.terminated()
 
-    @cached_property
+    @property
+    @_once_a_step
     def truncated(self) -> NDArray[np.bool_]:
         """`bool[size]`: all false, as in pgx."""
         return np.zeros(len(self), np.bool_)
 
-    @cached_property
+    @property
+    @_once_a_step
     def current_player(self) -> NDArray[np.int32]:
         """`int32[size]`: the id, 0 or 1, of the player to move."""
         return self._games.current_player()
 
-    @cached_property
+    @property
+    @_once_a_step
     def white_player(self) -> NDArray[np.int32]:
         """`int32[size]`: the id of the player who has White."""
         return self._games.white_player()
 
-    @cached_property
+    @property
+    @_once_a_step
     def step_count(self) -> NDArray[np.int32]:
         """`int32[size]`: the plies played, with those of the opening."""
         return self._games.step_count()
@@ -136,7 +156,7 @@ class Batch:
 
     def to_moves(self, actions: ArrayLike) -> list[Move | None]:
         """The move that each game's legal action makes; None for a game that is over."""
-        triples = zip(self.boards(), checked_actions(actions, len(self)), self._is_over(), strict=True)
+        triples = zip(self.boards(), checked_actions(actions, len(self)), self._games.is_over(), strict=True)
         return [None if is_over else action_to_move(board, action) for board, action, is_over in triples]
 
     def to_actions(self, moves: Iterable[Move | str | None]) -> NDArray[np.int32]:
@@ -144,21 +164,17 @@ class Batch:
         moves, actions = listed(moves, "moves"), np.zeros(len(self), np.int32)
         if len(moves) != len(self):
             raise ValueError(f"there must be {len(self)} moves, one for each game, not {len(moves)}")
-        for index in np.flatnonzero(~self._is_over()).tolist():
+        for index in np.flatnonzero(~self._games.is_over()).tolist():
             board, move = self.board(index), moves[index]
             actions[index] = move_to_action(board, move if isinstance(move, Move) else board.parse_san(str(move)))
         return actions
-
-    def _is_over(self) -> NDArray[np.bool_]:
-        # After an automatic reset, `terminated` is of the game before.
-        return np.asarray(self.legal_actions().all(axis=1))
 
     def copy(self, which: ArrayLike | None = None) -> "Batch":
         """An independent batch of all the games, or of those that a mask or indices choose. Indices may repeat."""
         rows = np.arange(len(self)) if which is None else checked_rows(which, len(self))
         whole("the number of games chosen", len(rows), 1, MAX_SIZE)
         batch = object.__new__(type(self))
-        batch._adopt(self._games.select(rows.tolist()), self._openings, self.auto_reset)
+        batch._adopt(self._games.select(rows), self._openings, self.auto_reset)
         return batch
 
     def __copy__(self) -> "Batch":
@@ -174,12 +190,7 @@ class Batch:
         if state[0] != 1:
             raise ValueError(f"this batch was pickled in version {state[0]}, by a later release of pentachess")
         _, openings, auto_reset, boards, rest = state
-        games = Games(0, openings, 0)
-        games.restore(boards, rest)
-        self._adopt(games, openings, auto_reset)
+        self._adopt(Games(0, openings, 0).restored(boards, rest), openings, auto_reset)
 
     def __repr__(self) -> str:
         return f"<Batch of {len(self)} games, {self.terminated.sum()} terminated>"
-
-
-_ARRAYS = [name for name, member in vars(Batch).items() if isinstance(member, cached_property)]

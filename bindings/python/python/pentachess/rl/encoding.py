@@ -9,7 +9,7 @@ from .. import _native
 from .._checks import expect, listed, whole
 from .._native import Move
 from ..board import Board
-from .arrays import NUM_ACTIONS, OBSERVATION_SHAPE
+from .arrays import NUM_ACTIONS, OBSERVATION_SHAPE, new_array
 
 
 def move_to_action(board: Board, move: Move) -> int:
@@ -34,8 +34,8 @@ def encode(positions: Iterable[Board | str]) -> tuple[NDArray[np.float32], NDArr
 
 
 def arrays_of(games: _native.Games) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-    observations = np.empty((len(games), *OBSERVATION_SHAPE), np.float32)
-    masks = np.empty((len(games), NUM_ACTIONS), np.bool_)
+    observations = new_array((len(games), *OBSERVATION_SHAPE), np.float32)
+    masks = new_array((len(games), NUM_ACTIONS), np.bool_)
     games.write_observations(observations.reshape(-1), None)
     games.write_masks(masks.reshape(-1))
     return observations, masks

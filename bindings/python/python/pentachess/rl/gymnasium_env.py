@@ -7,9 +7,11 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from .._checks import side, whole
+from .._native import MAX_ELO
 from ..board import Board
 from ..engine import Engine
-from ..pieces import BLACK, WHITE, Color
+from ..pieces import Color
 from . import _single
 from .arrays import NUM_ACTIONS
 from .batch import Batch
@@ -36,12 +38,11 @@ class GymnasiumEnv(gymnasium.Env[NDArray[np.float32], int | np.integer]):
         openings: Iterable[Opening] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        if color not in (None, WHITE, BLACK):
-            raise ValueError(f"color must be pentachess.WHITE, pentachess.BLACK or None, not {color!r}")
         self.observation_space = _single.observation_box()
         self.action_space = gymnasium.spaces.Discrete(NUM_ACTIONS)
         self.render_mode = _single.checked_render_mode(render_mode)
-        self._engine, self._color, self._openings = Engine(elo=elo), color, boards_of(openings, variant)
+        self._engine, self._color = Engine(elo=whole("elo", elo, 0, MAX_ELO)), None if color is None else side(color)
+        self._openings = tuple(boards_of(openings, variant))
         self._game, self._player, self._owed = Batch(1, 0, openings=self._openings), 0, 0.0
 
     @property
@@ -58,7 +59,7 @@ class GymnasiumEnv(gymnasium.Env[NDArray[np.float32], int | np.integer]):
             board = self.board
             move = self._engine.play(board).move
             assert move is not None
-            _single.play(self._game, move_to_action(board, move))
+            self._game = _single.after(self._game, move_to_action(board, move))
 
     def _view(self) -> tuple[NDArray[np.float32], dict[str, Any]]:
         if self.render_mode == "human":
@@ -70,25 +71,27 @@ class GymnasiumEnv(gymnasium.Env[NDArray[np.float32], int | np.integer]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
         """Starts a game, with the engine's move if that comes first. If that ends it, the first step says so."""
-        super().reset(seed=seed)
-        self._engine.configure({"Seed": int(self.np_random.integers(1, 2**31))})
-        self._game = _single.new_game(self._openings, self.np_random)
-        is_white = bool(self.np_random.integers(2)) if self._color is None else self._color
-        self._player = int(self._game.white_player[0]) ^ (not is_white)
-        self._reply()
-        self._owed = float(self._game.rewards[0, self._player])
-        return self._view()
+        super().reset(seed=_single.checked_seed(seed))
+        with _single.all_or_nothing(self):
+            self._engine.configure({"Seed": int(self.np_random.integers(1, 2**31))})
+            self._game = _single.new_game(self._openings, self.np_random)
+            is_white = bool(self.np_random.integers(2)) if self._color is None else self._color
+            self._player = int(self._game.white_player[0]) ^ (not is_white)
+            self._reply()
+            self._owed = float(self._game.rewards[0, self._player])
+            return self._view()
 
     def step(self, action: int | np.integer) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
         """Plays an action and the engine's reply."""
-        _single.play(self._game, action)
-        self._reply()
-        reward, self._owed = self._owed + float(self._game.rewards[0, self._player]), 0.0
-        observation, info = self._view()
-        return observation, reward, bool(self._game.terminated[0]), False, info
+        with _single.all_or_nothing(self):
+            self._game = _single.after(self._game, action)
+            self._reply()
+            reward, self._owed = self._owed + float(self._game.rewards[0, self._player]), 0.0
+            observation, info = self._view()
+            return observation, reward, bool(self._game.terminated[0]), False, info
 
     def render(self) -> Any:
-        """The board as text: returned for `ansi`, printed for `human`."""
+        """The board as text for `ansi`, printed for `human`, or as `uint8[320, 320, 3]` for `rgb_array`."""
         return _single.render(self.board, self.render_mode)
 
     def close(self) -> None:

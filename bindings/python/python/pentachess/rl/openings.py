@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._checks import listed
+from .. import errors
+from .._checks import listed, shown
 from .._native import Move
 from ..board import Board
 from ..pgn import Game
@@ -27,9 +28,9 @@ def _board(opening: Opening, variant: str) -> Board:
             return Board(variant)
         return Board(variant, opening) if "/" in opening.split()[0] else Board.from_pgn(opening, variant)
     if not isinstance(opening, Iterable):
-        raise ValueError(f"{opening!r} is not a board, a game, a FEN or a list of moves")
+        raise ValueError(f"{shown(opening)} is not a board, a game, a FEN or a list of moves")
     board = Board(variant)
-    for move in opening:
+    for move in listed(opening, "moves"):
         if isinstance(move, str):
             board.push_san(move)
         else:
@@ -46,8 +47,10 @@ def boards_of(openings: Iterable[Opening] | None, variant: str) -> list[Board]:
         try:
             board = _board(opening, variant)
         except ValueError as error:
-            raise type(error)(f"opening {index}: {error}") from None
-        if board.is_game_over() or len(board.move_stack) >= 256:
+            # Of the ValueErrors, only our own are known to take a message alone.
+            kind = type(error) if type(error).__module__ == errors.__name__ else ValueError
+            raise kind(f"opening {index}: {error}") from None
+        if board.is_game_over() or board._plies() >= 256:
             raise ValueError(f"opening {index}: the game is over already in {board.fen()}")
         boards.append(board)
     return boards

@@ -8,6 +8,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
+from .._checks import shown
 from ..board import Board
 from . import _single
 from .arrays import NUM_ACTIONS
@@ -41,7 +42,7 @@ class PettingZooEnv(AECEnv[str, dict[str, NDArray[Any]], int | None]):  # type: 
             )
             for agent in self.possible_agents
         }
-        self._openings, self._random = boards_of(openings, variant), np.random.default_rng()
+        self._openings, self._random = tuple(boards_of(openings, variant)), np.random.default_rng()
         self.render_mode: str | None = None
         self.reset()
         self.render_mode = _single.checked_render_mode(render_mode)
@@ -53,16 +54,19 @@ class PettingZooEnv(AECEnv[str, dict[str, NDArray[Any]], int | None]):  # type: 
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         """A dict of `observation` and `action_mask`."""
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._checked(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
         """The 1,225 actions."""
-        return self.action_spaces[agent]
+        return self.action_spaces[self._checked(agent)]
+
+    def _checked(self, agent: str) -> str:
+        if not isinstance(agent, str) or agent not in self.possible_agents:
+            raise ValueError(f"{shown(agent)} is not one of {self.possible_agents}")
+        return agent
 
     def _player(self, agent: str) -> int:
-        if agent not in self.possible_agents:
-            raise ValueError(f"{agent!r} is not one of {self.possible_agents}")
-        return self.possible_agents.index(agent) ^ int(self._game.white_player[0])
+        return self.possible_agents.index(self._checked(agent)) ^ int(self._game.white_player[0])
 
     def _begin_turn(self) -> None:
         self.agent_selection = self.possible_agents[self._game.current_player[0] ^ self._game.white_player[0]]
@@ -76,20 +80,22 @@ class PettingZooEnv(AECEnv[str, dict[str, NDArray[Any]], int | None]):  # type: 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts a game."""
         if seed is not None:
-            self._random = np.random.default_rng(seed)
-        self._game: Batch = _single.new_game(self._openings, self._random)
-        self.agents = list(self.possible_agents)
-        self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._begin_turn()
+            self._random = np.random.default_rng(_single.checked_seed(seed))
+        with _single.all_or_nothing(self):
+            self._game: Batch = _single.new_game(self._openings, self._random)
+            self.agents = list(self.possible_agents)
+            self.truncations = dict.fromkeys(self.agents, False)
+            self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+            self._begin_turn()
 
     def step(self, action: int | None) -> None:
         """Plays the action of `agent_selection`, which is None once the game is over."""
-        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
-            self._was_dead_step(action)
-        else:
-            _single.play(self._game, action)
-            self._begin_turn()
+        with _single.all_or_nothing(self):
+            if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+                self._was_dead_step(action)
+            else:
+                self._game = _single.after(self._game, action)
+                self._begin_turn()
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
         """The game as either player sees it."""
@@ -98,8 +104,8 @@ class PettingZooEnv(AECEnv[str, dict[str, NDArray[Any]], int | None]):  # type: 
         mask = self._game.legal_action_mask[0] & may_move
         return {"observation": self._game.observe(player)[0], "action_mask": mask.astype(np.int8)}
 
-    def render(self) -> str | None:
-        """The board as text: returned for `ansi`, printed for `human`."""
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """The board as text for `ansi`, printed for `human`, or as `uint8[320, 320, 3]` for `rgb_array`."""
         return _single.render(self.board, self.render_mode)
 
     def close(self) -> None:

@@ -5,13 +5,12 @@ import math
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from .._checks import seed_or_random, threads_or_all_cores, whole
+from .._checks import real, seed_or_random, shown, threads_or_all_cores, whole
 from .._native import MAX_ELO, Games
 from .agents import Agent, ladder
 from .arrays import checked_actions
@@ -76,7 +75,7 @@ class _Trial:
         self.illegal_actions = 0
 
     def ask_agent(self, games: Games, rows: list[int]) -> NDArray[np.uint16]:
-        observations, masks = arrays_of(games.select(np.resize(rows, self.fixed_size or len(rows)).tolist()))
+        observations, masks = arrays_of(games.select(np.resize(np.array(rows, np.intp), self.fixed_size or len(rows))))
         answer = self.agent(observations, masks.copy())
         try:
             actions = checked_actions(answer, len(masks))[: len(rows)]
@@ -97,7 +96,9 @@ class _Trial:
             actions = np.zeros(2 * pairs, np.uint16)
             if own:
                 actions[own] = self.ask_agent(games, own)
-            actions[others] = self.labeller.rung_actions(games, others, rung, int(self.random.integers(2**63)))
+            seed = int(self.random.integers(2**63))
+            if others:
+                actions[others] = self.labeller.rung_actions(games, others, rung, seed)
             games.step(actions, False)
             rewards += games.rewards().reshape(-1, 2)[np.arange(2 * pairs), own_id]
             yield int((going & games.terminated()).sum())
@@ -158,13 +159,12 @@ def rate(
     far off either end of the ladder.
     """
     if not callable(agent):
-        raise ValueError(f"the agent must be a function of observations and masks, not {agent!r}")
-    if not isinstance(error, Real) or not float(error) >= 1:
-        raise ValueError(f"error must be at least 1 Elo, not {error!r}")
+        raise ValueError(f"the agent must be a function of observations and masks, not {shown(agent)}")
+    error = real("error", error, 1, math.inf)
     batch_size, max_pairs = whole("batch_size", batch_size, 1, 2**16), whole("max_games", max_games, 2, 20_000) // 2
     trial = _Trial(agent, seed_or_random(seed), threads_or_all_cores(threads), batch_size if pad else None)
     with tqdm(desc="rating", unit=" games", total=0, disable=not progress, leave=False) as bar:
-        for rung, pairs in _rounds(trial, float(error)):
+        for rung, pairs in _rounds(trial, error):
             # The agent moves in one game of each pair at a time.
             pairs = min(pairs, batch_size, max_pairs - len(trial.rungs))
             if pairs == 0:
