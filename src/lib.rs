@@ -52,6 +52,8 @@ pub use proof::solver::{Solver, SolverError, SolverProgress};
 pub use proof::{Certificate, CertificateError, GameValue};
 pub use protocol::*;
 pub use tablebase::{TableValue, Tablebases};
+#[cfg(fuzzing)]
+pub use tools::fuzzing::read_private_formats;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

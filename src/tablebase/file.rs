@@ -154,7 +154,7 @@ impl TableFile {
 /// A stored block without its checksum.
 fn checked(number: usize, stored: &[u8]) -> Result<&[u8], FileFault> {
     let (sum, packed) = stored.split_first_chunk().ok_or(FileFault::Damaged)?;
-    if *sum == checksum(number, packed) { Ok(packed) } else { Err(FileFault::Damaged) }
+    if *sum == checksum(number, packed) || cfg!(fuzzing) { Ok(packed) } else { Err(FileFault::Damaged) }
 }
 
 fn read_directory(mut file: File, layout: &Layout) -> Result<(Version, Vec<u32>), FileFault> {
@@ -165,7 +165,9 @@ fn read_directory(mut file: File, layout: &Layout) -> Result<(Version, Vec<u32>)
     let version = check_header(&head, layout)?;
     let (summed, sum) = head.split_last_chunk().filter(|_| head.len() == head_bytes).ok_or(FileFault::Truncated)?;
     let lengths = summed[HEADER_BYTES..].as_chunks().0.iter().map(|&length| u16::from_le_bytes(length));
-    if *sum != checksum(0, summed) || lengths.clone().any(|length| usize::from(length) > MAX_BLOCK_BYTES) {
+    if *sum != checksum(0, summed) && !cfg!(fuzzing)
+        || lengths.clone().any(|length| usize::from(length) > MAX_BLOCK_BYTES)
+    {
         return Err(FileFault::Damaged);
     }
     let mut end = head_bytes as u32;

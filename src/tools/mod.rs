@@ -3,6 +3,8 @@
 pub mod analysis;
 pub mod bench;
 pub mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 pub mod play;
 mod progress;
 pub mod proofs;

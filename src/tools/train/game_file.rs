@@ -197,5 +197,7 @@ pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 pub fn is_sealed(bytes: &[u8]) -> bool {
-    bytes.split_last_chunk().is_some_and(|(content, checksum)| crc32fast::hash(content).to_le_bytes() == *checksum)
+    bytes
+        .split_last_chunk()
+        .is_some_and(|(content, checksum)| crc32fast::hash(content).to_le_bytes() == *checksum || cfg!(fuzzing))
 }

@@ -13,3 +13,5 @@ mod trainer;
 pub use datagen::Datagen;
 pub use dataset::Blend;
 pub use trainer::{Recipe, Start, Training};
+#[cfg(fuzzing)]
+pub use {checkpoint::Checkpoint, dataset::Dataset};

@@ -89,7 +89,7 @@ impl Weights {
             return Err(NetworkError::Damaged("its length does not match its header"));
         }
         let (content, checksum) = bytes.split_at(bytes.len() - CHECKSUM_BYTES);
-        if crc32fast::hash(content).to_le_bytes() != checksum {
+        if crc32fast::hash(content).to_le_bytes() != checksum && !cfg!(fuzzing) {
             return Err(NetworkError::Damaged("its checksum is wrong"));
         }
         let (input, rest) = content[header_bytes..].split_at(2 * hidden * (inputs::count(board) + 1));
