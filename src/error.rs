@@ -1,6 +1,6 @@
 //! The error that any other becomes.
 
-use crate::chess::pgn::PgnError;
+use crate::chess::pgn::{PgnError, ReadError, UnknownResult};
 use crate::chess::{FenError, MoveError, SetupError, UnknownVariant};
 use crate::engine::SettingError;
 use crate::engine::classics::UnknownStyle;
@@ -26,9 +26,11 @@ convert_to_error!(
     CertificateError,
     FenError,
     PgnError,
+    ReadError,
     SettingError,
     SetupError,
     SolverError,
+    UnknownResult,
     UnknownStyle,
     UnknownVariant
 );

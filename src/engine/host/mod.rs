@@ -5,7 +5,6 @@ pub mod huge_pages;
 pub mod memory;
 mod pool;
 
-use std::panic::RefUnwindSafe;
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{io, thread};
@@ -33,7 +32,7 @@ const THREAD_STACK_BYTES: usize = 8 << 20;
 /// assert!(engine.go(Limits::default().depth(3), |_| {})?.is_finished());
 /// # Ok::<(), std::io::Error>(())
 /// ```
-pub trait Host: Send + Sync + RefUnwindSafe {
+pub trait Host: Send + Sync {
     /// The time since any fixed moment.
     fn now(&self) -> Duration {
         static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::panic::AssertUnwindSafe;
 use std::sync::{Mutex, mpsc};
 
 use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
@@ -19,8 +18,8 @@ pub struct PoolError {
     pub cause: String,
 }
 
-/// Threads with room for a search on their stacks. The wrapper keeps the public `Engine` unwind safe.
-pub struct Pool(AssertUnwindSafe<ThreadPool>);
+/// Threads with room for a search on their stacks.
+pub struct Pool(ThreadPool);
 
 impl Pool {
     /// Starts all the threads, at least one, or leaves none behind.
@@ -33,7 +32,7 @@ impl Pool {
             started.push(search_thread().spawn(|| worker.run())?);
             Ok(())
         });
-        builder.build().map(|pool| Self(AssertUnwindSafe(pool))).map_err(|cause| {
+        builder.build().map(Self).map_err(|cause| {
             // Until they have ended, they hold what the next search needs for its own thread.
             started.into_iter().for_each(|worker| drop(worker.join()));
             PoolError { threads, cause: cause.to_string() }
