@@ -136,3 +136,19 @@ fn unpack(mut packed: &[u8], count: usize, may_follow: impl Fn(Record, Record) -
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn unpacking_ends_at_the_first_record_that_is_out_of_place() {
+        let records = Vec::from_iter((0..20_000).map(|number| Record::from_bits(number * number)));
+        let (bytes, seen) = (encode(b"12345678", "", &records), Cell::new(0));
+        assert_eq!(decode(b"12345678", &bytes, |last, next| last < next), Ok(("", records)));
+        let refused = decode(b"12345678", &bytes, |_, _| seen.replace(seen.get() + 1) < 3);
+        assert_eq!((refused, seen.get()), (Err(Unreadable::Damaged), 4));
+    }
+}

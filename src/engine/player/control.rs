@@ -11,7 +11,7 @@ use crate::engine::host::{Host, SystemHost};
 pub struct Aborted;
 
 /// Shared by a search and whoever steers it. Each search gets a fresh one, so a late stop cannot
-/// reach the next. PlayerSelector read the time only through it.
+/// reach the next. Players read the time only through it.
 #[derive(Clone)]
 pub struct Control(Arc<State>);
 

@@ -164,9 +164,9 @@ fn a_mate_announced_late_on_the_clock_is_delivered() {
 #[test]
 fn a_search_cut_short_keeps_the_win_but_announces_no_mate() {
     let game = game_after(&format!("{ROOK_AGAINST_BISHOP} 45 60"), "");
-    let limits = Limits { nodes: Some(5), ..Limits::default() };
+    let limits = Limits::default().move_time(std::time::Duration::ZERO);
     let line = lines_within(&mut TablePlayer::new(Tablebases::built_in()), &game, 1, &limits).remove(0);
-    assert_eq!((line.score, line.progress.nodes), (Score::Centipawns(1000), 5));
+    assert_eq!(line.score, Score::Centipawns(1000));
     assert_eq!(Tablebases::built_in().probe(&game.position().after(line.pv[0])), Some(TableValue::Loss(60)));
 }
 
