@@ -13,8 +13,10 @@ const NETWORKS = "../../src/engine/eval/nnue";
 const TABLES = "../../src/tablebase/built_in.bin";
 /** The imports in which a search can be suspended. */
 const PAUSES = ["../src/host.ts.pause", "../src/host.ts.awaitFile"];
-/** What rust/glue puts before the name of each function that never returns. */
-const DIVERGING = "diverging:";
+/** The only export under which that happens. */
+const ENTRY = "runJob";
+/** What rust/glue puts before the name of each function that is never on the way from the one to the others. */
+const NEVER_SUSPENDED = "never-suspended:";
 
 /** @param {string} message @returns {never} */
 function fail(message) {
@@ -39,7 +41,12 @@ async function compileRust() {
   // Side by side, as most of the module's build has work for only one core.
   await Promise.all([cargo("build", "--profile", "web", "--target", TARGET), cargo("build", "--package", "glue")]);
   rmSync("build", { recursive: true, force: true });
-  await run("rust/target/debug/glue", [`rust/target/${TARGET}/web/pentachess_web.wasm`, "build", DIVERGING]);
+  await run("rust/target/debug/glue", [
+    `rust/target/${TARGET}/web/pentachess_web.wasm`,
+    "build",
+    ENTRY,
+    NEVER_SUSPENDED,
+  ]);
 }
 
 /** wasm-bindgen declares the module's functions and the types of rust/src/types.rs in one file. Users get the types. */
@@ -64,7 +71,7 @@ async function makeSuspendable() {
     "--optimize-added-constants",
     "--asyncify",
     `--pass-arg=asyncify-imports@${PAUSES.join(",")}`,
-    `--pass-arg=asyncify-removelist@${DIVERGING}*`,
+    `--pass-arg=asyncify-removelist@${NEVER_SUSPENDED}*`,
     // These apply only to the rewritten functions.
     "--optimize-level=2",
     "--shrink-level=1",

@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use super::{EMBEDDED_FILES, Network, Weights};
 use crate::chess::Board;
 
-static SOURCE: OnceLock<fn(Board) -> Option<Vec<u8>>> = OnceLock::new();
+type Source = fn(Board) -> Option<Vec<u8>>;
+
+static SOURCE: OnceLock<Source> = OnceLock::new();
 static NETWORKS: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
 
 /// Says, once, where a build with the feature `late-networks` gets the network file of each board. Until `source` has

@@ -1,62 +1,60 @@
-//! Runs wasm-bindgen, and marks the functions that never return.
+//! Runs wasm-bindgen, and marks the functions in which a job is never suspended.
 
 use std::collections::HashSet;
 
-use anyhow::bail;
+use anyhow::{Result, bail};
 use walrus::ir::{Instr, InstrSeq, Visitor, dfs_in_order};
-use walrus::{ElementItems, ExportItem, FunctionId, Module};
+use walrus::{ElementItems, FunctionId, FunctionKind, Module};
 use wasm_bindgen_cli_support::Bindgen;
 
-/// The functions that some caller expects to return: a call that does not is followed by a trap.
-#[derive(Default)]
-struct Returning(HashSet<FunctionId>);
+/// Collects the functions that are called, but for calls that never return, which are followed by a trap.
+struct Callees<'a>(&'a mut Vec<FunctionId>);
 
-impl Visitor<'_> for Returning {
+impl Visitor<'_> for Callees<'_> {
     fn start_instr_seq(&mut self, block: &InstrSeq) {
         for (at, (instruction, _)) in block.iter().enumerate() {
-            if let Instr::Call(call) = instruction
-                && !matches!(block.get(at + 1), Some((Instr::Unreachable(_), _)))
-            {
-                self.0.insert(call.func);
+            match (instruction, block.get(at + 1)) {
+                (Instr::Call(_), Some((Instr::Unreachable(_), _))) => {}
+                (Instr::Call(call), _) => self.0.push(call.func),
+                (Instr::ReturnCall(call), _) => self.0.push(call.func),
+                _ => {}
             }
         }
     }
 }
 
-/// Puts `mark` before the name of each function that runs only on the way to a trap, as those of a panic do.
-///
-/// Asyncify must assume that any call through a pointer may pause, and a panic makes such calls. Unless it is told to
-/// leave these functions out, it takes every bounds check in the search for a place to pause.
-fn mark_diverging(module: &mut Module, mark: &str) {
-    let mut returning = Returning::default();
-    for (_, function) in module.funcs.iter_local() {
-        dfs_in_order(&mut returning, function, function.entry_block());
-    }
-    // Nothing is known of the callers of these.
+/// The functions that may run under the export `entry`, except on the way to a trap. A pointer may lead to any
+/// function of the table.
+fn reachable(module: &Module, entry: &str) -> Result<HashSet<FunctionId>> {
+    let mut pending = vec![module.exports.get_func(entry)?];
     for element in module.elements.iter() {
-        match &element.items {
-            ElementItems::Functions(functions) => returning.0.extend(functions),
-            ElementItems::Expressions(..) => return,
+        let ElementItems::Functions(functions) = &element.items else { bail!("the table is not a list of functions") };
+        pending.extend(functions);
+    }
+    let mut reached = HashSet::new();
+    while let Some(id) = pending.pop() {
+        if reached.insert(id)
+            && let FunctionKind::Local(function) = &module.funcs.get(id).kind
+        {
+            dfs_in_order(&mut Callees(&mut pending), function, function.entry_block());
         }
     }
-    for export in module.exports.iter() {
-        if let ExportItem::Function(function) = export.item {
-            returning.0.insert(function);
-        }
-    }
-    let diverging: Vec<_> =
-        module.funcs.iter_local().map(|(id, _)| id).filter(|id| !returning.0.contains(id)).collect();
-    for id in diverging {
-        let name = &mut module.funcs.get_mut(id).name;
-        *name = Some(format!("{mark}{}", name.as_deref().unwrap_or_default()));
-    }
+    Ok(reached)
 }
 
-fn main() -> anyhow::Result<()> {
+fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [module, folder, mark] = &arguments[..] else { bail!("give MODULE FOLDER MARK") };
+    let [path, folder, entry, mark] = &arguments[..] else { bail!("give MODULE FOLDER ENTRY MARK") };
     let mut output =
-        Bindgen::new().input_path(module).out_name("core").bundler(true)?.typescript(true).generate_output()?;
-    mark_diverging(output.wasm_mut(), mark);
+        Bindgen::new().input_path(path).out_name("core").bundler(true)?.typescript(true).generate_output()?;
+    // Asyncify must assume that any call through a pointer may pause, and a panic makes such calls. Unless it is told
+    // which functions to leave out, it takes every bounds check in the search for a place to pause.
+    let module = output.wasm_mut();
+    let reached = reachable(module, entry)?;
+    for function in module.funcs.iter_mut() {
+        if matches!(function.kind, FunctionKind::Local(_)) && !reached.contains(&function.id()) {
+            function.name = Some(format!("{mark}{}", function.name.as_deref().unwrap_or_default()));
+        }
+    }
     output.emit(folder)
 }
