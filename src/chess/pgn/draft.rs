@@ -56,8 +56,13 @@ impl Draft {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
-    /// The start that the tags give, if they give one. `expected` chooses among the variants of a FEN's board.
-    pub fn start(&self, expected: Option<Variant>) -> Result<Option<Game>, PgnError> {
+    /// The start that the tags give, if they give one. `expected` is what `startpos` means, and `variant_of` chooses
+    /// among the variants of a FEN's board.
+    pub fn start(
+        &self,
+        expected: Option<Variant>,
+        variant_of: impl FnOnce(&Position) -> Variant,
+    ) -> Result<Option<Game>, PgnError> {
         let named = self.named_variant()?;
         let Some(fen) = self.tag("FEN").filter(|fen| !fen.value.trim().is_empty()) else {
             let ours = OUR_TAGS.iter().any(|name| self.tag(name).is_some()).then_some(Variant::Chess);
@@ -65,7 +70,7 @@ impl Draft {
         };
         let start = Position::from_fen_in(&fen.value, named.or(expected).unwrap_or_default());
         let start = start.map_err(|error| PgnError::new(fen.line, error))?;
-        let variant = named.unwrap_or_else(|| Variant::of_position(&start, expected));
+        let variant = named.unwrap_or_else(|| variant_of(&start));
         if variant.board() != start.board() {
             let cause = format!("the FEN is for the {} board, but the Variant tag says {variant}", start.board());
             return Err(PgnError::new(fen.line, cause));

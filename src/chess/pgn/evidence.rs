@@ -22,7 +22,7 @@ pub struct Choice {
 pub struct Evidence {
     /// How many games are legal in the first variant and not in the second.
     only_in: [[u64; COUNT]; COUNT],
-    /// Whether some game's tags name the variant.
+    /// Whether some game's tags name the variant, or give its start position.
     is_named: [bool; COUNT],
 }
 

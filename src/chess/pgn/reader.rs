@@ -96,7 +96,7 @@ struct Progress {
 }
 
 enum Entry {
-    Done(Result<Record, ReadError>),
+    Done(Box<Result<Record, ReadError>>),
     /// A game whose variant depends on the rest of the file, and the variants in which it is legal.
     Open(Draft, Vec<Variant>),
 }
@@ -157,6 +157,19 @@ impl<'a> PgnReader<'a> {
         self.progress.splitter.variant.or(self.preferred)
     }
 
+    /// Variants on one board have the same rules, so a position does not wait for the rest of the file.
+    fn variant_of(&mut self, position: &Position) -> Variant {
+        let on_board = Vec::from_iter(Variant::played_on(position.board()));
+        if let Some(given) = self.progress.splitter.variant.filter(|given| on_board.contains(given)) {
+            return given;
+        }
+        if let Some(&variant) = on_board.iter().find(|variant| variant.start_position().key() == position.key()) {
+            self.evidence.add_tagged(variant);
+            return variant;
+        }
+        self.evidence.choose(&on_board, false, self.preferred).variant
+    }
+
     fn should_read_on(&self) -> bool {
         match self.progress.queue.front() {
             _ if self.progress.has_ended => false,
@@ -194,7 +207,7 @@ impl<'a> PgnReader<'a> {
         self.collect_drafts();
         if let Some(error) = failure {
             self.progress.has_ended = matches!(error, ReadError::Io(_));
-            self.progress.queue.push_back((offset, Entry::Done(Err(error))));
+            self.progress.queue.push_back((offset, Entry::Done(Box::new(Err(error)))));
         }
     }
 
@@ -231,7 +244,7 @@ impl<'a> PgnReader<'a> {
         let text = without_label(&line.text);
         let record = match Position::from_fen_in(text, self.expected().unwrap_or_default()) {
             Ok(start) => {
-                let game = Game::from_position(Variant::of_position(&start, self.expected()), start);
+                let game = Game::from_position(self.variant_of(&start), start);
                 Ok(Record { line: line.number, content: Content::Position { game, id: epd_id(text) } })
             }
             Err(_) if text.split_whitespace().any(|word| word == "moves") => {
@@ -241,7 +254,7 @@ impl<'a> PgnReader<'a> {
             }
             Err(error) => Err(ReadError::Bad { line: line.number, cause: error.to_string() }),
         };
-        self.progress.queue.push_back((line.start, Entry::Done(record)));
+        self.progress.queue.push_back((line.start, Entry::Done(Box::new(record))));
     }
 
     fn collect_drafts(&mut self) {
@@ -256,7 +269,8 @@ impl<'a> PgnReader<'a> {
         if let Ok(Some(variant)) = draft.named_variant() {
             self.evidence.add_tagged(variant);
         }
-        let start = draft.error.take().map_or_else(|| draft.start(self.expected()), Err);
+        let start =
+            draft.error.take().map_or_else(|| draft.start(self.expected(), |start| self.variant_of(start)), Err);
         let read = match start.map(|start| start.or(self.progress.splitter.variant.map(Game::new))) {
             Ok(Some(start)) => self.play(&draft, start).map_err(|rejection| rejection.error),
             Ok(None) => {
@@ -271,7 +285,7 @@ impl<'a> PgnReader<'a> {
             }
             Err(error) => Err(error),
         };
-        Entry::Done(record_of(&draft, read))
+        Entry::Done(Box::new(record_of(&draft, read)))
     }
 
     fn play(&self, draft: &Draft, start: Game) -> Result<PgnGame, Rejection> {
@@ -320,7 +334,7 @@ impl Iterator for PgnReader<'_> {
             self.read_line();
         }
         Some(match self.progress.queue.pop_front()?.1 {
-            Entry::Done(record) => record,
+            Entry::Done(record) => *record,
             Entry::Open(draft, legal) => record_of(&draft, self.decide(&draft, &legal)),
         })
     }

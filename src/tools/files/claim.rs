@@ -1,5 +1,6 @@
 //! The one way to write a file: claim it before the work starts, and then replace it whole or add to its end.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -181,9 +182,18 @@ impl Output {
         Ok(())
     }
 
+    /// A text as it would be added. Fails if the file's encoding lacks one of its letters.
+    pub fn encode<'a>(&self, text: &'a str) -> io::Result<Cow<'a, [u8]>> {
+        let (bytes, _, lacks_letters) = self.encoding.encode(text);
+        let is_lacking = |letter: &char| self.encoding.encode(&letter.to_string()).2;
+        let Some(letter) = text.chars().filter(|_| lacks_letters).find(is_lacking) else { return Ok(bytes) };
+        let cause = format!("it is in {}, which has no '{letter}'; save it as UTF-8", self.encoding.name());
+        Err(blame(&self.name, io::Error::other(cause)))
+    }
+
     /// Adds to the end in one write. Text is added in the file's own encoding.
     pub fn append(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let text = str::from_utf8(bytes).map(|text| self.encoding.encode(text).0);
+        let text = str::from_utf8(bytes).ok().map(|text| self.encode(text)).transpose()?;
         let bytes = text.as_deref().unwrap_or(bytes);
         let written = match &mut self.sink {
             Backing::Stream(stream) => stream.write_all(bytes),

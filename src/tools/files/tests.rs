@@ -96,6 +96,9 @@ fn text_is_added_in_the_encoding_that_the_file_has() {
         claim(&path, FileKind::Pgn, Access::Append).unwrap().append(game.as_bytes()).unwrap();
         assert!(fs::read(path).unwrap() == *encoding.encode(&[text, game].concat()).0, "{}", encoding.name());
     }
+    let latin = folder.with("latin", b"[White \"M\xfcller\"]\n");
+    let error = claim(&latin, FileKind::Pgn, Access::Append).unwrap().append("Łukasz".as_bytes()).unwrap_err();
+    assert!(error.to_string().contains("no 'Ł'") && fs::read(latin).unwrap().ends_with(b"]\n"), "{error}");
 }
 
 #[test]
