@@ -69,7 +69,9 @@ def test_a_file_from_windows_reads_like_a_clean_one(tmp_path, encoding):
 
 
 def test_null_moves_and_what_follows_a_bad_move_are_kept():
-    text = '[Site "?"] [Annotator "a"] [Annotator "b"] 1. e4 e5 (1... -- 2. Qh5! {threat}) (1... e4 {typo} 2. d4) * {last}'
+    text = (
+        '[Site "?"] [Annotator "a"] [Annotator "b"] 1. e4 e5 (1... -- 2. Qh5! {threat}) (1... e4 {typo} 2. d4) * {last}'
+    )
     with pytest.warns(pgn.PgnWarning, match="'e4' is illegal"):
         game = pgn.read_game(text)
     (line,) = game.variations(1)
