@@ -62,7 +62,8 @@ def play_san(rules, fen, san):
     and pyffish only has to say which is legal.
     """
     for move in candidates(fen, san):
-        with suppress(ValueError):
+        # pyffish raises a ValueError but also returns a value, which Python reports as a SystemError.
+        with suppress(ValueError, SystemError):
             return move, pyffish.get_fen(rules, fen, [move])
     raise AssertionError(f"{san} in {fen}")
 

@@ -1,4 +1,4 @@
-//! The examples in `protocol.md`, of both protocols, replayed.
+//! The examples in `protocol.md`, of both protocols, and in `docs/mate.md`, replayed.
 
 use crate::engine::Engine;
 
@@ -40,8 +40,9 @@ fn replay(transcript: &str) {
 
 #[test]
 fn every_transcript_is_what_the_engine_says() {
-    for (fence, at_least) in [("```uci", 8), ("```xboard", 5)] {
-        let transcripts: Vec<&str> = include_str!("../../protocol.md").split(fence).skip(1).collect();
+    let (protocol, mate) = (include_str!("../../protocol.md"), include_str!("../../docs/mate.md"));
+    for (page, fence, at_least) in [(protocol, "```uci", 8), (protocol, "```xboard", 5), (mate, "```uci", 1)] {
+        let transcripts: Vec<&str> = page.split(fence).skip(1).collect();
         assert!(transcripts.len() >= at_least);
         transcripts.into_iter().for_each(|text| replay(text.split("```").next().unwrap().trim()));
     }
