@@ -131,6 +131,20 @@ test("the editor's draft outlasts a reload, another 5x5 variant, an emptied boar
   await expect(later.records).toHaveText([/^AnalysisGardner/]);
 });
 
+test("a position that another tab is setting up is not overwritten", async ({ user }) => {
+  await user.open("#analyse");
+  await user.press("Set up", "White queen");
+  await user.tap("c3");
+  const other = await user.newTab("#analyse");
+  await other.press("Saved games");
+  await other.click(other.records);
+  await other.press("Remove pieces");
+  await other.tap("c3", "a2");
+  await other.press("Saved games");
+  await expect(other.records.first().locator(".figure")).toHaveCount(19);
+  await expect(other.records.last().locator(".figure")).toHaveCount(21);
+});
+
 test("a second tab cannot clear the first tab's analysis, and can begin a new one", async ({ user, page }) => {
   await user.open("#analyse");
   await user.type("b3", "axb3");

@@ -35,7 +35,8 @@ export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Dr
   const fen = fenOf(draft);
   const board = tryBoard(variant, fen);
 
-  function change(part: Partial<Draft>, how: "change" | "remove" = "change") {
+  /** Any change can take a piece off, so the first one to another tab's position counts as a removal. */
+  function change(part: Partial<Draft>, how: "change" | "remove" = analysis.draft.isWriter ? "change" : "remove") {
     analysis.draft[how]({ ...draft, rest: "- 0 1", isUntouched: false, ...part });
     setLifted(undefined);
   }
