@@ -34,16 +34,23 @@ use_python() {
     export PATH="$environment/bin:$PATH"
 }
 
-# Puts a Rust with the standard library of each other platform first on the PATH. It needs micromamba.
-use_cross_rust() {
-    local targets=(wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin) packages
-    packages=("${targets[@]/#/rust-std-}")
+# use_conda NAME PACKAGES...: puts an environment with these programs first on the PATH. It needs micromamba.
+use_conda() {
+    local name=$1 action=create
+    shift
     (
-        take_lock rust
-        [ -d "$cache/rust/lib/rustlib/${targets[-1]}" ] ||
-            micromamba create --quiet --yes --prefix "$cache/rust" --channel conda-forge rust=1.96 "${packages[@]/%/=1.96}"
+        take_lock "$name"
+        [ "$(cat "$cache/$name/packages" 2>/dev/null)" != "$*" ] || exit 0
+        [ ! -d "$cache/$name/conda-meta" ] || action=install
+        micromamba "$action" --quiet --yes --prefix "$cache/$name" --channel conda-forge "$@"
+        echo "$*" >"$cache/$name/packages"
     )
-    export PATH="$cache/rust/bin:$PATH"
+    export PATH="$cache/$name/bin:$PATH"
+}
+
+# Puts a Rust first on the PATH that has the standard library of other platforms, and its source for the rest.
+use_cross_rust() {
+    use_conda rust {rust,rust-src,rust-std-{wasm32-unknown-unknown,aarch64-apple-darwin}}=1.96
 }
 
 # The program under test: $PENTACHESS, or else this checkout's.
