@@ -42,7 +42,7 @@ pub struct CertificateError(pub(super) String);
 /// # let file = Solver::new(&game, &tables, 1, 64)?.run(None, |_| {})?.unwrap().to_bytes();
 /// let proof = Certificate::from_bytes(&file)?.check(&tables)?;
 /// let (position, first) = (proof.game().position(), proof.first_move(&tables).expect("it is no loss"));
-/// let claim = format!("{} is a {} by {}", position.fen(), proof.value(), position.san(first));
+/// let claim = format!("{} is a {} by {}", position.fen(), proof.value(), position.to_san(first)?);
 /// assert_eq!(claim, "k4/pp3/5/PP3/K3R w - - 0 1 is a win by Re5#");
 /// # Ok::<(), Error>(())
 /// ```

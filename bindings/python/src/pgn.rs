@@ -9,6 +9,7 @@ use pyo3::pybacked::PyBackedBytes;
 
 use crate::arguments::{self, refusal};
 use crate::board::BoardCore;
+use crate::memory;
 use crate::moves::Move;
 
 /// Bytes from a Python function. It is lent for one game at a time, so that the reader keeps no file alive.
@@ -101,8 +102,8 @@ pub struct PgnCore(pub PgnGame);
 #[pymethods]
 impl PgnCore {
     #[new]
-    fn new(board: &BoardCore) -> Self {
-        Self(PgnGame::new(board.game.clone()))
+    fn new(board: &BoardCore) -> PyResult<Self> {
+        Ok(Self(PgnGame::new(memory::copy_of(&board.game)?)))
     }
 
     fn edited(&self, tags: Vec<(String, String)>, preface: String, comments: Vec<String>) -> PyResult<Self> {

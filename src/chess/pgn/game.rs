@@ -131,7 +131,6 @@ impl PgnGame {
         }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn remove_glyph(&mut self, ply: usize, glyph: u8) {
         self.glyphs.entry(ply).or_default().retain(|&known| known != glyph);
         if self.glyphs(ply).is_empty() {
@@ -139,7 +138,6 @@ impl PgnGame {
         }
     }
 
-    #[allow(dead_code)]
     pub(crate) fn remove_variation(&mut self, ply: usize, place: usize) {
         self.variations.entry(ply).or_default().remove(place);
         if self.variations(ply).is_empty() {
@@ -148,7 +146,6 @@ impl PgnGame {
     }
 
     /// Whether it has only legal moves, and no note of any kind.
-    #[allow(dead_code)]
     pub(crate) fn is_bare(&self) -> bool {
         let has_no_comment = self.preface.is_empty() && self.comments.iter().all(String::is_empty);
         has_no_comment && self.glyphs.is_empty() && self.variations.is_empty() && self.after_game().is_empty()

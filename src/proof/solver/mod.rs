@@ -1,13 +1,14 @@
 //! The solver: proofs that a 5x5 position is won, drawn or lost, with the search as their guide and the tables
 //! as their leaves. `docs/proofs.md` gives the method.
 //!
-//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends.
+//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `proved` keeps it.
 //! `draw` chooses the moves of a side that must not lose, and `graph` keeps them.
 
 mod checkpoint;
 mod draw;
 mod graph;
 mod leaf;
+mod proved;
 mod schedule;
 mod short_mates;
 #[cfg(test)]
@@ -19,7 +20,7 @@ use std::time::Duration;
 
 use draw::WorkCache;
 use graph::Graph;
-use win::Wins;
+use proved::Wins;
 
 use super::record::MAX_RECORDS;
 use crate::chess::{Board, Color, Game};

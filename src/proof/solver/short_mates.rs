@@ -4,7 +4,7 @@
 use arrayvec::ArrayVec;
 
 use super::leaf::Position5;
-use super::win::{ReversiblePlies, Wins, before};
+use super::proved::{ReversiblePlies, Wins, before};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{
     Bitboard, FiveByFive, Move, MoveList, MoveSink, Position, Rules, Square, attacks, with_best_instructions,

@@ -122,6 +122,10 @@ impl<'a> MatchFile<'a> {
         let is_shared = !resumes && !replaces;
         let output = claims.claim(path, kind, if is_shared { Access::AppendShared } else { Access::Append });
         let output = output.map_err(TournamentError::Claim)?;
+        // A name that the file's encoding cannot hold is refused now, and not after the first game.
+        for name in settings.engines.iter().map(|engine| &engine.name) {
+            output.encode(name).map_err(TournamentError::Claim)?;
+        }
         let mut claimed = Self { path, kind, output, is_shared, kept: 0, torn: 0, line_ends: "" };
         if claimed.output.is_alone() && !replaces {
             claimed.examine_end(settings).map_err(|error| TournamentError::in_file(path, error))?;

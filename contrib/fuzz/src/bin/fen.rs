@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     assert_eq!(Position::from_fen(&position.fen()), Ok(position));
     assert_eq!(position.parse_move(move_text).is_ok(), position.why_illegal(move_text).is_none());
     for mv in position.legal_moves() {
-        assert_eq!(position.parse_move(&position.san(mv)), Ok(mv));
+        assert_eq!(position.parse_move(&position.to_san(mv).unwrap()), Ok(mv));
         assert_eq!(position.parse_move(&mv.to_string()), Ok(mv));
     }
 });
