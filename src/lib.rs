@@ -35,6 +35,7 @@ mod tablebase;
 #[cfg(feature = "cli")]
 mod tools;
 
+pub use analysis::rating::{EloEstimate, Rater, Rating, RatingRound, RungResult};
 pub use analysis::review::{Judgement, PlayedMove, Review, Summary, Verdict};
 pub use analysis::{Label, Labeller};
 pub use chess::pgn::*;

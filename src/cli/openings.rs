@@ -8,10 +8,10 @@ use std::process::ExitCode;
 use clap::value_parser;
 
 use super::collection::{Destination, progress_bar};
+use crate::analysis::openings::{BookRecipe, make_book};
 use crate::chess::pgn::PgnGame;
 use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
-use crate::tools::analysis::{BookRecipe, make_book};
 use crate::tools::files::FileKind;
 
 const MAX_PLIES: u32 = 200;

@@ -40,16 +40,30 @@ pub struct BookRecipe {
 
 /// Finds `recipe.count` distinct positions, or fewer if the recipe yields no more, and tells `progress` how many
 /// it has. The number of threads does not change the book, and a longer book starts with the shorter one.
-pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usize)) -> Vec<Game> {
-    let mut random = fastrand::Rng::with_seed(recipe.seed);
+pub fn make_book(recipe: &BookRecipe, pool: &Pool, progress: impl FnMut(usize)) -> Vec<Game> {
     let mut judges: Vec<_> = (0..pool.threads()).map(|_| Judge::new(recipe)).collect();
+    fill_book(recipe, |candidates| sift(pool, &mut judges, candidates), progress)
+}
+
+/// The same book, with no thread started.
+pub fn make_book_on_this_thread(recipe: &BookRecipe) -> Vec<Game> {
+    let mut judge = Judge::new(recipe);
+    fill_book(recipe, |games| games.into_iter().filter(|game| judge.accepts(game.position())).collect(), |_| {})
+}
+
+fn fill_book(
+    recipe: &BookRecipe,
+    mut sift: impl FnMut(Vec<Game>) -> Vec<Game>,
+    mut progress: impl FnMut(usize),
+) -> Vec<Game> {
+    let mut random = fastrand::Rng::with_seed(recipe.seed);
     let mut seen = HashSet::new();
     let mut book = Vec::new();
     let mut fruitless_batches = 0;
     while book.len() < recipe.count && fruitless_batches < PATIENCE {
         let candidates = (0..BATCH).filter_map(|_| random_opening(recipe, &mut random));
         let candidates: Vec<_> = candidates.filter(|game| seen.insert(game.position().key())).collect();
-        let accepted = sift(pool, &mut judges, candidates);
+        let accepted = sift(candidates);
         fruitless_batches = if accepted.is_empty() { fruitless_batches + 1 } else { 0 };
         book.extend(accepted.into_iter().take(recipe.count - book.len()));
         progress(book.len());
@@ -58,7 +72,7 @@ pub fn make_book(recipe: &BookRecipe, pool: &Pool, mut progress: impl FnMut(usiz
 }
 
 /// A game of random moves, unless the game has ended or the player to move is in check or has no choice.
-fn random_opening(recipe: &BookRecipe, random: &mut fastrand::Rng) -> Option<Game> {
+pub fn random_opening(recipe: &BookRecipe, random: &mut fastrand::Rng) -> Option<Game> {
     let plies = random.u32(recipe.plies.clone()) as usize;
     // Drawn as a u32, since a usize would give another book on a 32-bit machine.
     let game = Game::random(recipe.variant, plies, |_| false, |count| random.u32(..count));
