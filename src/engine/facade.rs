@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::classics::Style;
 use super::eval::nnue::Weights;
-use super::eval::{Network, Networks, Value};
+use super::eval::{Network, Networks, Value, endgame};
 use super::handle::{Running, Search};
 use super::host::{Host, PoolError, SystemHost, memory};
 use super::player::{Control, Limits, Report, SearchResult};
@@ -13,7 +13,7 @@ use super::search::NotEnoughMemory;
 use super::selector::PlayerSelector;
 use super::settings::{Setting, SettingError, Settings};
 use super::strength::{Level, Skill};
-use crate::chess::{Game, Variant};
+use crate::chess::{Board, Game, Variant};
 use crate::tablebase::Tablebases;
 
 /// An engine with a game in progress. It runs one search at a time: another search, a new game or a
@@ -157,7 +157,9 @@ impl Engine {
 
     /// The present position judged without a search.
     pub(crate) fn evaluate(&self) -> Value {
-        self.settings.networks.evaluate(self.game.position())
+        let position = self.game.position();
+        let value = self.settings.networks.evaluate(position);
+        if position.board() == Board::Five { value } else { endgame::adjust(position, value) }
     }
 
     pub(crate) fn settings(&self) -> &Settings {

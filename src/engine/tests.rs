@@ -138,12 +138,27 @@ fn a_fail_high_is_no_exact_mate_and_a_stalemate_is_no_win() {
 }
 
 #[test]
-fn a_new_game_forgets_the_fifty_move_proofs() {
-    let (mut engine, game) = (Engine::for_variant(Variant::HpMini), game_after("5/1b3/5/3R1/K1k2 w - - 45 60", ""));
-    for _ in 0..4 {
-        engine.new_game();
-        assert_eq!(lines(&mut engine, &game, &Limits::default().nodes(300))[0].score, Score::Centipawns(1000));
+fn no_search_is_too_shallow_to_see_that_its_move_stalemates() {
+    for fen in ["k4/B1p1R/3P1/1K3/5 w", "k7/8/8/8/8/6P1/6PP/1Q5K w", "k5/2P3/1K4/6/5P/5N w"] {
+        let game = game_after(fen, "");
+        let mut engine = Engine::for_variant(game.variant());
+        for limits in (1..4).map(|depth| Limits::default().depth(depth)).chain([Limits::default().nodes(1)]) {
+            engine.new_game();
+            let best = lines(&mut engine, &game, &limits).pop().unwrap().pv[0];
+            assert_ne!(game.position().after(best).outcome(), Some(Outcome::Stalemate), "{fen} {limits:?}");
+        }
     }
+}
+
+#[test]
+fn a_label_knows_the_fifty_move_rule_however_few_its_nodes() {
+    let mut engine = Engine::for_variant(Variant::HpMini);
+    let labels = [45, 80].map(|clock| {
+        let label =
+            engine.label(game_after(&format!("5/1b3/5/3R1/K1k2 w - - {clock} 60"), ""), &Limits::default().nodes(1));
+        (label.score, label.value, label.is_exact)
+    });
+    assert_eq!(labels, [(Score::Mate(31), 1.0, true), (Score::Centipawns(0), 0.0, true)]);
 }
 
 #[test]

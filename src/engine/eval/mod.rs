@@ -1,5 +1,6 @@
 //! Judging a position without searching it.
 
+pub mod endgame;
 mod handcrafted;
 pub mod nnue;
 pub mod value;

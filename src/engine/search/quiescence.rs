@@ -16,6 +16,9 @@ use crate::engine::tuning;
 const CAPTURES_TRIED: usize = 3;
 const DEPTH_OF_SINGLE_CAPTURES: Depth = -5;
 const LAST_DEPTH: Depth = -14;
+/// Testing every leaf would cost too much, and a deeper one is left to the next iteration. But even the shallowest
+/// search must not play into a stalemate.
+const PLIES_TESTED_FOR_STALEMATE: usize = 3;
 
 impl<R: Rules> Worker<'_, R> {
     #[inline(never)]
@@ -30,6 +33,9 @@ impl<R: Rules> Worker<'_, R> {
     fn quiescence_node<const PV: bool>(&mut self, position: &PositionOn<R>, args: SearchArgs) -> Searched {
         if let Some(value) = self.enter_node::<PV>(position, 0, args.ply)? {
             return Ok(value);
+        }
+        if PV && args.ply <= PLIES_TESTED_FOR_STALEMATE && !position.in_check() && position.legal_move_count() == 0 {
+            return Ok(value::of_outcome(position.outcome_without_moves(), args.ply));
         }
         let evaluation = self.stack[args.ply].evaluation;
         let tt_entry = self.probe_tt(position, 0, args.ply);

@@ -9,7 +9,7 @@ use super::table_probe::TableProber;
 use super::tt::{NEAR_TT_BYTES, TieredTt, TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
 use crate::chess::{Board, Move, Position, PositionOn, Rules, Square};
-use crate::engine::eval::{Depth, Evaluator, Network, Value, value};
+use crate::engine::eval::{Depth, Evaluator, Network, Value, endgame, value};
 use crate::engine::player::{Aborted, Progress, Request};
 use crate::engine::tuning;
 
@@ -194,12 +194,12 @@ impl<'a, R: Rules> Worker<'a, R> {
         OrderingContext { threats: position.threats(), earlier, killer }
     }
 
-    /// The evaluation, corrected on the larger boards, and fading as the fifty-move rule draws near.
+    /// The evaluation, corrected on the larger boards by history and knowledge, and fading as the fifty-move rule draws near.
     #[inline(always)]
     pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
         let idle_plies = position.halfmove_clock().min(Position::FIFTY_MOVE_PLIES) as Value;
         let raw = self.evaluator.evaluate(ply, position);
-        let raw = if R::IS_LARGE { raw + self.corrections.of(position) } else { raw };
+        let raw = if R::IS_LARGE { endgame::adjust(position, raw + self.corrections.of(position)) } else { raw };
         (raw - raw * (idle_plies * self.fade).min(MOST_FADE) / 1024)
             .clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
