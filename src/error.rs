@@ -1,7 +1,7 @@
 //! The error that any other becomes.
 
 use crate::chess::pgn::{PgnError, ReadError, UnknownResult};
-use crate::chess::{FenError, MoveError, SetupError, UnknownVariant};
+use crate::chess::{DefinitionError, FenError, MoveError, SetupError, UnknownVariant};
 use crate::engine::SettingError;
 use crate::engine::classics::UnknownStyle;
 use crate::proof::CertificateError;
@@ -24,6 +24,7 @@ macro_rules! convert_to_error {
 }
 convert_to_error!(
     CertificateError,
+    DefinitionError,
     FenError,
     PgnError,
     ReadError,

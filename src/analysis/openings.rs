@@ -77,7 +77,11 @@ pub fn random_opening(recipe: &BookRecipe, random: &mut fastrand::Rng) -> Option
     // Drawn as a u32, since a usize would give another book on a 32-bit machine.
     let game = Game::random(recipe.variant, plies, |_| false, |count| random.u32(..count));
     let position = *game.position();
-    (game.outcome().is_none() && !position.in_check() && position.legal_moves().len() > 1).then_some(game)
+    (game.outcome().is_none()
+        && !position.in_check()
+        && !position.can_capture_king()
+        && position.legal_moves().len() > 1)
+        .then_some(game)
 }
 
 /// The candidates that the judges accept, in their order.

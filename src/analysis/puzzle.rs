@@ -98,6 +98,7 @@ impl PuzzleSetter {
             };
             if position.legal_moves().len() > 2
                 && start.outcome().is_none()
+                && !position.can_capture_king()
                 && let Some((goal, line)) = self.only_move(&start, GLANCE_NODES)
                 && !is_recapture(line.pv[0])
             {

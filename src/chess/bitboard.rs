@@ -12,34 +12,40 @@ impl Bitboard {
     pub(crate) const EMPTY: Self = Self(0);
     pub(crate) const DARK_SQUARES: Self = Self(0xaa55_aa55_aa55_aa55);
 
+    #[inline(always)]
     pub(crate) const fn file(file: u8) -> Self {
         Self(0x0101_0101_0101_0101 << file)
     }
 
+    #[inline(always)]
     pub(crate) const fn rank(rank: u8) -> Self {
         Self(0xff << (8 * rank))
     }
 
-    /// Every square of a board of `size` squares a side.
-    pub(crate) const fn board(size: u8) -> Self {
-        let first_file = Self::file(0).0 >> (8 * (8 - size));
-        Self(first_file * ((1 << size) - 1))
+    /// Every square of so many files and ranks, from a1.
+    pub(crate) const fn rectangle(files: u8, ranks: u8) -> Self {
+        let first_file = Self::file(0).0 >> (8 * (8 - ranks));
+        Self(first_file * ((1 << files) - 1))
     }
 
     /// Whether it has no square.
+    #[inline(always)]
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    #[inline(always)]
     pub(crate) const fn any(self) -> bool {
         self.0 != 0
     }
 
+    #[inline(always)]
     pub(crate) const fn has_many(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
     /// Whether it has this square.
+    #[inline(always)]
     pub const fn contains(self, square: Square) -> bool {
         self.0 & square.bit().0 != 0
     }
@@ -64,6 +70,7 @@ impl Bitboard {
 }
 
 impl Square {
+    #[inline(always)]
     pub(crate) const fn bit(self) -> Bitboard {
         Bitboard(1 << self.index())
     }

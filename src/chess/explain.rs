@@ -3,7 +3,7 @@
 use super::PieceKind::{King, Pawn, Rook};
 use super::castling::Castling;
 use super::notation::castling_side;
-use super::{Bitboard, Board, Move, MoveError, Notation, Piece, Position, Square, attacks, list, sentence, with_rules};
+use super::{Bitboard, Board, Move, MoveError, Notation, Outcome, Piece, Position, Square, attacks, list, sentence};
 
 /// What is wrong with a move, from the furthest from legal to the nearest.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,12 +35,13 @@ impl Position {
 
     /// The explanation, with the checkers and the squares between them and the king.
     pub(crate) fn explain_check_in(&self, notation: Notation) -> Option<(String, Bitboard)> {
-        let checkers = Some(self.checkers()).filter(|checkers| checkers.any())?;
+        let checkers = Some(self.checkers()).filter(|checkers| {
+            checkers.any() && self.outcome().is_none_or(|end| end.is_mate() || end.must_be_claimed())
+        })?;
         let king = self.king(self.side_to_move());
         let between: Bitboard = checkers.into_iter().flat_map(|checker| attacks::between(checker, king)).collect();
         let (captures, others): (Vec<Move>, Vec<Move>) = self
-            .legal_moves()
-            .into_iter()
+            .answers_to_check()
             .partition(|mv| checkers.contains(mv.to()) || mv.is_en_passant() && !between.contains(mv.to()));
         let (king_moves, blocks): (Vec<Move>, Vec<Move>) = others.into_iter().partition(|mv| mv.from() == king);
 
@@ -55,13 +56,18 @@ impl Position {
         Some((lines.join("\n"), checkers | between))
     }
 
+    /// Under king capture other moves are legal too, but they lose the king.
+    fn answers_to_check(&self) -> impl Iterator<Item = Move> {
+        self.legal_moves().into_iter().filter(|&mv| !self.after(mv).can_capture_king())
+    }
+
     fn barred_king_steps(&self, king: Square, notation: Notation) -> Vec<String> {
-        let open: Bitboard = self.legal_moves().iter().filter(|mv| mv.from() == king).map(|mv| mv.to()).collect();
+        let open: Bitboard = self.answers_to_check().filter(|mv| mv.from() == king).map(|mv| mv.to()).collect();
         let others = self.board().squares() & !self.of_color(self.side_to_move()) & !open;
         let explainer = Explainer::new(self, notation);
         let barred = others.into_iter().filter(|&square| king.distance(square) == 1);
         barred
-            .map(|to| format!("Not to {}: {}.", notation.square(to), explainer.reason_against_squares(king, to)))
+            .map(|to| format!("Not to {}: {}.", notation.square(to), explainer.reason_against_king_step(king, to)))
             .collect()
     }
 }
@@ -81,17 +87,31 @@ impl<'a> Explainer<'a> {
 
     /// Why `text` is no legal move, or `None` if it is not written like a move at all.
     pub fn reason_against(&self, text: &str) -> Option<String> {
-        if let Some(side) = castling_side(text) {
-            return self.against_castling(Castling::of(self.position.side_to_move(), side));
+        let (position, board) = (self.position, self.position.board());
+        if let Some(end @ (Outcome::KingCaptured { .. } | Outcome::PlyLimit { .. })) = position.outcome() {
+            return Some(format!("the game is over ({})", end.reason()));
         }
-        let intended = self.position.intended_moves(text)?;
+        if let Some(side) = castling_side(text) {
+            return match board.castling(position.side_to_move(), side) {
+                Some(way) => self.against_castling(way),
+                None if board.castlings().next().is_some() => Some("there is no castling on that side".to_owned()),
+                None => Some(format!("there is no castling {}", self.here())),
+            };
+        }
+        let intended = position.intended_moves(text)?;
         // Of several pieces that might be meant, the one that comes nearest to making the move is.
         let nearest = intended.into_iter().map(|(from, to)| self.obstacle(from, to)).max();
         Some(nearest.map_or_else(|| "you have no such piece that could go there".to_owned(), Obstacle::into_reason))
     }
 
-    fn reason_against_squares(&self, from: Square, to: Square) -> String {
-        self.obstacle(from, to).into_reason()
+    /// Where a rule of chess is missing.
+    fn here(&self) -> String {
+        let board = self.position.board();
+        if board.classic().is_some() { format!("on the {board} board") } else { "in this variant".to_owned() }
+    }
+
+    fn reason_against_king_step(&self, from: Square, to: Square) -> String {
+        self.danger(from, to).unwrap_or_else(|| self.obstacle(from, to)).into_reason()
     }
 
     fn obstacle(&self, from: Square, to: Square) -> Obstacle {
@@ -109,13 +129,12 @@ impl<'a> Explainer<'a> {
         };
         let is_meant = |way: &&Castling| {
             let is_onto_rook = to == way.rook_from && self.position.pieces(us, Rook).contains(to);
-            way.color == us && from == way.king_from && (to == way.king_to || is_onto_rook)
+            way.color == us && from == way.king_from && (to == way.written_target() || is_onto_rook)
         };
-        if let Some(way) = Castling::ALL.iter().find(is_meant).filter(|_| piece.kind() == King && board == Board::Eight)
-        {
+        if let Some(way) = board.castlings().find(is_meant).filter(|_| piece.kind() == King) {
             match self.against_castling(way) {
                 Some(reason) => return Obstacle::Blocked(reason),
-                None if to == way.king_to => return Obstacle::NotAPromotion,
+                None if to == way.written_target() => return Obstacle::NotAPromotion,
                 None => {}
             }
         }
@@ -124,11 +143,11 @@ impl<'a> Explainer<'a> {
         } else {
             self.path_obstacle(piece, from, to)
         };
-        of_movement.or_else(|| self.danger(from, to)).unwrap_or(Obstacle::NotAPromotion)
+        of_movement.or_else(|| self.forbidden_danger(from, to)).unwrap_or(Obstacle::NotAPromotion)
     }
 
     fn reach(&self, piece: Piece, from: Square) -> Bitboard {
-        with_rules!(self.position.board(), R => attacks::of_piece::<R>(piece, from, Bitboard::EMPTY))
+        attacks::of_piece(self.position.board(), piece, from, Bitboard::EMPTY)
     }
 
     fn path_obstacle(&self, piece: Piece, from: Square, to: Square) -> Option<Obstacle> {
@@ -146,11 +165,15 @@ impl<'a> Explainer<'a> {
         let board = self.position.board();
         let [start, end] = [from, to].map(|square| board.relative_rank(pawn.color(), square.rank()));
         let wrong_movement = |reason: &str| Some(Obstacle::WrongMovement(reason.to_owned()));
+        let double_steps = board.rules().double_steps[pawn.color().index()];
         match end.checked_sub(start).filter(|_| from.file() == to.file()) {
-            Some(2) if board != Board::Eight => {
-                wrong_movement(&format!("a pawn has no double step on the {board} board"))
+            Some(2) if double_steps.is_empty() => wrong_movement(&format!("a pawn has no double step {}", self.here())),
+            Some(2) if !double_steps.contains(from) && board == Board::Eight => {
+                wrong_movement("a pawn takes a double step only as its first move")
             }
-            Some(2) if start != 1 => wrong_movement("a pawn takes a double step only as its first move"),
+            Some(2) if !double_steps.contains(from) => {
+                wrong_movement(&format!("a pawn has no double step from {from}"))
+            }
             Some(1 | 2) => self.blocked_by((attacks::between(from, to) | to.bit()) & self.position.occupied()),
             _ if self.reach(pawn, from).contains(to) && self.victim(from, to).is_empty() => {
                 Some(Obstacle::Blocked("a pawn moves diagonally only to capture".to_owned()))
@@ -159,7 +182,7 @@ impl<'a> Explainer<'a> {
             _ if self.reach(pawn, from).contains(to) && self.position.piece_on(to).is_none() => {
                 let is_late = self.position.skipped_square() != Some(to);
                 let late = "a pawn can be taken en passant only right after its double step";
-                self.danger(from, to).or_else(|| is_late.then(|| Obstacle::Blocked(late.to_owned())))
+                self.forbidden_danger(from, to).or_else(|| is_late.then(|| Obstacle::Blocked(late.to_owned())))
             }
             _ => self.path_obstacle(pawn, from, to),
         }
@@ -172,16 +195,21 @@ impl<'a> Explainer<'a> {
     /// The piece on the target square, or the pawn that the move would take en passant.
     fn victim(&self, from: Square, to: Square) -> Bitboard {
         let (position, us) = (self.position, self.position.side_to_move());
-        let is_en_passant = position.board() == Board::Eight
+        let origins = position.board().rules().double_steps[(!us).index()];
+        let is_en_passant = position.board().has_en_passant()
             && position.of_kind(Pawn).contains(from)
             && from.file() != to.file()
-            && to.rank() == Board::Eight.relative_rank(us, 5)
+            && attacks::forward(!us, origins).contains(to)
             && position.piece_on(to).is_none();
         if is_en_passant {
             Square::new(to.file(), from.rank()).bit() & position.pieces(!us, Pawn)
         } else {
             to.bit() & position.occupied()
         }
+    }
+
+    fn forbidden_danger(&self, from: Square, to: Square) -> Option<Obstacle> {
+        self.danger(from, to).filter(|_| !self.position.board().has_king_capture())
     }
 
     fn danger(&self, from: Square, to: Square) -> Option<Obstacle> {
@@ -201,22 +229,20 @@ impl<'a> Explainer<'a> {
     }
 
     fn against_castling(&self, way: &Castling) -> Option<String> {
-        let (position, board) = (self.position, self.position.board());
-        if board != Board::Eight {
-            return Some(format!("there is no castling on the {board} board"));
-        }
+        let position = self.position;
         if !position.pieces(way.color, Rook).contains(way.rook_from) {
             return Some(format!("there is no rook of yours on {} to castle with", way.rook_from));
         }
-        if !position.castling.contains(way) {
+        if !position.has_castling_right(way.color, way.side) {
             return Some("the right to castle on that side is lost, as the king or the rook has moved".to_owned());
         }
-        if let Some(obstacle) = self.blocked_by(attacks::between(way.king_from, way.rook_from) & position.occupied()) {
+        if let Some(obstacle) = self.blocked_by(way.must_be_empty() & position.occupied()) {
             return Some(obstacle.into_reason());
         }
-        let route = [(way.king_from, "castle out of"), (way.rook_to, "pass through"), (way.king_to, "stand in")];
-        route.into_iter().find_map(|(square, verb)| {
-            let checkers = self.enemies_attacking(square, self.position.occupied());
+        let passed = attacks::between(way.king_from, way.king_to).into_iter().map(|square| (square, "pass through"));
+        let route = [(way.king_from, "castle out of")].into_iter().chain(passed).chain([(way.king_to, "stand in")]);
+        route.filter(|_| !position.board().has_king_capture()).find_map(|(square, verb)| {
+            let checkers = self.enemies_attacking(square, position.occupied() & !way.rook_from.bit());
             checkers.any().then(|| format!("the king would {verb} check from {}", self.pieces(checkers)))
         })
     }
@@ -248,7 +274,7 @@ mod tests {
     #[test]
     fn exactly_the_illegal_moves_have_a_fault() {
         let mut random = fastrand::Rng::with_seed(1);
-        for variant in Variant::ALL.repeat(4) {
+        for variant in crate::chess::testing::test_variants().repeat(2) {
             let mut game = Game::new(variant);
             while game.outcome().is_none() && game.moves().len() < 80 {
                 let (position, explainer) = (game.position(), Explainer::new(game.position(), Notation::San));
@@ -256,7 +282,7 @@ mod tests {
                 for from in position.of_color(position.side_to_move()) {
                     for to in position.board().squares() {
                         let is_legal = moves.iter().any(|mv| (mv.from(), mv.to()) == (from, to));
-                        let reason = explainer.reason_against_squares(from, to);
+                        let reason = explainer.obstacle(from, to).into_reason();
                         assert_eq!(reason.contains("promoted"), is_legal, "{} {from}{to}: {reason}", position.fen());
                     }
                 }

@@ -1,10 +1,11 @@
-//! Reading FEN and EPD, and writing FEN. The number of ranks tells the board.
+//! Reading FEN and EPD, and writing FEN. The ranks tell the shape of the board.
 
 use std::fmt::Write;
 
-use super::castling::Castling;
+use super::board::{RuleSet, SIDE_LENGTHS};
+use super::castling::{Castling, CastlingSide};
 use super::epd::operations;
-use super::{Board, Color, Piece, PieceKind, Position, Setup, SetupError, Square, Variant};
+use super::{Board, Color, Game, Piece, PieceKind, Position, Setup, SetupError, Square, Variant, Variants};
 
 /// EPD operations that people write without the closing semicolon.
 const COMMON_OPCODES: [&str; 10] = ["acd", "am", "bm", "c0", "ce", "dm", "fmvn", "hmvc", "id", "pv"];
@@ -18,7 +19,7 @@ const DASHES: [char; 3] = ['-', '–', '—'];
 pub enum FenError {
     #[error("the FEN is empty; it needs at least the ranks and the side to move")]
     Empty,
-    #[error("the FEN has {0} ranks; a board has 5, 6 or 8, separated by '/'")]
+    #[error("the FEN has {0} ranks; a board has 4 to 8, separated by '/'")]
     RankCount(usize),
     #[error("rank {rank} of the FEN is too {}: it has {found} squares, not {size}", if *.found < usize::from(*.size) { "short" } else { "long" })]
     RankLength { rank: u8, found: usize, size: u8 },
@@ -32,8 +33,10 @@ pub enum FenError {
     EnPassant(String),
     #[error("'{0}' after the FEN is neither a move counter nor an EPD operation")]
     Trailing(String),
-    #[error("the FEN is for the {found} board, but the variant is {variant}; set UCI_Variant to {}", variants_on(*.found))]
-    OtherBoard { found: Board, variant: Variant },
+    #[error("the FEN is for the {found} board, but the variant is {variant}; {}", advice(.fitting))]
+    OtherBoard { found: Board, variant: Variant, fitting: Vec<Variant> },
+    #[error("the FEN has {} ranks of {} squares, and no variant has that shape", .0.ranks(), .0.files())]
+    UnknownShape(Board),
     #[error(transparent)]
     Invalid(#[from] SetupError),
     #[error(
@@ -42,52 +45,79 @@ pub enum FenError {
     Chess960(String),
 }
 
-fn variants_on(board: Board) -> String {
-    Variant::played_on(board).map(Variant::name).collect::<Vec<_>>().join(" or ")
+impl FenError {
+    /// The same error, whose advice on another shape of board names those of `variants` that have it.
+    #[must_use]
+    pub fn among(self, variants: &Variants) -> Self {
+        match self {
+            Self::OtherBoard { found, variant, .. } => {
+                Self::OtherBoard { found, variant, fitting: variants.shaped_like(found).collect() }
+            }
+            other => other,
+        }
+    }
+}
+
+fn advice(fitting: &[Variant]) -> String {
+    let names = Vec::from_iter(fitting.iter().map(|variant| variant.name()));
+    match names.split_last() {
+        None => "no variant has that shape".to_owned(),
+        Some((only, [])) => format!("set UCI_Variant to {only}"),
+        Some((last, others)) => format!("set UCI_Variant to {} or {last}", others.join(", ")),
+    }
 }
 
 impl Variant {
     /// Where its games begin.
     pub fn start_position(self) -> Position {
-        Position::from_fen(self.start_fen()).expect("every start position is valid")
+        self.parse_fen(self.start_fen()).expect("every start position is valid")
     }
 
-    /// The variant that a position belongs to: `preferred` if it has that board, or the one that starts so, or
-    /// the board's usual one.
+    /// The variant that a position belongs to: `preferred` if it has that board, or the built-in one that starts so,
+    /// or the board's usual one. Other rules give a variant of the user's that has them.
     pub fn of_position(position: &Position, preferred: Option<Self>) -> Self {
-        let on_board = || Self::played_on(position.board());
-        preferred
-            .filter(|variant| variant.board() == position.board())
-            .or_else(|| on_board().find(|variant| variant.start_position().key() == position.key()))
-            .or(on_board().next())
-            .expect("every board has a variant")
+        let has_board = |variant: &Self| variant.board() == position.board();
+        let variants = Variants::default();
+        let built_in = || variants.fitting(&position.setup()).into_iter().chain(variants.iter()).find(has_board);
+        preferred.filter(has_board).or_else(built_in).unwrap_or_else(|| Self::having(position))
     }
 
-    /// Reads a FEN or EPD line that must be on this variant's board, or `startpos`.
+    /// Reads a FEN or EPD line that must have the shape of this variant's board, or `startpos`.
     pub fn parse_fen(self, text: &str) -> Result<Position, FenError> {
-        self.admit(Position::from_fen_in(text, self)?)
+        self.admit(parse_fen_in(text, self)?)
     }
 
-    /// The position, if it is on this variant's board.
-    pub(super) fn admit(self, position: Position) -> Result<Position, FenError> {
-        if position.board() != self.board() {
-            return Err(FenError::OtherBoard { found: position.board(), variant: self });
+    /// The same, whether or not the position is valid.
+    pub fn parse_setup(self, text: &str) -> Result<Setup, FenError> {
+        self.on_own_board(parse_fen_in(text, self)?)
+    }
+
+    /// The position under this variant's rules.
+    pub(super) fn admit(self, setup: Setup) -> Result<Position, FenError> {
+        Ok(self.on_own_board(setup)?.validate()?)
+    }
+
+    fn on_own_board(self, setup: Setup) -> Result<Setup, FenError> {
+        if setup.board().shape() != self.board().shape() {
+            let error = FenError::OtherBoard { found: setup.board(), variant: self, fitting: Vec::new() };
+            return Err(error.among(&Variants::default()));
         }
-        Ok(position)
+        Ok(setup.with_board(self.board()))
     }
 }
 
-impl Position {
-    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it or `Fen:` before it.
-    /// The number of ranks tells the board. `startpos` is the start of the default variant.
-    pub fn from_fen(text: &str) -> Result<Self, FenError> {
-        Self::from_fen_in(text, Variant::default())
-    }
+/// A FEN or `startpos`. It is read on the board of `variant` if it has that shape.
+pub fn parse_fen_in(text: &str, variant: Variant) -> Result<Setup, FenError> {
+    let text = without_label(text);
+    parse_setup(if text.eq_ignore_ascii_case("startpos") { variant.start_fen() } else { text }, Some(variant.board()))
+}
 
-    /// As [`Self::from_fen`], with the variant that `startpos` means.
-    pub(crate) fn from_fen_in(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let text = without_label(text);
-        Ok(parse_setup(if text.eq_ignore_ascii_case("startpos") { variant.start_fen() } else { text })?.validate()?)
+impl Position {
+    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it or `Fen:` before it. It gets the
+    /// rules of the built-in variant that starts so, or else of the first that has its shape. [`Variant::parse_fen`]
+    /// chooses the rules. `startpos` is the start of the default variant.
+    pub fn from_fen(text: &str) -> Result<Self, FenError> {
+        Ok(*Game::from_any_fen(text, None, &Variants::default())?.position())
     }
 
     /// The six-field FEN. It has an en passant square only if that capture is legal.
@@ -104,9 +134,10 @@ impl Position {
 }
 
 impl Setup {
-    /// Reads what [`Position::from_fen`] reads, but for `startpos`, whether or not the position is valid.
+    /// Reads a FEN of any shape, whether or not the position is valid. It gets the rules of Los Alamos on 6x6, of chess on
+    /// 8x8, and otherwise Gardner's. [`Variant::parse_setup`] chooses the rules.
     pub fn from_fen(text: &str) -> Result<Self, FenError> {
-        parse_setup(without_label(text))
+        parse_setup(without_label(text), None)
     }
 
     /// The six-field FEN, with every right that is claimed.
@@ -116,19 +147,19 @@ impl Setup {
 
     /// The first field of the FEN.
     pub fn board_fen(&self) -> String {
-        Vec::from_iter((0..self.board().size()).rev().map(|rank| self.rank_text(rank))).join("/")
+        Vec::from_iter((0..self.board().ranks()).rev().map(|rank| self.rank_text(rank))).join("/")
     }
 
     fn epd(&self) -> String {
         let side = if self.side_to_move == Color::White { 'w' } else { 'b' };
-        let castling: String = self.castling.iter().map(|way| way.letter).collect();
+        let castling: String = self.castling.iter().map(|(color, side)| side.letter_for(color)).collect();
         let castling = if castling.is_empty() { "-" } else { &castling };
         let en_passant = self.en_passant.map_or("-".to_owned(), |square| square.to_string());
         format!("{} {side} {castling} {en_passant}", self.board_fen())
     }
 
     fn rank_text(&self, rank: u8) -> String {
-        let pieces: Vec<_> = (0..self.board().size()).map(|file| self.piece_on(Square::new(file, rank))).collect();
+        let pieces: Vec<_> = (0..self.board().files()).map(|file| self.piece_on(Square::new(file, rank))).collect();
         let mut text = String::new();
         for run in pieces.chunk_by(|a, b| a.is_none() && b.is_none()) {
             match run[0] {
@@ -151,10 +182,10 @@ pub fn without_label(text: &str) -> &str {
     [('"', '"'), ('\'', '\''), ('“', '”')].into_iter().find_map(inside).unwrap_or(text)
 }
 
-fn parse_setup(text: &str) -> Result<Setup, FenError> {
+pub fn parse_setup(text: &str, expected: Option<Board>) -> Result<Setup, FenError> {
     let operations = operations(text);
     let mut fields = operations[0].iter().map(AsRef::as_ref).peekable();
-    let mut setup = parse_ranks(fields.next().ok_or(FenError::Empty)?)?;
+    let mut setup = parse_ranks(fields.next().ok_or(FenError::Empty)?, expected)?;
     setup.side_to_move = match fields.next() {
         Some("w" | "W") => Color::White,
         Some("b" | "B") => Color::Black,
@@ -185,15 +216,14 @@ fn parse_setup(text: &str) -> Result<Setup, FenError> {
     Ok(setup)
 }
 
-fn parse_ranks(text: &str) -> Result<Setup, FenError> {
+fn parse_ranks(text: &str, expected: Option<Board>) -> Result<Setup, FenError> {
     // Programs that also play crazyhouse write an empty pocket, and mark promoted pieces.
     let text = ["[]", "[-]"].into_iter().find_map(|pocket| text.strip_suffix(pocket)).unwrap_or(text).replace('~', "");
     let count = text.split('/').count();
-    let board = Board::ALL.into_iter().find(|board| usize::from(board.size()) == count);
-    let board = board.ok_or(FenError::RankCount(count))?;
-    let size = board.size();
-    let mut setup = Setup::new(board);
-    for (rank, rank_text) in (0..size).rev().zip(text.split('/')) {
+    let ranks =
+        u8::try_from(count).ok().filter(|ranks| SIDE_LENGTHS.contains(ranks)).ok_or(FenError::RankCount(count))?;
+    let (mut pieces, mut lengths) = (Vec::new(), Vec::new());
+    for (rank, rank_text) in (0..ranks).rev().zip(text.split('/')) {
         let mut found = 0;
         for letter in rank_text.chars() {
             if let Some(empty_squares @ 1..) = letter.to_digit(10) {
@@ -201,37 +231,52 @@ fn parse_ranks(text: &str) -> Result<Setup, FenError> {
                 continue;
             }
             let piece = Piece::from_letter(letter).ok_or(FenError::Piece(letter))?;
-            if found < size.into() {
-                setup.put(piece, Square::new(found as u8, rank));
-            }
+            pieces.extend(Square::at(found.min(8) as u8, rank).map(|square| (piece, square)));
             found += 1;
         }
-        if found != usize::from(size) {
-            return Err(FenError::RankLength { rank: rank + 1, found, size });
-        }
+        lengths.push(found);
     }
+    // A slip changes one rank, so the others tell the shape.
+    let agreeing = |files: &u8| lengths.iter().filter(|&&length| length == usize::from(*files)).count();
+    let likeliest = expected.filter(|board| board.ranks() == ranks).map_or(ranks, Board::files);
+    let size = SIDE_LENGTHS.chain([likeliest]).max_by_key(agreeing).unwrap_or(likeliest);
+    if let Some((rank, &found)) = (1..=ranks).rev().zip(&lengths).find(|(_, length)| **length != usize::from(size)) {
+        return Err(FenError::RankLength { rank, found, size });
+    }
+    let known = expected.into_iter().chain(Board::CLASSIC).find(|board| board.shape() == (size, ranks));
+    let mut setup = Setup::new(known.unwrap_or_else(|| Board::new(RuleSet::plain(size, ranks))));
+    pieces.into_iter().for_each(|(piece, square)| setup.put(piece, square));
     Ok(setup)
 }
 
 fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
+    let board = setup.board();
     for letter in field.chars().filter(|letter| !DASHES.contains(letter)) {
-        // Some GUIs name the rook's file instead of its wing.
-        let names_rook = |way: &Castling| {
-            way.rook_from.file_letter().eq_ignore_ascii_case(&letter)
-                && way.letter.is_uppercase() == letter.is_uppercase()
+        let color = if letter.is_uppercase() { Color::White } else { Color::Black };
+        let (side, names_file) = match letter.to_ascii_lowercase() {
+            'k' => (Some(CastlingSide::Kingside), false),
+            'q' => (Some(CastlingSide::Queenside), false),
+            // Some GUIs name the rook's file instead of its wing.
+            file @ 'a'..='h' => (
+                board
+                    .castlings()
+                    .find(|way| way.color == color && way.rook_from.file_letter() == file)
+                    .map(|way| way.side),
+                true,
+            ),
+            _ => return Err(FenError::Castling(field.to_owned())),
         };
-        let has_castling = setup.board() == Board::Eight;
-        match Castling::ALL.iter().find(|way| way.letter == letter || names_rook(way)) {
-            Some(way) if has_castling && is_shuffled(way, setup, way.letter != letter) => {
-                return Err(FenError::Chess960(field.to_owned()));
-            }
-            Some(way) => setup.castling.set(way, true),
-            None if !matches!(letter.to_ascii_lowercase(), 'b'..='g') => {
-                return Err(FenError::Castling(field.to_owned()));
-            }
-            None if has_castling => return Err(FenError::Chess960(field.to_owned())),
-            None => {}
+        let is_elsewhere = match side {
+            // Only chess has a shuffled form. In a variant, a right that the pieces do not bear out is dropped.
+            Some(side) => board
+                .castling(color, side)
+                .is_some_and(|way| board == Board::Eight && is_shuffled(way, setup, names_file)),
+            None => board == Board::Eight,
+        };
+        if is_elsewhere {
+            return Err(FenError::Chess960(field.to_owned()));
         }
+        side.into_iter().for_each(|side| setup.castling.set(color, side, true));
     }
     Ok(())
 }
@@ -240,14 +285,14 @@ fn parse_castling(field: &str, setup: &mut Setup) -> Result<(), FenError> {
 /// KQkq whatever has moved, so those letters show Chess960 only while the rank is full, or while both kings stand
 /// between their rooks in the same way, off their usual file.
 fn is_shuffled(way: &Castling, setup: &Setup, names_file: bool) -> bool {
-    let piece_on = |color, file| setup.piece_on(Square::new(file, Board::Eight.relative_rank(color, 0)));
+    let piece_on = |color, file| setup.piece_on(Square::new(file, setup.board().relative_rank(color, 0)));
     let files = |color, kind| (0..8).filter(move |&file| piece_on(color, file) == Some(Piece::new(color, kind)));
     let Some(king) = files(way.color, PieceKind::King).next() else { return false };
     let (rooks, corner) = (Vec::from_iter(files(way.color, PieceKind::Rook)), way.rook_from.file());
     let is_at_home = king == way.king_from.file();
     let is_usual = is_at_home && rooks.contains(&corner);
     let has_rook = rooks.iter().any(|rook| (king.min(corner)..=king.max(corner)).contains(rook));
-    let is_full = (0..8).all(|file| piece_on(way.color, file).is_some());
+    let is_full = (0..setup.board().files()).all(|file| piece_on(way.color, file).is_some());
     let is_mirrored = matches!(rooks[..], [left, right] if left < king && king < right)
         && [PieceKind::King, PieceKind::Rook].iter().all(|&kind| files(way.color, kind).eq(files(!way.color, kind)));
     has_rook && !is_usual && (names_file || is_full || is_mirrored && !is_at_home)
@@ -272,12 +317,12 @@ fn apply_operation<'a>(mut words: impl Iterator<Item = &'a str>, setup: &mut Set
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::testing::random_positions;
+    use crate::chess::testing::{random_positions, test_variants};
 
     #[test]
     fn a_position_survives_its_fen_with_the_same_key() {
-        for variant in Variant::ALL {
-            for position in random_positions(variant, 2000, 1) {
+        for variant in test_variants() {
+            for position in random_positions(variant, 1000, 1) {
                 assert_eq!(variant.parse_fen(&position.fen()), Ok(position));
             }
         }
@@ -313,7 +358,9 @@ mod tests {
     fn errors_name_their_cause() {
         for (fen, cause) in [
             ("", "empty"),
-            ("k4/5/5/4K w", "4 ranks"),
+            ("k4/5/4K w", "3 ranks"),
+            ("k4/5/5/4K w", "for the 5x4 board, but the variant is hpmini; no variant has that shape"),
+            ("k4/5/5/5/5/4K w", "set UCI_Variant to 5x6chess, petty, chessattack or nthu"),
             ("k4/4/5/5/4K w", "rank 4 of the FEN is too short"),
             ("k4/5/5/5/4KR w", "rank 1 of the FEN is too long"),
             ("k4/5/2x2/5/4K w", "'x'"),

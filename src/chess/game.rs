@@ -1,9 +1,12 @@
 //! A game: a start position and the moves played from it.
 
-use super::{FenError, Move, MoveError, Outcome, Position, Setup, Variant};
+use super::fen::parse_fen_in;
+use super::{FenError, Move, MoveError, Outcome, Position, Setup, Variant, Variants};
 
 /// A game keeps one position in so many. That bounds what a take-back replays, and a long game stays small.
 const CHECKPOINT_PLIES: usize = 16;
+/// A search looks this far back for a repetition, where no rule ends an idle game sooner.
+const MOST_REMEMBERED_PLIES: u32 = 400;
 
 /// A game so far. Moves may go on after a drawn [`outcome`](Self::outcome), as a draw must be claimed.
 ///
@@ -45,7 +48,16 @@ impl Game {
 
     /// A game from pieces that were set up on the variant's board.
     pub fn from_setup(variant: Variant, setup: &Setup) -> Result<Self, FenError> {
-        Ok(Self::from_position(variant, variant.admit(setup.validate()?)?))
+        Ok(Self::from_position(variant, variant.admit(setup.clone())?))
+    }
+
+    /// A game from a FEN of any shape. Its variant is `preferred` if that has the shape, or else the one among
+    /// `variants` that starts so, or else the first that has the shape.
+    pub fn from_any_fen(fen: &str, preferred: Option<Variant>, variants: &Variants) -> Result<Self, FenError> {
+        let setup = parse_fen_in(fen, preferred.unwrap_or_default())?;
+        let preferred = preferred.filter(|variant| variant.board().shape() == setup.board().shape());
+        let variant = preferred.or_else(|| variants.fitting(&setup).first().copied());
+        Self::from_setup(variant.ok_or_else(|| FenError::UnknownShape(setup.board()))?, &setup)
     }
 
     /// A game of `plies` moves by chance, or fewer if `is_over` says so first. `pick` draws a number below
@@ -134,23 +146,25 @@ impl Game {
     }
 
     /// The keys, in order, of the positions that would draw the game if they came again.
-    pub(crate) fn keys_seen_twice(&self) -> Vec<u64> {
+    pub(crate) fn keys_about_to_draw(&self) -> Vec<u64> {
         let mut keys = [self.repeatable_keys(), &[self.position.key()]].concat();
         keys.sort_unstable();
-        keys.chunk_by(u64::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect()
+        let draws_next_time = |run: &&[u64]| self.variant.board().outcome_of_repetition(run.len() + 1).is_some();
+        keys.chunk_by(u64::eq).filter(draws_next_time).map(|run| run[0]).collect()
     }
 
     /// A game that starts here but knows which positions would repeat. It is cheap to make, however
     /// long this one is.
     pub(crate) fn continuation(&self) -> Self {
         let keys = self.repeatable_keys();
-        let earlier_keys = keys[keys.len().saturating_sub(Position::FIFTY_MOVE_PLIES as usize)..].to_vec();
+        let remembered = self.variant.board().halfmove_limit().min(MOST_REMEMBERED_PLIES) as usize;
+        let earlier_keys = keys[keys.len().saturating_sub(remembered)..].to_vec();
         Self { earlier_keys, ..Self::from_position(self.variant, self.position) }
     }
 
     /// How the rules end the game here, if they do. Mate outranks every draw.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.position().outcome().or_else(|| (self.repetitions().count() >= 2).then_some(Outcome::Repetition))
+        self.position().outcome().or_else(|| self.variant.board().outcome_of_repetition(self.repetitions().count() + 1))
     }
 
     /// How many plies ago the present position stood before, latest first.
@@ -164,7 +178,7 @@ impl Game {
 mod tests {
     use super::*;
     use crate::chess::Color;
-    use crate::chess::testing::game_after;
+    use crate::chess::testing::{game_after, test_variants};
 
     const MATE_IN_ONE: &str = "k4/5/1K3/5/4R w - - 0 1";
     const CYCLE: &str = "e1d1 a5b5 d1e1 b5a5";
@@ -192,7 +206,7 @@ mod tests {
     #[test]
     fn undo_restores_every_earlier_game() {
         let mut random = fastrand::Rng::with_seed(1);
-        for variant in Variant::ALL {
+        for variant in test_variants() {
             let whole = Game::random(variant, 100, |_| false, |count| random.u32(..count));
             let (mut game, mut earlier) = (Game::new(variant), Vec::new());
             for (ply, (position, mv)) in whole.replay().enumerate() {

@@ -1,19 +1,27 @@
-//! The legal moves: all of them, as sets of destinations handed to a sink, or the test of a single one.
+//! Move generation: all moves, as sets of destinations handed to a sink, or the test of a single one.
+//!
+//! A *safe* move leaves the mover's king unattacked. Under most rules those are the legal moves. Under king capture
+//! the others are legal too, but they lose at once, so a search still looks only at the safe ones.
 
 use std::hint::select_unpredictable;
 
 use super::PieceKind::{King, Knight, Pawn};
-use super::{Bitboard, Move, MoveError, MoveList, Position, PositionOn, Rules, Square, attacks, with_rules};
+use super::{Bitboard, Board, Move, MoveError, MoveList, Position, PositionOn, Rules, Square, attacks, with_rules};
 
 impl Position {
-    /// Every legal move, in no set order.
+    /// Every legal move, in no set order. There is none once a king is captured or a limit on the game's length is reached.
     pub fn legal_moves(&self) -> MoveList {
-        with_rules!(self.board(), R => self.on::<R>().legal_moves())
+        let mut moves = MoveList::new();
+        with_rules!(self.board(), R => self.on::<R>().generate_legal(&mut moves));
+        moves
     }
 
     /// Whether a move, which may come from any position, is legal in this one.
     pub fn is_legal(&self, mv: Move) -> bool {
-        with_rules!(self.board(), R => self.on::<R>().is_legal(mv))
+        if self.board().has_king_capture() {
+            return self.legal_moves().contains(&mv);
+        }
+        with_rules!(self.board(), R => self.on::<R>().is_safe(mv)) && self.plies_before_limit() != Some(0)
     }
 
     /// The position after a move, if that is legal.
@@ -22,7 +30,7 @@ impl Position {
     }
 }
 
-/// Receives legal moves. A sink that only counts can take each set whole.
+/// Receives moves. A sink that only counts can take each set whole.
 pub trait MoveSink {
     fn accept(&mut self, mv: Move);
 
@@ -36,11 +44,11 @@ pub trait MoveSink {
 
     /// The pawn moves that reach each of `targets` by `step`, with every promotion.
     #[inline(always)]
-    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, step: i8) {
+    fn accept_pawns(&mut self, board: Board, targets: Bitboard, step: i8) {
         for to in targets {
             let from = to.offset(-step);
-            if R::END_RANKS.contains(to) {
-                for &kind in R::PROMOTIONS {
+            if board.end_ranks().contains(to) {
+                for &kind in board.promotions() {
                     self.accept(Move::promoting(from, to, kind));
                 }
             } else {
@@ -71,61 +79,85 @@ impl MoveSink for MoveCounter {
     }
 
     #[inline(always)]
-    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, _: i8) {
-        self.0 += targets.len() + (targets & R::END_RANKS).len() * (R::PROMOTIONS.len() as u32 - 1);
+    fn accept_pawns(&mut self, board: Board, targets: Bitboard, _: i8) {
+        self.0 +=
+            targets.len() + (targets & board.end_ranks()).len() * (board.promotions().len() as u32).saturating_sub(1);
     }
 }
 
 impl<R: Rules> PositionOn<R> {
-    pub fn legal_moves(&self) -> MoveList {
+    pub fn safe_moves(&self) -> MoveList {
         let mut moves = MoveList::new();
-        self.generate_all(&mut moves);
+        self.generate::<true, true>(self.threats(), &mut moves);
         moves
     }
 
     #[inline(always)]
-    pub fn legal_move_count(&self) -> u32 {
+    pub fn safe_move_count(&self) -> u32 {
         let mut counter = MoveCounter(0);
-        self.generate_all(&mut counter);
+        self.generate::<true, true>(self.threats(), &mut counter);
         counter.0
     }
 
     #[inline(always)]
-    pub fn generate_all(&self, sink: &mut impl MoveSink) {
-        self.generate::<true, true>(self.threats(), sink);
+    pub(super) fn legal_move_count(&self) -> u32 {
+        let mut counter = MoveCounter(0);
+        self.generate_legal(&mut counter);
+        counter.0
     }
 
-    /// Generates the `NOISY` moves (captures and promotions), the `QUIET` ones (the rest), or both.
+    #[inline(always)]
+    pub(super) fn generate_legal(&self, sink: &mut impl MoveSink) {
+        if self.plies_before_limit() == Some(0) {
+            return;
+        }
+        if !self.board().has_king_capture() {
+            self.generate::<true, true>(self.threats(), sink);
+        } else if self.of_kind(King).has_many() {
+            self.generate_moves::<true, true, false>(Bitboard::EMPTY, sink);
+        }
+    }
+
+    /// Of the safe moves, generates the `NOISY` ones (captures and promotions), the `QUIET` ones (the rest), or both.
     /// `threats` is [`Self::threats`], which the caller often has already.
     #[inline(always)]
     pub fn generate<const NOISY: bool, const QUIET: bool>(&self, threats: Bitboard, sink: &mut impl MoveSink) {
+        self.generate_moves::<NOISY, QUIET, true>(threats, sink);
+    }
+
+    #[inline(always)]
+    fn generate_moves<const NOISY: bool, const QUIET: bool, const SAFE: bool>(
+        &self,
+        threats: Bitboard,
+        sink: &mut impl MoveSink,
+    ) {
         let us = self.side_to_move;
         let (king, ours, occupied) = (self.king(us), self.of_color(us), self.occupied());
         let wanted = select::<NOISY>(self.of_color(!us)) | select::<QUIET>(!occupied);
-        let pinned = self.pinned();
-        let answers = self.answers_to_check(king);
+        let pinned = if SAFE { self.pinned() } else { Bitboard::EMPTY };
+        let answers = if SAFE { self.answers_to_check(king) } else { self.board().squares() };
 
         self.generate_pawn_moves::<NOISY, QUIET>(self.pieces(us, Pawn) & !pinned, answers, sink);
         let (free, targets) = (ours & !pinned, wanted & answers);
         for from in self.of_kind(Knight) & free {
-            sink.accept_piece(from, attacks::knight::<R>(from) & targets);
+            sink.accept_piece(from, attacks::knight(self.board(), from) & targets);
         }
         for from in self.diagonal_sliders() & free {
-            sink.accept_piece(from, attacks::bishop::<R>(from, occupied) & targets);
+            sink.accept_piece(from, attacks::bishop(self.board(), from, occupied) & targets);
         }
         for from in self.straight_sliders() & free {
-            sink.accept_piece(from, attacks::rook::<R>(from, occupied) & targets);
+            sink.accept_piece(from, attacks::rook(self.board(), from, occupied) & targets);
         }
         for from in pinned {
             self.generate_pinned_moves::<NOISY, QUIET>(from, wanted, answers & attacks::line(king, from), sink);
         }
-        sink.accept_piece(king, attacks::king::<R>(king) & wanted & !threats);
+        sink.accept_piece(king, attacks::king(self.board(), king) & wanted & !threats);
 
-        if R::CASTLING && QUIET {
-            self.generate_castling(threats, sink);
+        if R::FIXED.is_none() && QUIET && self.has_castling_rights() {
+            self.generate_castling(threats, SAFE, sink);
         }
-        if R::DOUBLE_STEP && NOISY {
-            self.generate_en_passant(sink);
+        if let Some(target) = self.en_passant.filter(|_| R::FIXED.is_none() && NOISY) {
+            self.generate_en_passant(target, SAFE, sink);
         }
     }
 
@@ -139,9 +171,8 @@ impl<R: Rules> PositionOn<R> {
         sink: &mut impl MoveSink,
     ) {
         match self.piece_on(from) {
-            Some(piece) if piece.kind() != Pawn => {
-                sink.accept_piece(from, attacks::of_piece::<R>(piece, from, self.occupied()) & wanted & allowed)
-            }
+            Some(piece) if piece.kind() != Pawn => sink
+                .accept_piece(from, attacks::of_piece(self.board(), piece, from, self.occupied()) & wanted & allowed),
             _ => self.generate_pawn_moves::<NOISY, QUIET>(from.bit(), allowed, sink),
         }
     }
@@ -153,7 +184,7 @@ impl<R: Rules> PositionOn<R> {
         let checker = (self.checkers | Square::new(7, 7).bit()).lowest();
         let of_single_check = self.checkers | attacks::between(king, checker);
         let of_check = select_unpredictable(self.checkers.has_many(), Bitboard::EMPTY, of_single_check);
-        select_unpredictable(self.checkers.any(), of_check, R::SQUARES)
+        select_unpredictable(self.checkers.any(), of_check, self.board().squares())
     }
 
     /// The squares that `pawns` reach by one step, and by two.
@@ -161,11 +192,11 @@ impl<R: Rules> PositionOn<R> {
     fn pawn_pushes(&self, pawns: Bitboard) -> [Bitboard; 2] {
         let us = self.side_to_move;
         let single = attacks::forward(us, pawns) & !self.occupied();
-        if !R::DOUBLE_STEP {
+        if !self.board().has_double_step() {
             return [single, Bitboard::EMPTY];
         }
-        let third_rank = Bitboard::rank(R::BOARD.relative_rank(us, 2));
-        [single, attacks::forward(us, single & third_rank) & !self.occupied()]
+        let may_go_on = single & attacks::forward(us, self.board().rules().double_steps[us.index()]);
+        [single, attacks::forward(us, may_go_on) & !self.occupied()]
     }
 
     #[inline(always)]
@@ -179,52 +210,54 @@ impl<R: Rules> PositionOn<R> {
         let step = us.pawn_step();
         if NOISY {
             let victims = self.of_color(!us) & allowed;
-            let [left, right] = attacks::pawn_captures::<R>(us, pawns);
-            sink.accept_pawns::<R>(left & victims, step - 1);
-            sink.accept_pawns::<R>(right & victims, step + 1);
+            let [left, right] = attacks::pawn_captures(self.board(), us, pawns);
+            sink.accept_pawns(self.board(), left & victims, step - 1);
+            sink.accept_pawns(self.board(), right & victims, step + 1);
         }
-        let wanted = select::<NOISY>(R::END_RANKS) | select::<QUIET>(!R::END_RANKS);
+        let wanted = select::<NOISY>(self.board().end_ranks()) | select::<QUIET>(!self.board().end_ranks());
         let [single, double] = self.pawn_pushes(pawns);
-        sink.accept_pawns::<R>(single & wanted & allowed, step);
-        sink.accept_pawns::<R>(double & wanted & allowed, 2 * step);
+        sink.accept_pawns(self.board(), single & wanted & allowed, step);
+        sink.accept_pawns(self.board(), double & wanted & allowed, 2 * step);
     }
 
-    fn generate_castling(&self, threats: Bitboard, sink: &mut impl MoveSink) {
-        for way in self.castling.iter().filter(|way| way.color == self.side_to_move) {
-            let must_be_empty = attacks::between(way.king_from, way.rook_from);
-            let must_be_safe = way.king_from.bit() | way.rook_to.bit() | way.king_to.bit();
-            if (must_be_empty & self.occupied() | must_be_safe & threats).is_empty() {
-                sink.accept(Move::castling(way.king_from, way.king_to));
+    fn generate_castling(&self, threats: Bitboard, must_be_safe: bool, sink: &mut impl MoveSink) {
+        let (board, us) = (self.board(), self.side_to_move);
+        for way in board.castlings().filter(|way| way.color == us && self.castling.contains(us, way.side)) {
+            let must_be_unattacked = if board.has_king_capture() { way.king_to.bit() } else { way.king_path() };
+            // Where the rook does not start in the corner, it may have hidden an attacker.
+            let is_exposed =
+                || (self.attackers(way.king_to, self.occupied() ^ way.rook_from.bit()) & self.of_color(!us)).any();
+            let is_open = (way.must_be_empty() & self.occupied() | must_be_unattacked & threats).is_empty();
+            if is_open && !(must_be_safe && is_exposed()) {
+                sink.accept(Move::castling(way.king_from, way.written_target()));
             }
         }
     }
 
-    fn generate_en_passant(&self, sink: &mut impl MoveSink) {
-        if let Some(target) = self.en_passant {
-            for from in self.en_passant_takers(target) {
-                sink.accept(Move::en_passant(from, target));
-            }
+    fn generate_en_passant(&self, target: Square, must_be_safe: bool, sink: &mut impl MoveSink) {
+        for from in self.en_passant_takers(target, must_be_safe) {
+            sink.accept(Move::en_passant(from, target));
         }
     }
 
-    /// Whether any 16 bits, such as a move from the transposition table, are a legal move here.
+    /// Whether any 16 bits, such as a move from the transposition table, are a safe move here.
     #[inline(always)]
-    pub fn is_legal(&self, candidate: Move) -> bool {
+    pub fn is_safe(&self, candidate: Move) -> bool {
         let (us, from, to) = (self.side_to_move, candidate.from(), candidate.to());
         let Some(mover) = self.piece_on(from).filter(|piece| piece.color() == us) else {
             return false;
         };
         let is_pawn = mover.kind() == Pawn;
         let well_formed = match candidate.promotion() {
-            Some(kind) => is_pawn && R::END_RANKS.contains(to) && R::PROMOTIONS.contains(&kind),
-            None if candidate.is_plain() => !(is_pawn && R::END_RANKS.contains(to)),
+            Some(kind) => is_pawn && self.board().end_ranks().contains(to) && self.board().promotions().contains(&kind),
+            None if candidate.is_plain() => !(is_pawn && self.board().end_ranks().contains(to)),
             None => return self.is_among_generated(candidate),
         };
         let reach = if is_pawn {
             let [single, double] = self.pawn_pushes(from.bit());
-            single | double | attacks::pawn::<R>(us, from) & self.of_color(!us)
+            single | double | attacks::pawn(self.board(), us, from) & self.of_color(!us)
         } else {
-            attacks::of_piece::<R>(mover, from, self.occupied()) & !self.of_color(us)
+            attacks::of_piece(self.board(), mover, from, self.occupied()) & !self.of_color(us)
         };
         let king = if mover.kind() == King { to } else { self.king(us) };
         well_formed && reach.contains(to) && self.is_safe_after(king, from, to, to)
@@ -232,7 +265,7 @@ impl<R: Rules> PositionOn<R> {
 
     #[cold]
     fn is_among_generated(&self, candidate: Move) -> bool {
-        self.legal_moves().contains(&candidate)
+        self.safe_moves().contains(&candidate)
     }
 }
 
@@ -243,8 +276,8 @@ fn select<const WANTED: bool>(squares: Bitboard) -> Bitboard {
 
 #[cfg(test)]
 mod tests {
-    use crate::chess::testing::random_positions;
-    use crate::chess::{Move, MoveList, Position, Rules, Variant, with_rules};
+    use crate::chess::testing::{random_positions, test_variants};
+    use crate::chess::{Move, MoveList, Position, Rules, with_rules};
 
     fn check_halves<R: Rules>(position: &Position) {
         let position = position.on::<R>();
@@ -253,15 +286,17 @@ mod tests {
         position.generate::<false, true>(position.threats(), &mut quiet);
         let is_noisy = |mv: &Move| position.captured(*mv).is_some() || mv.promotion().is_some();
         let (expected_noisy, expected_quiet): (Vec<Move>, Vec<Move>) =
-            position.legal_moves().into_iter().partition(is_noisy);
-        assert_eq!(position.legal_move_count() as usize, noisy.len() + quiet.len());
+            position.safe_moves().into_iter().partition(is_noisy);
+        assert_eq!(position.safe_move_count() as usize, noisy.len() + quiet.len());
         assert_eq!((noisy.to_vec(), quiet.to_vec()), (expected_noisy, expected_quiet), "{}", position.fen());
     }
 
     #[test]
     fn noisy_and_quiet_moves_together_are_all_moves() {
-        for variant in Variant::ALL {
-            for position in random_positions(variant, 1000, 3) {
+        for variant in test_variants() {
+            for position in
+                random_positions(variant, 500, 3).into_iter().filter(|position| !position.can_capture_king())
+            {
                 with_rules!(variant.board(), R => check_halves::<R>(&position));
             }
         }
@@ -274,15 +309,17 @@ mod tests {
     }
 
     #[test]
-    fn exactly_the_generated_moves_are_legal() {
-        for variant in Variant::ALL {
-            for position in random_positions(variant, 60, 7) {
-                let mut generated: Vec<u16> = position.legal_moves().iter().map(|mv| mv.to_bits()).collect();
+    fn exactly_the_generated_moves_are_safe() {
+        for variant in test_variants() {
+            for position in random_positions(variant, 30, 7).into_iter().filter(|position| !position.can_capture_king())
+            {
+                let safe = position.legal_moves().into_iter().filter(|&mv| !position.after(mv).can_capture_king());
+                let mut generated: Vec<u16> = safe.map(Move::to_bits).collect();
                 generated.sort_unstable();
                 let candidates = (0..=u16::MAX).filter_map(Move::from_bits);
                 let accepted: Vec<u16> = with_rules!(variant.board(), R => {
                     let position = position.on::<R>();
-                    candidates.filter(|&candidate| position.is_legal(candidate)).map(Move::to_bits).collect()
+                    candidates.filter(|&candidate| position.is_safe(candidate)).map(Move::to_bits).collect()
                 });
                 assert_eq!(accepted, generated, "{}", position.fen());
             }

@@ -67,7 +67,8 @@ impl IntoIterator for MoveList {
     }
 }
 
-/// A move. It prints in lower-case coordinates; castling is the king's step of two files.
+/// A move. It prints in lower-case coordinates; castling is the king's move, or where
+/// that is one step, the king taking its rook.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(NonZeroU16);
 
@@ -104,6 +105,7 @@ impl Move {
     }
 
     /// The move as a number that is never 0.
+    #[inline(always)]
     pub(crate) const fn to_bits(self) -> u16 {
         self.0.get()
     }
@@ -120,20 +122,24 @@ impl Move {
     }
 
     /// The square that the piece leaves.
+    #[inline(always)]
     pub const fn from(self) -> Square {
         Square::from_index((self.0.get() >> 6 & 63) as usize)
     }
 
-    /// The square on which it lands.
+    /// The square on which it lands, but for a castling that is written as taking the rook.
+    #[inline(always)]
     pub const fn to(self) -> Square {
         Square::from_index((self.0.get() & 63) as usize)
     }
 
+    #[inline(always)]
     const fn tag(self) -> u16 {
         self.0.get() >> 12 & 7
     }
 
     /// What a pawn becomes.
+    #[inline(always)]
     pub const fn promotion(self) -> Option<PieceKind> {
         use PieceKind::{Bishop, Knight, Queen, Rook};
         const BY_TAG: [Option<PieceKind>; 8] =
@@ -142,16 +148,19 @@ impl Move {
     }
 
     /// Whether this is none of promotion, castling and en passant.
+    #[inline(always)]
     pub(crate) const fn is_plain(self) -> bool {
         self.tag() == 0
     }
 
     /// Whether it castles.
+    #[inline(always)]
     pub const fn is_castling(self) -> bool {
         self.tag() == CASTLING
     }
 
     /// Whether it takes en passant.
+    #[inline(always)]
     pub const fn is_en_passant(self) -> bool {
         self.tag() == EN_PASSANT
     }
@@ -198,7 +207,7 @@ pub enum MoveError {
 fn promotion_choices(board: Board) -> String {
     let describe = |&kind: &PieceKind| {
         let letter = kind.letter().to_ascii_lowercase();
-        match PROMOTION_CODES.iter().find(|(_, coded)| board == Board::Five && *coded == kind) {
+        match PROMOTION_CODES.iter().find(|(_, coded)| board.shape() == (5, 5) && *coded == kind) {
             Some((code, _)) => format!("{letter} ({}, {code})", kind.name()),
             None => format!("{letter} ({})", kind.name()),
         }

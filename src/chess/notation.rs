@@ -1,16 +1,20 @@
 //! Reading and writing moves and squares: in SAN, in coordinates, and in the HP-41C's matrix notation on 5x5.
 
-use super::castling::{Castling, CastlingSide};
+use super::castling::CastlingSide;
 use super::moves::PROMOTION_CODES;
 use super::{Bitboard, Board, Move, MoveError, PieceKind, Position, Square};
 
 impl Position {
     /// A legal move in SAN, with `+` or `#`.
     pub(crate) fn san(&self, mv: Move) -> String {
-        let mut text = if mv.is_castling() { castling_san(mv).to_owned() } else { self.piece_move_san(mv) };
+        let mut text = match self.castling_side(mv) {
+            Some(CastlingSide::Kingside) => "O-O".to_owned(),
+            Some(CastlingSide::Queenside) => "O-O-O".to_owned(),
+            None => self.piece_move_san(mv),
+        };
         let next = self.after(mv);
-        if next.in_check() {
-            text.push(if next.legal_moves().is_empty() { '#' } else { '+' });
+        if next.in_check() && !self.board().has_king_capture() {
+            text.push(if next.is_checkmate() { '#' } else { '+' });
         }
         text
     }
@@ -44,7 +48,12 @@ impl Position {
     fn disambiguation(&self, mv: Move) -> String {
         let from = mv.from();
         let mut rivals = self.legal_moves();
-        rivals.retain(|other| other.to() == mv.to() && other.from() != from && self.mover(*other) == self.mover(mv));
+        rivals.retain(|other| {
+            other.to() == mv.to()
+                && !other.is_castling()
+                && other.from() != from
+                && self.mover(*other) == self.mover(mv)
+        });
         if rivals.is_empty() {
             String::new()
         } else if rivals.iter().all(|other| other.from().file() != from.file()) {
@@ -71,7 +80,7 @@ impl Position {
             return squares.resolve(self);
         }
         if let Some(side) = castling_side(text) {
-            let is_meant = |mv: &Move| mv.is_castling() && mv.to() == Castling::of(self.side_to_move(), side).king_to;
+            let is_meant = |mv: &Move| self.castling_side(*mv) == Some(side);
             return self.legal_moves().into_iter().find(is_meant).ok_or(MoveError::Illegal);
         }
         let mut error = MoveError::Unreadable;
@@ -90,7 +99,7 @@ impl Position {
         if self.is_legal(mv) { Ok(self.san(mv)) } else { Err(MoveError::Illegal) }
     }
 
-    /// The legal move between two squares. To castle, the king goes two files along or onto its rook.
+    /// The legal move between two squares. To castle, the king goes to its new square or onto its rook.
     pub fn find_move(&self, from: Square, to: Square, promotion: Option<PieceKind>) -> Result<Move, MoveError> {
         MoveText { from, to, promotion }.resolve(self)
     }
@@ -145,10 +154,6 @@ fn names_bishop(text: &str) -> bool {
     text.starts_with('B') && text.contains(char::is_lowercase)
 }
 
-fn castling_san(castling: Move) -> &'static str {
-    if castling.to().file() > castling.from().file() { "O-O" } else { "O-O-O" }
-}
-
 /// What a SAN move says about the move it means.
 struct SanPattern {
     kind: PieceKind,
@@ -193,7 +198,8 @@ impl SanPattern {
 
     fn resolve(&self, position: &Position) -> Result<Move, MoveError> {
         let mut moves = position.legal_moves();
-        moves.retain(|mv| mv.to() == self.to && self.fits(position, mv.from()));
+        let is_onto_own_piece = position.of_color(position.side_to_move()).contains(self.to);
+        moves.retain(|mv| mv.to() == self.to && !is_onto_own_piece && self.fits(position, mv.from()));
         if moves.iter().any(|mv| mv.from() != moves[0].from()) {
             return Err(MoveError::Ambiguous);
         }
@@ -221,7 +227,9 @@ impl PieceKind {
     pub(crate) fn from_promotion_text(text: &str, board: Board) -> Option<Self> {
         match *text.as_bytes() {
             [letter] => Self::from_letter(letter.into()),
-            _ => PROMOTION_CODES.iter().find(|(code, _)| board == Board::Five && *code == text).map(|&(_, kind)| kind),
+            _ => {
+                PROMOTION_CODES.iter().find(|(code, _)| board.shape() == (5, 5) && *code == text).map(|&(_, kind)| kind)
+            }
         }
     }
 }
@@ -237,7 +245,7 @@ pub struct MoveText {
 impl MoveText {
     /// Reads `d2d3`, `D2-D3` or `c4d5=N`, and on 5x5 also `4434` or `23-14(3.03)`.
     pub fn parse(text: &str, board: Board) -> Option<Self> {
-        let square = |name| Square::from_name(name).or(Square::from_matrix(name).filter(|_| board == Board::Five));
+        let square = |name| Square::from_name(name).or(Square::from_matrix(name).filter(|_| board.shape() == (5, 5)));
         let (from, rest) = text.split_at_checked(2)?;
         let (to, rest) = rest.strip_prefix(['-', 'x', 'X']).unwrap_or(rest).split_at_checked(2)?;
         let piece = rest.strip_prefix('=').unwrap_or(rest);
@@ -251,7 +259,7 @@ impl MoveText {
         let mut moves = position.legal_moves();
         // Many programs and people castle by moving the king onto its rook.
         let reaches =
-            |mv: &Move| mv.to() == self.to || mv.is_castling() && Castling::landing_on(mv.to()).rook_from == self.to;
+            |mv: &Move| mv.to() == self.to || mv.is_castling() && position.castling_of(*mv).rook_from == self.to;
         moves.retain(|mv| mv.from() == self.from && reaches(mv));
         choose_promotion(&moves, self.promotion, position.board())
     }
@@ -261,7 +269,9 @@ impl MoveText {
 fn choose_promotion(moves: &[Move], piece: Option<PieceKind>, board: Board) -> Result<Move, MoveError> {
     match moves.iter().find(|mv| mv.promotion() == piece) {
         Some(&mv) => Ok(mv),
-        None if moves.len() > 1 => Err(MoveError::NeedsPromotionPiece(board)),
+        // Where a pawn has only one choice, programs leave out the letter.
+        None if piece.is_none() && moves.len() == 1 => Ok(moves[0]),
+        None if moves.iter().any(|mv| mv.promotion().is_some()) => Err(MoveError::NeedsPromotionPiece(board)),
         None => Err(MoveError::Illegal),
     }
 }
@@ -281,7 +291,7 @@ pub enum Notation {
 impl Notation {
     /// This notation if it exists on `board`, or else SAN.
     pub fn on(self, board: Board) -> Self {
-        if self == Self::Matrix && board != Board::Five { Self::San } else { self }
+        if self == Self::Matrix && board.shape() != (5, 5) { Self::San } else { self }
     }
 
     pub fn square(self, square: Square) -> String {
@@ -331,7 +341,7 @@ impl Notation {
 
 /// Reads a square of `board` by its name or, on 5x5, by its row and column.
 pub fn parse_square(text: &str, board: Board) -> Option<Square> {
-    let by_matrix = Square::from_matrix(text).filter(|_| board == Board::Five);
+    let by_matrix = Square::from_matrix(text).filter(|_| board.shape() == (5, 5));
     by_matrix.or(Square::from_name(text)).filter(|&square| board.squares().contains(square))
 }
 

@@ -26,7 +26,7 @@ fn count_two_plies<R: Rules>(position: &PositionOn<R>) -> u64 {
         #[inline(always)]
         || {
             let mut moves = MoveList::new();
-            position.generate_all(&mut moves);
+            position.generate_legal(&mut moves);
             let mut total = 0;
             for &mv in &moves {
                 let mut next = *position;
@@ -45,7 +45,10 @@ mod tests {
 
     #[test]
     fn every_reference_count_is_right() {
-        for line in include_str!("../../tests/data/perft.txt").lines() {
+        for line in [include_str!("../../tests/data/perft.txt"), include_str!("../../tests/data/variant-perft.txt")]
+            .into_iter()
+            .flat_map(str::lines)
+        {
             let [variant, fen, counts] = line.split(';').collect::<Vec<_>>()[..] else { panic!("{line}") };
             let position = variant.parse::<Variant>().unwrap().parse_fen(fen).unwrap();
             for (depth, expected) in (1..).zip(counts.split_whitespace()) {

@@ -15,11 +15,13 @@ pub enum Color {
 impl Color {
     pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
 
+    #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
     /// The change in square index when a pawn of this side steps forward.
+    #[inline(always)]
     pub(crate) const fn pawn_step(self) -> i8 {
         match self {
             Self::White => 8,
@@ -31,6 +33,7 @@ impl Color {
 impl Not for Color {
     type Output = Self;
 
+    #[inline(always)]
     fn not(self) -> Self {
         match self {
             Self::White => Self::Black,
@@ -61,6 +64,7 @@ impl PieceKind {
     /// From pawn to king.
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
+    #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         self as usize
     }
@@ -117,20 +121,24 @@ impl Piece {
     ];
 
     /// The piece of this side and kind.
+    #[inline(always)]
     pub const fn new(color: Color, kind: PieceKind) -> Self {
         Self::ALL[kind.index() * 2 + color.index()]
     }
 
+    #[inline(always)]
     pub(crate) const fn index(self) -> usize {
         self as usize
     }
 
     /// Its side.
+    #[inline(always)]
     pub const fn color(self) -> Color {
         if self.index() & 1 == 0 { Color::White } else { Color::Black }
     }
 
     /// Its kind.
+    #[inline(always)]
     pub const fn kind(self) -> PieceKind {
         // As a match, this compiles to a shift and not to a table.
         match self.index() / 2 {

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::castling::{Castling, CastlingRights, CastlingSide};
-use super::{Bitboard, Board, Color, Move, Piece, PieceKind, Rules, Square, attacks, with_rules, zobrist};
+use super::{AnyBoard, Bitboard, Board, Color, Move, Piece, PieceKind, Rules, Square, attacks, with_rules, zobrist};
 
 /// A valid position on any board. It comes only from a FEN, a [`Setup`](super::Setup) or a legal move.
 ///
@@ -96,38 +96,44 @@ impl Position {
     }
 
     /// The board that it stands on.
+    #[inline(always)]
     pub fn board(&self) -> Board {
         self.board
     }
 
     /// Whose turn it is.
+    #[inline(always)]
     pub fn side_to_move(&self) -> Color {
         self.side_to_move
     }
 
     /// A hash of all that makes two positions the same for the repetition rule. It may change between releases.
+    #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key
     }
 
-    /// Plies since the last capture or pawn move.
+    /// Plies since the last capture or pawn move. Under some rules only a pawn's promotion counts.
+    #[inline(always)]
     pub fn halfmove_clock(&self) -> u32 {
         self.halfmove_clock
     }
 
     /// From 1; it grows after each of Black's moves.
+    #[inline(always)]
     pub fn fullmove_number(&self) -> u32 {
         self.fullmove_number
     }
 
     /// Whether either side keeps a right to castle.
+    #[inline(always)]
     pub(crate) fn has_castling_rights(&self) -> bool {
         self.castling.bits() != 0
     }
 
     /// Whether a side keeps the right to castle on a wing. The move itself may be illegal for now.
     pub fn has_castling_right(&self, color: Color, side: CastlingSide) -> bool {
-        self.castling.contains(Castling::of(color, side))
+        self.castling.contains(color, side)
     }
 
     /// The square that a pawn has just passed with a double step, whether or not it can be taken there.
@@ -141,24 +147,29 @@ impl Position {
     }
 
     /// What stands on a square.
+    #[inline(always)]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.by_square[square.index()]
     }
 
     /// The squares that have a piece.
+    #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
         self.by_color[0] | self.by_color[1]
     }
 
+    #[inline(always)]
     pub(crate) fn of_color(&self, color: Color) -> Bitboard {
         self.by_color[color.index()]
     }
 
+    #[inline(always)]
     pub(crate) fn of_kind(&self, kind: PieceKind) -> Bitboard {
         self.by_kind[kind.index()]
     }
 
     /// The squares of one side's pieces of one kind.
+    #[inline(always)]
     pub fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
         self.of_color(color) & self.of_kind(kind)
     }
@@ -169,26 +180,41 @@ impl Position {
     }
 
     /// The rooks and queens of both sides.
+    #[inline(always)]
     pub(crate) fn straight_sliders(&self) -> Bitboard {
         self.of_kind(Rook) | self.of_kind(Queen)
     }
 
     /// The bishops and queens of both sides.
+    #[inline(always)]
     pub(crate) fn diagonal_sliders(&self) -> Bitboard {
         self.of_kind(Bishop) | self.of_kind(Queen)
     }
 
-    /// The square of a side's king.
+    /// The square of a side's king. Where a king can be [captured](Self::king_square), one that is gone gives a1.
+    #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
-        self.pieces(color, King).lowest()
+        Square::from_index(self.pieces(color, King).0.trailing_zeros() as usize % 64)
     }
 
-    /// The pieces that give check to the side to move.
+    /// The square of a side's king, unless it has been captured.
+    pub fn king_square(&self, color: Color) -> Option<Square> {
+        self.pieces(color, King).into_iter().next()
+    }
+
+    /// Whether the side to move can take the other king, which only the rules of king capture allow.
+    pub(crate) fn can_capture_king(&self) -> bool {
+        let us = self.side_to_move;
+        self.board.has_king_capture() && self.king_square(!us).is_some_and(|king| self.attackers_of(us, king).any())
+    }
+
+    /// The pieces that give check to the side to move: those that attack its king.
     pub fn checkers(&self) -> Bitboard {
         self.checkers
     }
 
     /// Whether the side to move is in check.
+    #[inline(always)]
     pub fn in_check(&self) -> bool {
         self.checkers.any()
     }
@@ -202,7 +228,7 @@ impl Position {
     /// What a legal move takes.
     #[inline(always)]
     pub fn captured(&self, mv: Move) -> Option<PieceKind> {
-        if mv.is_en_passant() { Some(Pawn) } else { self.piece_on(mv.to()).map(Piece::kind) }
+        self.on::<AnyBoard>().captured(mv)
     }
 
     /// The pieces of one side that attack a square, pinned or not. None attack a square off the board.
@@ -221,37 +247,58 @@ impl Position {
     /// The squares that the piece on a square attacks or defends.
     pub fn attacks_from(&self, square: Square) -> Bitboard {
         let Some(piece) = self.piece_on(square) else { return Bitboard::EMPTY };
-        with_rules!(self.board(), R => attacks::of_piece::<R>(piece, square, self.occupied()))
+        attacks::of_piece(self.board, piece, square, self.occupied())
     }
 
     /// The pieces of both sides that attack `square`, were only `occupied` to block them.
     pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        with_rules!(self.board(), R => self.on::<R>().attackers(square, occupied))
+        self.on::<AnyBoard>().attackers(square, occupied)
     }
 
     /// The position after a legal move.
     #[must_use]
     pub(crate) fn after(&self, mv: Move) -> Self {
-        with_rules!(self.board(), R => *self.on::<R>().after(mv))
+        let mut next = with_rules!(self.board, R => *self.on::<R>().after(mv));
+        if self.board.has_king_capture() {
+            next.find_checkers_of_any_king();
+        }
+        next
+    }
+
+    /// Making a move assumes that the kings stay on the board and apart, as they do in a search.
+    pub(super) fn find_checkers_of_any_king(&mut self) {
+        let attackers = |king| self.attackers_of(!self.side_to_move, king);
+        self.checkers = self.king_square(self.side_to_move).map_or(Bitboard::EMPTY, attackers);
+    }
+
+    /// The way in which a legal castling move castles.
+    pub(crate) fn castling_of(&self, mv: Move) -> &'static Castling {
+        let is_meant = |way: &&Castling| way.king_from == mv.from() && way.written_target() == mv.to();
+        self.board.castlings().find(is_meant).expect("the move castles")
+    }
+
+    /// The wing on which a legal move castles, if it does.
+    pub fn castling_side(&self, mv: Move) -> Option<CastlingSide> {
+        mv.is_castling().then(|| self.castling_of(mv).side)
     }
 
     /// The position after a null move, which only gives the turn away. A side in check cannot pass.
     pub fn pass(&self) -> Option<Self> {
         (!self.in_check()).then(|| Self {
             halfmove_clock: self.halfmove_clock.saturating_add(1),
-            fullmove_number: self.fullmove_number.saturating_add((self.side_to_move == Color::Black).into()),
-            ..with_rules!(self.board, R => *self.on::<R>().after_null_move())
+            ..*self.on::<AnyBoard>().after_null_move()
         })
     }
 
-    /// This position with its board fixed at compile time. Panics if it is on another board than `R`.
+    /// This position for code that is compiled for `R`. Panics if that is for another board.
+    #[inline(always)]
     pub(crate) fn on<R: Rules>(&self) -> PositionOn<R> {
-        assert_eq!(self.board(), R::BOARD);
+        assert!(R::FIXED.is_none_or(|board| board.classic() == self.board.classic()));
         PositionOn { position: *self, rules: PhantomData }
     }
 }
 
-/// A [`Position`] known to be on board `R`, with the same methods compiled for that board alone.
+/// A [`Position`] in hot code, whose methods are compiled for the [`Rules`] `R`.
 #[derive(Clone, Copy, Debug)]
 pub struct PositionOn<R> {
     pub(super) position: Position,
@@ -268,21 +315,29 @@ impl<R> Deref for PositionOn<R> {
 }
 
 impl<R: Rules> PositionOn<R> {
+    #[inline(always)]
+    pub fn board(&self) -> Board {
+        R::FIXED.unwrap_or(self.position.board)
+    }
+
     /// The pieces of both sides that attack `square`, were only `occupied` to block them.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
-        attacks::pawn::<R>(Color::White, square) & self.pieces(Color::Black, Pawn)
-            | attacks::pawn::<R>(Color::Black, square) & self.pieces(Color::White, Pawn)
-            | attacks::knight::<R>(square) & self.of_kind(Knight)
-            | attacks::king::<R>(square) & self.of_kind(King)
-            | attacks::bishop::<R>(square, occupied) & self.diagonal_sliders()
-            | attacks::rook::<R>(square, occupied) & self.straight_sliders()
+        attacks::pawn(self.board(), Color::White, square) & self.pieces(Color::Black, Pawn)
+            | attacks::pawn(self.board(), Color::Black, square) & self.pieces(Color::White, Pawn)
+            | attacks::knight(self.board(), square) & self.of_kind(Knight)
+            | attacks::king(self.board(), square) & self.of_kind(King)
+            | attacks::bishop(self.board(), square, occupied) & self.diagonal_sliders()
+            | attacks::rook(self.board(), square, occupied) & self.straight_sliders()
     }
 
     /// What a legal move takes.
     #[inline(always)]
     pub fn captured(&self, mv: Move) -> Option<PieceKind> {
-        if R::DOUBLE_STEP { self.position.captured(mv) } else { self.piece_on(mv.to()).map(Piece::kind) }
+        if R::FIXED.is_none() && (mv.is_en_passant() | mv.is_castling()) {
+            return mv.is_en_passant().then_some(Pawn);
+        }
+        self.piece_on(mv.to()).map(Piece::kind)
     }
 
     /// The squares that the opponent attacks, also through the king of the side to move.
@@ -291,14 +346,14 @@ impl<R: Rules> PositionOn<R> {
         let them = !self.side_to_move;
         let theirs = self.of_color(them);
         let occupied = self.occupied() ^ self.pieces(!them, King);
-        let mut attacked = attacks::of_pawns::<R>(them, self.pieces(them, Pawn))
-            | attacks::of_knights::<R>(self.pieces(them, Knight))
-            | attacks::king::<R>(self.king(them));
+        let mut attacked = attacks::of_pawns(self.board(), them, self.pieces(them, Pawn))
+            | attacks::of_knights(self.board(), self.pieces(them, Knight))
+            | attacks::king(self.board(), self.king(them));
         for square in self.diagonal_sliders() & theirs {
-            attacked |= attacks::bishop::<R>(square, occupied);
+            attacked |= attacks::bishop(self.board(), square, occupied);
         }
         for square in self.straight_sliders() & theirs {
-            attacked |= attacks::rook::<R>(square, occupied);
+            attacked |= attacks::rook(self.board(), square, occupied);
         }
         attacked
     }
@@ -308,8 +363,16 @@ impl<R: Rules> PositionOn<R> {
     pub fn checking_squares(&self) -> [Bitboard; 6] {
         let (them, occupied) = (!self.side_to_move, self.occupied());
         let king = self.king(them);
-        let (bishop, rook) = (attacks::bishop::<R>(king, occupied), attacks::rook::<R>(king, occupied));
-        [attacks::pawn::<R>(them, king), attacks::knight::<R>(king), bishop, rook, bishop | rook, Bitboard::EMPTY]
+        let (bishop, rook) =
+            (attacks::bishop(self.board(), king, occupied), attacks::rook(self.board(), king, occupied));
+        [
+            attacks::pawn(self.board(), them, king),
+            attacks::knight(self.board(), king),
+            bishop,
+            rook,
+            bishop | rook,
+            Bitboard::EMPTY,
+        ]
     }
 
     /// The pieces of the side to move that alone shield their king from a slider.
@@ -317,8 +380,8 @@ impl<R: Rules> PositionOn<R> {
     pub fn pinned(&self) -> Bitboard {
         let king = self.king(self.side_to_move);
         let (ours, theirs) = (self.of_color(self.side_to_move), self.of_color(!self.side_to_move));
-        let snipers = attacks::bishop::<R>(king, theirs) & self.diagonal_sliders()
-            | attacks::rook::<R>(king, theirs) & self.straight_sliders();
+        let snipers = attacks::bishop(self.board(), king, theirs) & self.diagonal_sliders()
+            | attacks::rook(self.board(), king, theirs) & self.straight_sliders();
         let mut pinned = Bitboard::EMPTY;
         for sniper in snipers & theirs {
             let shields = attacks::between(king, sniper) & ours;
@@ -334,12 +397,15 @@ impl<R: Rules> PositionOn<R> {
         (self.attackers(king, occupied) & self.of_color(!self.side_to_move) & !victim.bit()).is_empty()
     }
 
-    /// The pawns that may legally take en passant on `target`.
-    pub(super) fn en_passant_takers(&self, target: Square) -> Bitboard {
+    /// The pawns that can take en passant on `target`, or only those that leave their king safe.
+    pub(super) fn en_passant_takers(&self, target: Square, must_be_safe: bool) -> Bitboard {
         let us = self.side_to_move;
         let victim = target.offset(-us.pawn_step());
-        let neighbours = attacks::pawn::<R>(!us, target) & self.pieces(us, Pawn);
-        neighbours.into_iter().filter(|&from| self.is_safe_after(self.king(us), from, target, victim)).collect()
+        let neighbours = attacks::pawn(self.board(), !us, target) & self.pieces(us, Pawn);
+        neighbours
+            .into_iter()
+            .filter(|&from| !must_be_safe || self.is_safe_after(self.king(us), from, target, victim))
+            .collect()
     }
 }
 
@@ -360,9 +426,13 @@ impl<R: Rules> PositionOn<R> {
     pub fn make_on_copy(&self, mv: Move, next: &mut Self) {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let mover = self.mover(mv);
-        let resets_clock = (self.of_kind(Pawn) & from.bit() | self.occupied() & to.bit()).any();
+        let resets_clock = self.is_progress(mv);
 
-        next.position.relocate(mover, from, to);
+        if R::FIXED.is_none() && mv.is_castling() {
+            next.castle(self.castling_of(mv));
+        } else {
+            next.position.relocate(mover, from, to);
+        }
         if let Some(kind) = mv.promotion() {
             next.position.remove(mover, to);
             next.position.put(Piece::new(us, kind), to);
@@ -371,13 +441,28 @@ impl<R: Rules> PositionOn<R> {
         next.position.fullmove_number = self.fullmove_number.saturating_add((us == Color::Black).into());
         next.pass_the_turn();
 
-        if R::CASTLING && self.has_castling_rights() && ((from.bit() | to.bit()) & Castling::HOME_SQUARES).any() {
-            next.update_castling(mv);
+        let touched = from.bit() | to.bit();
+        if R::FIXED.is_none()
+            && self.has_castling_rights()
+            && (touched & (self.of_kind(King) | self.of_kind(Rook))).any()
+        {
+            next.update_castling_rights(touched);
         }
-        if R::DOUBLE_STEP && mover.kind() == Pawn {
+        if self.board().has_en_passant() && mover.kind() == Pawn {
             next.update_en_passant(mv);
         }
         next.position.checkers = next.find_checkers(self.king(!us));
+    }
+
+    /// Whether a legal move sets the halfmove clock to 0.
+    #[inline(always)]
+    pub fn is_progress(&self, mv: Move) -> bool {
+        let victim = self.of_color(!self.side_to_move) & mv.to().bit();
+        if self.board().rules().pawn_moves_are_progress {
+            (self.of_kind(Pawn) & mv.from().bit() | victim).any()
+        } else {
+            victim.any() || mv.is_en_passant() || mv.promotion().is_some()
+        }
     }
 
     /// The position with the other side to move. The side to move must not be in check.
@@ -385,6 +470,7 @@ impl<R: Rules> PositionOn<R> {
     pub fn after_null_move(&self) -> Self {
         debug_assert!(!self.in_check());
         let mut next = *self;
+        next.position.fullmove_number = self.fullmove_number.saturating_add((self.side_to_move == Color::Black).into());
         next.pass_the_turn();
         next
     }
@@ -393,7 +479,7 @@ impl<R: Rules> PositionOn<R> {
     pub(super) fn pass_the_turn(&mut self) {
         self.position.side_to_move = !self.side_to_move;
         self.position.key ^= zobrist::BLACK_TO_MOVE;
-        if R::DOUBLE_STEP {
+        if self.board().has_en_passant() {
             self.position.key ^= zobrist::en_passant(self.position.en_passant.take());
             self.position.skipped = None;
         }
@@ -402,22 +488,24 @@ impl<R: Rules> PositionOn<R> {
     #[inline(always)]
     pub(super) fn find_checkers(&self, king: Square) -> Bitboard {
         let us = self.side_to_move;
-        let candidates = attacks::pawn::<R>(us, king) & self.of_kind(Pawn)
-            | attacks::knight::<R>(king) & self.of_kind(Knight)
-            | attacks::bishop::<R>(king, self.occupied()) & self.diagonal_sliders()
-            | attacks::rook::<R>(king, self.occupied()) & self.straight_sliders();
+        let candidates = attacks::pawn(self.board(), us, king) & self.of_kind(Pawn)
+            | attacks::knight(self.board(), king) & self.of_kind(Knight)
+            | attacks::bishop(self.board(), king, self.occupied()) & self.diagonal_sliders()
+            | attacks::rook(self.board(), king, self.occupied()) & self.straight_sliders();
         candidates & self.of_color(!us)
     }
 
-    fn update_castling(&mut self, played: Move) {
-        if played.is_castling() {
-            let castling = Castling::landing_on(played.to());
-            let rook = Piece::new(castling.color, Rook);
-            self.position.remove(rook, castling.rook_from);
-            self.position.put(rook, castling.rook_to);
-        }
-        let touched = played.from().bit() | played.to().bit();
-        let kept = self.castling.filtered(|way| (touched & (way.king_from.bit() | way.rook_from.bit())).is_empty());
+    #[cold]
+    fn castle(&mut self, way: &Castling) {
+        let [king, rook] = [King, Rook].map(|kind| Piece::new(way.color, kind));
+        self.position.remove(king, way.king_from);
+        self.position.remove(rook, way.rook_from);
+        self.position.put(king, way.king_to);
+        self.position.put(rook, way.rook_to);
+    }
+
+    fn update_castling_rights(&mut self, touched: Bitboard) {
+        let kept = self.castling.among(self.board().castlings().filter(|way| (touched & way.homes()).is_empty()));
         self.position.key ^= zobrist::castling(self.castling) ^ zobrist::castling(kept);
         self.position.castling = kept;
     }
@@ -426,7 +514,7 @@ impl<R: Rules> PositionOn<R> {
         let behind = pawn_move.to().offset(self.side_to_move.pawn_step());
         if pawn_move.is_en_passant() {
             self.position.remove(Piece::new(self.side_to_move, Pawn), behind);
-        } else if pawn_move.from().rank().abs_diff(pawn_move.to().rank()) == 2 {
+        } else if pawn_move.is_plain() && pawn_move.from().rank().abs_diff(pawn_move.to().rank()) == 2 {
             self.offer_en_passant(behind);
         }
     }
@@ -434,7 +522,7 @@ impl<R: Rules> PositionOn<R> {
     /// Records the square that a pawn has just skipped, if it can be taken there.
     pub(super) fn offer_en_passant(&mut self, target: Square) {
         self.position.skipped = Some(target);
-        if self.en_passant_takers(target).any() {
+        if self.en_passant_takers(target, !self.board().has_king_capture()).any() {
             self.position.en_passant = Some(target);
             self.position.key ^= zobrist::en_passant(Some(target));
         }

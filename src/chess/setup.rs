@@ -1,8 +1,8 @@
 //! A position as somebody described it, and its validation.
 
 use super::PieceKind::{King, Pawn, Rook};
-use super::castling::{Castling, CastlingRights, CastlingSide};
-use super::{Bitboard, Board, Color, Piece, Position, PositionOn, Rules, Square, with_rules, zobrist};
+use super::castling::{CastlingRights, CastlingSide};
+use super::{AnyBoard, Bitboard, Board, Color, Piece, PieceKind, Position, PositionOn, Square, zobrist};
 
 /// Pieces on a board, not yet known to be a valid position. This is what a board editor holds.
 ///
@@ -49,6 +49,8 @@ pub enum SetupError {
     BothInCheck,
     #[error("{0} is not on the {1} board")]
     OffBoard(Square, Board),
+    #[error("there is a {} on {}, and the variant has none", .0.name(), .1)]
+    ForeignPiece(PieceKind, Square),
 }
 
 impl Position {
@@ -87,6 +89,12 @@ impl Setup {
         self.board
     }
 
+    /// The same pieces under the rules of another board.
+    #[must_use]
+    pub fn with_board(self, board: Board) -> Self {
+        Self { board, ..self }
+    }
+
     /// What stands on a square.
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
         self.pieces[square.index()]
@@ -111,19 +119,19 @@ impl Setup {
 
     /// Whether a side claims the right to castle on a wing.
     pub fn has_castling_right(&self, color: Color, side: CastlingSide) -> bool {
-        self.castling.contains(Castling::of(color, side))
+        self.castling.contains(color, side)
     }
 
     /// Gives or takes a right to castle. It counts only if the king and the rook stand on their first squares.
     pub fn set_castling_right(&mut self, color: Color, side: CastlingSide, is_allowed: bool) {
-        self.castling.set(Castling::of(color, side), is_allowed);
+        self.castling.set(color, side, is_allowed);
     }
 
     /// The same position for the other side: turned top to bottom, with the colours swapped.
     #[must_use]
     pub fn with_colors_swapped(&self) -> Self {
         let flip = |square: Square| {
-            if self.board.squares().contains(square) { square.flip_rank(self.board.size()) } else { square }
+            if self.board.squares().contains(square) { self.board.flip_rank(square) } else { square }
         };
         let mut swapped = Self {
             side_to_move: !self.side_to_move,
@@ -135,8 +143,8 @@ impl Setup {
         for (square, piece) in self.placement() {
             swapped.put(Piece::new(!piece.color(), piece.kind()), flip(square));
         }
-        for way in self.castling.iter() {
-            swapped.castling.set(Castling::landing_on(way.king_to.flip_rank(8)), true);
+        for (color, side) in self.castling.iter() {
+            swapped.castling.set(!color, side, true);
         }
         swapped
     }
@@ -147,11 +155,18 @@ impl Setup {
             return Err(SetupError::OffBoard(square, self.board));
         }
         let mut position = Position::empty(self.board);
+        // Los Alamos chess has always taken bishops in a set-up.
+        let is_known = |kind| kind == King || self.board.rules().kinds.contains(&kind) || self.board == Board::Six;
         for (square, piece) in self.placement() {
+            if !is_known(piece.kind()) {
+                return Err(SetupError::ForeignPiece(piece.kind(), square));
+            }
             position.put(piece, square);
         }
         for color in Color::ALL {
             match position.pieces(color, King).len() {
+                // The king that was captured last.
+                0 if self.board.has_king_capture() && color == self.side_to_move => {}
                 0 => return Err(SetupError::NoKing(color)),
                 1 => {}
                 count => return Err(SetupError::ManyKings(color, count)),
@@ -162,7 +177,7 @@ impl Setup {
         }
         let (us, them) = (self.side_to_move, !self.side_to_move);
         let is_in_check = |color: Color| position.attackers_of(!color, position.king(color)).any();
-        if is_in_check(them) {
+        if is_in_check(them) && !self.board.has_king_capture() {
             return Err(match position.king(us).distance(position.king(them)) {
                 1 => SetupError::AdjacentKings,
                 _ if is_in_check(us) => SetupError::BothInCheck,
@@ -171,29 +186,29 @@ impl Setup {
         }
         position.halfmove_clock = self.halfmove_clock;
         position.fullmove_number = self.fullmove_number.max(1);
-        Ok(with_rules!(self.board, R => self.add_turn_and_rights(position.on::<R>())))
+        Ok(self.add_turn_and_rights(position.on()))
     }
 
-    fn add_turn_and_rights<R: Rules>(&self, mut position: PositionOn<R>) -> Position {
-        let us = self.side_to_move;
+    fn add_turn_and_rights(&self, mut position: PositionOn<AnyBoard>) -> Position {
+        let (board, us) = (self.board, self.side_to_move);
         if us == Color::Black {
             position.pass_the_turn();
         }
-        position.position.checkers = position.find_checkers(position.king(us));
-        if R::CASTLING {
-            let rights = self.castling.filtered(|way| {
-                position.king(way.color) == way.king_from && position.pieces(way.color, Rook).contains(way.rook_from)
-            });
-            position.position.castling = rights;
-            position.position.key ^= zobrist::castling(rights);
-        }
-        let skipped = self.en_passant.filter(|&target| {
-            R::DOUBLE_STEP
-                && target.rank() == R::BOARD.relative_rank(!us, 2)
-                && position.pieces(!us, Pawn).contains(target.offset(-us.pawn_step()))
-                && (position.occupied() & (target.bit() | target.offset(us.pawn_step()).bit())).is_empty()
-        });
-        if let Some(target) = skipped {
+        position.position.find_checkers_of_any_king();
+        let rights = self.castling.among(board.castlings().filter(|way| {
+            position.pieces(way.color, King).contains(way.king_from)
+                && position.pieces(way.color, Rook).contains(way.rook_from)
+        }));
+        position.position.castling = rights;
+        position.position.key ^= zobrist::castling(rights);
+        let could_be_skipped = |&target: &Square| {
+            let (origin, arrival) = (target.offset(us.pawn_step()), target.offset(-us.pawn_step()));
+            (board.squares() & !board.end_ranks()).contains(target)
+                && board.rules().double_steps[(!us).index()].contains(origin)
+                && position.pieces(!us, Pawn).contains(arrival)
+                && (position.occupied() & (target.bit() | origin.bit())).is_empty()
+        };
+        if let Some(target) = self.en_passant.filter(could_be_skipped).filter(|_| board.has_en_passant()) {
             position.offer_en_passant(target);
         }
         *position

@@ -1,6 +1,13 @@
 //! Positions and games for unit tests.
 
-use super::{Game, Position, Setup, Variant};
+use super::{Game, Position, Setup, Variant, Variants};
+
+/// Every built-in variant, and some with the rules that none of those has.
+pub fn test_variants() -> Vec<Variant> {
+    let variants = Variants::parse(include_str!("../../tests/data/variants.ini")).unwrap();
+    assert_eq!(variants.refused().count(), 0);
+    variants.iter().collect()
+}
 
 /// `count` positions from seeded random games, each with at least one legal move.
 pub fn random_positions(variant: Variant, count: usize, seed: u64) -> Vec<Position> {
@@ -21,8 +28,16 @@ pub fn random_positions(variant: Variant, count: usize, seed: u64) -> Vec<Positi
 
 /// The game from `fen` after `moves`, in the usual variant of its board.
 pub fn game_after(fen: &str, moves: &str) -> Game {
-    let start = Position::from_fen(fen).unwrap();
-    let mut game = Game::from_position(Variant::played_on(start.board()).next().unwrap(), start);
+    played_on(Game::from_any_fen(fen, None, &Variants::default()).unwrap(), moves)
+}
+
+/// The same in a named variant, of [`test_variants`].
+pub fn variant_game(name: &str, fen: &str, moves: &str) -> Game {
+    let variant = test_variants().into_iter().find(|variant| variant.name() == name).unwrap();
+    played_on(Game::from_fen(variant, fen).unwrap(), moves)
+}
+
+fn played_on(mut game: Game, moves: &str) -> Game {
     for text in moves.split_whitespace() {
         game.play_unchecked(game.position().parse_move(text).unwrap());
     }
@@ -39,7 +54,7 @@ pub fn mirrored(position: &Position) -> Position {
     let mut setup = Setup::new(position.board());
     setup.side_to_move = position.side_to_move();
     for (square, piece) in position.placement() {
-        setup.put(piece, square.flip_file(position.board().size()));
+        setup.put(piece, position.board().flip_file(square));
     }
     setup.validate().unwrap()
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 
-use crate::chess::Variant;
+use super::variants::VariantPath;
 use crate::chess::pgn::PgnReader;
 use crate::engine::player::Limits;
 use crate::tools::analysis::{Analysis, AnalysisFormat};
@@ -24,9 +24,11 @@ const DEFAULT_NODES: u64 = 200_000;
 pub struct AnalyseArgs {
     /// FEN or EPD lines, or PGN [default: standard input]
     file: Option<PathBuf>,
-    /// The variant where the file leaves it open: hpmini, gardner, losalamos or chess
+    /// The variant where the file leaves it open: a name from `pentachess variants`
     #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
+    variant: Option<String>,
+    #[command(flatten)]
+    variant_path: VariantPath,
     /// Plies to search
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     depth: Option<u32>,
@@ -50,13 +52,15 @@ pub struct AnalyseArgs {
 
 pub fn run(args: AnalyseArgs) -> anyhow::Result<ExitCode> {
     Claims::new(&args.file)?;
+    let (variants, variant) = args.variant_path.choose(args.variant.as_deref())?;
     let analysis = args.analysis()?;
     let path = args.file.as_deref().unwrap_or(Path::new("-"));
     let name = if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() };
     if args.file.is_none() && io::stdin().is_terminal() {
         writeln!(io::stderr(), "Type or paste FEN lines or a PGN game; end of input quits.")?;
     }
-    let records = PgnReader::open(path, args.variant).with_context(|| format!("cannot read {name}"))?;
+    let records =
+        PgnReader::open(path, variant).with_context(|| format!("cannot read {name}"))?.with_variants(variants);
 
     let bar = progress_bar()?;
     let outcome = analysis.run(records, &name, &mut io::stdout(), &bar);
@@ -68,6 +72,7 @@ impl AnalyseArgs {
     fn analysis(&self) -> anyhow::Result<Analysis> {
         let is_set = |option: &str| self.options.iter().any(|(name, _)| name.eq_ignore_ascii_case(option));
         ensure!(!is_set("UCI_Variant"), "each record sets its own variant; use --variant for those that name none");
+        ensure!(!is_set("VariantPath"), "give the file of variants with --variant-path");
         // Each of these means its time, cores or memory for one search.
         let wants_one_search = self.movetime.is_some() || is_set("Threads") || is_set("Hash");
         let threads = super::threads_or_all_cores(self.threads.or(wants_one_search.then_some(NonZeroU16::MIN)));

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use super::variants::VariantPath;
 use crate::tools::proofs;
 
 /// Verify a certificate of `solve`, by the rules and the endgame tables alone
@@ -16,8 +17,11 @@ pub struct CheckArgs {
     /// If it passes, print its strategies: a FEN, a tab and a move on each line
     #[arg(long)]
     list: bool,
+    #[command(flatten)]
+    variant_path: VariantPath,
 }
 
 pub fn run(args: CheckArgs) -> anyhow::Result<ExitCode> {
+    args.variant_path.choose(None)?;
     proofs::check(&args.file, super::tables_in(args.path.as_deref())?, args.list).map(|()| ExitCode::SUCCESS)
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::ensure;
 
+use super::variants::VariantPath;
 use super::{network_weights, threads_or_all_cores};
 use crate::chess::Variant;
 use crate::engine::eval::{Network, Networks};
@@ -23,9 +24,11 @@ pub struct Args {
     /// The file of games
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// gardner, losalamos or chess; hpmini gives gardner's games, which serve both
-    #[arg(long, value_name = "NAME", default_value_t = Variant::Gardner)]
-    variant: Variant,
+    /// A name from `pentachess variants`; hpmini gives gardner's games, which serve both
+    #[arg(long, value_name = "NAME", default_value = "gardner")]
+    variant: String,
+    #[command(flatten)]
+    variant_path: VariantPath,
     /// How many games to play, in all shards together
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     games: u64,
@@ -51,15 +54,18 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let claims = Claims::new(&args.network)?;
-    let board = args.variant.board();
+    let variant = Some(args.variant_path.variant(&args.variant)?)
+        .filter(|&variant| variant != Variant::HpMini)
+        .unwrap_or(Variant::Gardner);
     let networks = match &args.network {
         Some(path) => {
             let weights = network_weights(path)?;
             ensure!(
-                weights.board == board,
-                "{} is for {}; give a --variant of that board",
+                weights.variant.board() == variant.board(),
+                "{} is for {} by the rules of {}; give a --variant with that board and those rules",
                 path.display(),
-                weights.board
+                weights.variant.board(),
+                weights.variant
             );
             Networks::With(Arc::new(Network::new(&weights)))
         }
@@ -68,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let Args { output, games, nodes, seed, shard: Shard { number: share, count: shards }, threads, .. } = args;
     let threads = threads_or_all_cores(threads);
-    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, board, networks }
+    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, variant, networks }
         .run(claims, &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

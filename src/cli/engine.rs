@@ -9,17 +9,21 @@ use anyhow::Context;
 use clap::Parser;
 
 use super::play::{self, PlayArgs};
-use crate::chess::Variant;
-use crate::engine::Engine;
+use crate::chess::{Variant, Variants};
 use crate::engine::host::Pool;
+use crate::engine::{Engine, Setting};
 use crate::protocol;
 use crate::tools::tournament::split_words;
 
-pub fn run(variant: Option<Variant>) -> anyhow::Result<ExitCode> {
-    let engine = Engine::with_host(variant.unwrap_or_default(), Arc::new(Pool::start(1)?)).with_installed_tables();
+pub fn run((variants, variant): (Variants, Option<Variant>)) -> anyhow::Result<ExitCode> {
+    let mut engine = Engine::with_host(variant.unwrap_or_default(), Arc::new(Pool::start(1)?)).with_installed_tables();
+    engine.set(Setting::Variants(variants))?;
     let (play_sender, play_request) = mpsc::channel();
     let input: Box<dyn Read + Send> = if io::stdin().is_terminal() && io::stdout().is_terminal() {
-        let flag = variant.map(|variant| format!(" --variant {variant}")).unwrap_or_default();
+        let flag = variant
+            .filter(|variant| variant.is_built_in())
+            .map(|variant| format!(" --variant {variant}"))
+            .unwrap_or_default();
         let _ =
             writeln!(io::stderr(), "Type 'play{flag}' and press Enter to play a game, or 'help' for the UCI commands.");
         Box::new(Keyboard { line: Cursor::default(), play_sender })

@@ -15,6 +15,7 @@ mod report;
 mod solve;
 mod tables;
 mod train;
+mod variants;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -25,7 +26,6 @@ use std::process::ExitCode;
 use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
-use crate::chess::Variant;
 use crate::engine::eval::nnue::Weights;
 use crate::tablebase::Tablebases;
 use crate::tools::{print_error, printable};
@@ -35,9 +35,11 @@ use crate::tools::{print_error, printable};
 #[command(version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Set RUST_LOG=debug to log to standard error.")]
 struct CommandLine {
-    /// hpmini, gardner, losalamos or chess [default: hpmini, or chess for a position that is plainly from it]
+    /// A name from `pentachess variants` [default: hpmini, or chess for a position that is plainly from it]
     #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
+    variant: Option<String>,
+    #[command(flatten)]
+    variant_path: variants::VariantPath,
     #[command(subcommand)]
     command: Option<Action>,
 }
@@ -58,6 +60,7 @@ enum Action {
     Datagen(datagen::Args),
     Train(train::Args),
     Bench(bench::BenchArgs),
+    Variants(variants::VariantsArgs),
 }
 
 /// Runs the `pentachess` program with the arguments of this process. It is the one public item that
@@ -81,26 +84,25 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
             writeln!(out, "[{time} {:5} {}] {}", record.level(), record.target(), printable(record.args()))
         })
         .try_init();
-    let command_line = match CommandLine::try_parse_from(arguments) {
-        Ok(command_line) => command_line,
-        Err(usage) => {
-            let _ = usage.print();
-            return ExitCode::from(usage.exit_code() as u8);
-        }
+    let error = match CommandLine::try_parse_from(arguments).map_err(anyhow::Error::from).and_then(run) {
+        Ok(code) => return code,
+        Err(error) => error,
     };
-    match run(command_line) {
-        Ok(code) => code,
-        Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
-        Err(error) => {
-            print_error(format_args!("{error:#}"));
-            ExitCode::FAILURE
-        }
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        let _ = usage.print();
+        ExitCode::from(usage.exit_code() as u8)
+    } else if is_closed_output(&error) {
+        ExitCode::SUCCESS
+    } else {
+        print_error(format_args!("{error:#}"));
+        ExitCode::FAILURE
     }
 }
 
 fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
-        None => engine::run(command_line.variant),
+        None => engine::run(command_line.variant_path.choose(command_line.variant.as_deref())?),
+        Some(Action::Variants(args)) => variants::run(args),
         Some(Action::Datagen(args)) => datagen::run(args),
         Some(Action::Train(args)) => train::run(args),
         Some(Action::Bench(args)) => bench::run(args),

@@ -8,9 +8,10 @@ use std::process::ExitCode;
 use clap::value_parser;
 
 use super::collection::{Destination, progress_bar};
+use super::variants::VariantPath;
 use crate::analysis::openings::{BookRecipe, make_book};
+use crate::chess::Game;
 use crate::chess::pgn::PgnGame;
-use crate::chess::{Game, Variant};
 use crate::engine::host::Pool;
 use crate::tools::files::FileKind;
 
@@ -29,9 +30,11 @@ enum BookFormat {
 #[derive(clap::Args)]
 #[command(after_help = "Example: pentachess openings --variant gardner --count 500 --output book.epd")]
 pub struct OpeningsArgs {
-    /// hpmini, gardner, losalamos or chess
-    #[arg(long, value_name = "NAME", default_value_t)]
-    variant: Variant,
+    /// A name from `pentachess variants`
+    #[arg(long, value_name = "NAME", default_value = "hpmini")]
+    variant: String,
+    #[command(flatten)]
+    variant_path: VariantPath,
     /// How many positions
     #[arg(short = 'n', long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..=1_000_000))]
     count: u32,
@@ -62,9 +65,11 @@ pub struct OpeningsArgs {
 }
 
 pub fn run(args: OpeningsArgs) -> anyhow::Result<ExitCode> {
-    let OpeningsArgs { variant, count, seed, plies, imbalance, nodes, sharp, threads, format, output } = args;
+    let OpeningsArgs { variant, variant_path, count, seed, plies, imbalance, nodes, sharp, threads, format, output } =
+        args;
+    let variant = variant_path.variant(&variant)?;
     let (kind, write): (_, fn(Game) -> String) = match format {
-        BookFormat::Epd => (FileKind::Epd, |opening| opening.position().epd() + "\n"),
+        BookFormat::Epd => (FileKind::Epd, epd_line),
         BookFormat::Pgn => (FileKind::Pgn, |opening| PgnGame::new(opening).to_string()),
     };
     let destination = Destination::claim(output, kind, None)?;
@@ -77,6 +82,13 @@ pub fn run(args: OpeningsArgs) -> anyhow::Result<ExitCode> {
     let shortfall =
         (found < recipe.count).then(|| format!("found only {found} of {count} openings; widen --plies or --imbalance"));
     destination.deliver(&String::from_iter(book.into_iter().map(write)), shortfall)
+}
+
+/// Where a game's length is limited, the move number is part of the position.
+fn epd_line(opening: Game) -> String {
+    let position = opening.position();
+    let number = position.plies_before_limit().map(|_| format!(" fmvn {};", position.fullmove_number()));
+    format!("{}{}\n", position.epd(), number.unwrap_or_default())
 }
 
 fn parse_range<const LIMIT: u32>(text: &str) -> Result<RangeInclusive<u32>, String> {

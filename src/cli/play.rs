@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, ensure};
 use clap::{ValueEnum, value_parser};
 
-use crate::chess::{Color, Game, Notation, Position, Variant};
+use super::variants::{VariantPath, game_from_fen};
+use crate::chess::{Color, Game, Notation, Position, Variant, Variants};
 use crate::engine::Setting;
 use crate::engine::classics::Style;
 use crate::engine::strength::{Level, Skill};
@@ -21,9 +22,11 @@ const INTERRUPTED: u8 = 130;
 #[derive(clap::Args)]
 #[command(after_help = "Every game is saved after each move, in the user's data folder or in $PENTACHESS_GAMES.")]
 pub struct PlayArgs {
-    /// hpmini, gardner, losalamos or chess, also for loaded games that name none [default: hpmini, or that of the FEN]
+    /// A name from `pentachess variants`, also for loaded games that name none [default: hpmini, or that of the FEN]
     #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
+    variant: Option<String>,
+    #[command(flatten)]
+    variant_path: VariantPath,
     /// The opponent: best, mchess, sc3 or hp67 [default: best]
     #[arg(long, value_name = "NAME")]
     style: Option<Style>,
@@ -86,11 +89,12 @@ enum First {
 
 pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
     Claims::new(args.resume.iter().flatten())?;
+    let (variants, variant) = args.variant_path.choose(args.variant.as_deref())?;
     let mut saved_games = SavedGames::locate();
     let mut state = match (&args.resume, args.setup) {
-        (Some(file), _) => args.resumed(&mut saved_games, file.as_deref())?,
-        (None, Some(exercise)) => args.exercise(exercise)?,
-        (None, None) => args.ordinary_game()?,
+        (Some(file), _) => args.resumed(&mut saved_games, file.as_deref(), &variants, variant)?,
+        (None, Some(exercise)) => args.exercise(exercise, variant)?,
+        (None, None) => args.ordinary_game(&variants, variant)?,
     };
     state.settings = args.settings_over(state.settings);
     let board = state.game.position().board();
@@ -98,7 +102,7 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
         args.notation.is_none_or(|notation| notation.on(board) == notation),
         "matrix notation is only for the 5x5 board, and this game is on {board}"
     );
-    match play::play(state, saved_games, args.variant) {
+    match play::play(state, saved_games, variants, variant) {
         Err(error) if error.kind() == io::ErrorKind::Interrupted => {
             let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume");
             Ok(INTERRUPTED.into())
@@ -108,13 +112,19 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl PlayArgs {
-    fn resumed(&self, saved_games: &mut SavedGames, file: Option<&Path>) -> anyhow::Result<GameState> {
+    fn resumed(
+        &self,
+        saved_games: &mut SavedGames,
+        file: Option<&Path>,
+        variants: &Variants,
+        variant: Option<Variant>,
+    ) -> anyhow::Result<GameState> {
         ensure!(
             file.is_some() || self.variant.is_none(),
             "--variant goes with --resume only for a FILE that names none"
         );
         let found = match file {
-            Some(file) => saved_games.resume(file, self.variant),
+            Some(file) => saved_games.resume(file, variants, variant),
             None => saved_games.resume_latest(),
         };
         let mut state = found.map_err(|cause| anyhow!(cause))?;
@@ -122,21 +132,13 @@ impl PlayArgs {
         Ok(state)
     }
 
-    fn ordinary_game(&self) -> anyhow::Result<GameState> {
+    fn ordinary_game(&self, variants: &Variants, variant: Option<Variant>) -> anyhow::Result<GameState> {
         let Some(fen) = &self.fen else {
-            let variant = self.variant.unwrap_or_default();
+            let variant = variant.unwrap_or_default();
             return self.game_from(variant, variant.start_position(), Color::White);
         };
-        let start = Position::from_fen_in(fen, self.variant.unwrap_or_default()).context("--fen")?;
-        let variant = Variant::of_position(&start, self.variant);
-        if let Some(asked) = self.variant {
-            ensure!(
-                asked == variant,
-                "the FEN is for the {} board, but {asked} is played on {}",
-                start.board(),
-                asked.board()
-            );
-        }
+        let game = game_from_fen(variants, variant, fen).context("--fen")?;
+        let (variant, start) = (game.variant(), *game.position());
         let to_move = start.side_to_move();
         self.game_from(variant, start, if self.first == Some(First::Machine) { !to_move } else { to_move })
     }
@@ -145,16 +147,13 @@ impl PlayArgs {
         let person = self.person(usual_side);
         if self.first_mover(person).is_some_and(|first| first != start.side_to_move()) {
             let (now, then) = if start.side_to_move() == Color::White { (" w ", " b ") } else { (" b ", " w ") };
-            start = Position::from_fen(&start.fen().replacen(now, then, 1)).context("--first")?;
+            start = variant.parse_fen(&start.fen().replacen(now, then, 1)).context("--first")?;
         }
         Ok(GameState::new(Game::from_position(variant, start), person))
     }
 
-    fn exercise(&self, exercise: Exercise) -> anyhow::Result<GameState> {
-        ensure!(
-            self.variant.is_none_or(|variant| variant == Exercise::VARIANT),
-            "--setup is only for the variant chess"
-        );
+    fn exercise(&self, exercise: Exercise, variant: Option<Variant>) -> anyhow::Result<GameState> {
+        ensure!(variant.is_none_or(|variant| variant == Exercise::VARIANT), "--setup is only for the variant chess");
         let person = self.person(Color::Black);
         let first = self.first_mover(person).unwrap_or(!person);
         let (start, style, seed) = match exercise {

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 
 use super::collection::{Destination, progress_bar};
-use crate::chess::Variant;
+use super::variants::VariantPath;
 use crate::chess::pgn::{PgnReader, ReadError};
 use crate::engine::host::Pool;
 use crate::tools::analysis::{PuzzleRecipe, puzzle_epd};
@@ -24,9 +24,11 @@ const MAX_COUNT: u32 = 1_000_000;
 pub struct PuzzlesArgs {
     /// Look for them in this PGN or these positions, or in standard input for - [default: in self-play]
     file: Option<PathBuf>,
-    /// hpmini, gardner, losalamos or chess; for a file, the variant where it leaves that open [default: hpmini]
+    /// A name from `pentachess variants`; for a file, the variant where it leaves that open [default: hpmini]
     #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
+    variant: Option<String>,
+    #[command(flatten)]
+    variant_path: VariantPath,
     /// How many puzzles [default: 100, or all that a file has]
     #[arg(short = 'n', long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_COUNT)))]
     count: Option<u32>,
@@ -45,7 +47,8 @@ pub struct PuzzlesArgs {
 }
 
 pub fn run(args: PuzzlesArgs) -> anyhow::Result<ExitCode> {
-    let PuzzlesArgs { file, variant, count, seed, nodes, threads, output } = args;
+    let PuzzlesArgs { file, variant, variant_path, count, seed, nodes, threads, output } = args;
+    let (variants, variant) = variant_path.choose(variant.as_deref())?;
     let destination = Destination::claim(output, FileKind::Epd, file.as_deref())?;
     let pool = Pool::start(super::threads_or_all_cores(threads.and_then(NonZeroU16::new)))?;
     let count = count.unwrap_or(if file.is_some() { MAX_COUNT } else { DEFAULT_COUNT }) as usize;
@@ -57,7 +60,8 @@ pub fn run(args: PuzzlesArgs) -> anyhow::Result<ExitCode> {
         None => recipe.by_self_play(variant.unwrap_or_default(), seed, &pool, progress),
         Some(path) => {
             let name = path.display().to_string();
-            let records = PgnReader::open(path, variant).with_context(|| format!("cannot read {name}"))?;
+            let records =
+                PgnReader::open(path, variant).with_context(|| format!("cannot read {name}"))?.with_variants(variants);
             let mut warnings = Warnings::about(&name);
             let games = records.filter_map(|record| match record {
                 Ok(record) => {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::interrupt::CtrlC;
-use crate::chess::{Game, Position, Variant};
+use super::variants::VariantPath;
 use crate::engine::host::Host;
 use crate::tools::proofs::Solving;
 
@@ -20,9 +20,11 @@ pub struct SolveArgs {
     /// The position
     #[arg(required = true)]
     fen: Vec<String>,
-    /// hpmini or gardner, which have the same rules [default: hpmini, but for gardner's start]
+    /// A 5x5 variant with Gardner's rules [default: hpmini, but for gardner's start]
     #[arg(long, value_name = "NAME")]
-    variant: Option<Variant>,
+    variant: Option<String>,
+    #[command(flatten)]
+    variant_path: VariantPath,
     /// The folder of the tables [default: $PENTACHESS_TABLES, or the platform's data folder]
     #[arg(long, value_name = "FOLDER")]
     path: Option<PathBuf>,
@@ -47,9 +49,9 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(args: SolveArgs) -> anyhow::Result<ExitCode> {
     let fen = args.fen.join(" ");
-    let root = args.variant.map_or_else(|| Position::from_fen(&fen), |variant| variant.parse_fen(&fen))?;
+    let game = args.variant_path.game(args.variant.as_deref(), &fen)?;
     let solving = Solving {
-        game: Game::from_position(args.variant.unwrap_or_else(|| Variant::of_position(&root, None)), root),
+        game,
         tables: super::tables_in(args.path.as_deref())?,
         time: args.seconds,
         threads: super::threads_or_all_cores(args.threads),

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::chess::{Board, Position, Variant};
+use super::variants::VariantPath;
+use crate::chess::Board;
 use crate::engine::host::Pool;
 use crate::tablebase::{Ending, Tablebases};
 use crate::tools::Shard;
@@ -15,6 +16,7 @@ use crate::tools::tables::{Thoroughness, generate, generate_built_in, probe, sta
 
 /// Generate, check and look up endgame tables
 #[derive(clap::Args)]
+#[command(mut_arg("variant_path", |flag| flag.global(true)))]
 pub struct TablesArgs {
     /// The folder of the tables [default: $PENTACHESS_TABLES, or the platform's data folder]
     #[arg(long, value_name = "FOLDER", global = true)]
@@ -22,6 +24,8 @@ pub struct TablesArgs {
     /// How many endings to work on at once [default: one for each core]
     #[arg(long, value_name = "N", global = true)]
     threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    variant_path: VariantPath,
     #[command(subcommand)]
     action: TablesAction,
 }
@@ -56,12 +60,15 @@ enum TablesAction {
         /// The position, on any board
         #[arg(required = true)]
         fen: Vec<String>,
+        /// Whose rules it stands under [default: the usual ones of its board]
+        #[arg(long, value_name = "NAME")]
+        variant: Option<String>,
     },
     /// Print each ending's counts and longest mate with White to move, separated by tabs
     Stats {
         /// Count the endings on this variant's board
-        #[arg(long, value_name = "NAME", default_value_t, conflicts_with = "endings")]
-        variant: Variant,
+        #[arg(long, value_name = "NAME", default_value = "hpmini", conflicts_with = "endings")]
+        variant: String,
         /// Count only these 5x5 endings
         endings: Vec<Ending>,
     },
@@ -83,8 +90,12 @@ pub fn run(args: TablesArgs) -> anyhow::Result<ExitCode> {
         TablesAction::Verify { quick, endings } => {
             verify(&open(), endings, if quick { Thoroughness::Checksums } else { Thoroughness::Successors }, pool)?;
         }
-        TablesAction::Probe { fen } => probe(&open(), Position::from_fen(&fen.join(" "))?)?,
-        TablesAction::Stats { variant, endings } => stats(&open(), variant.board(), endings, pool)?,
+        TablesAction::Probe { fen, variant } => {
+            probe(&open(), *args.variant_path.game(variant.as_deref(), &fen.join(" "))?.position())?
+        }
+        TablesAction::Stats { variant, endings } => {
+            stats(&open(), args.variant_path.variant(&variant)?.board(), endings, pool)?
+        }
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -7,12 +7,13 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
+use super::variants::VariantPath;
 use super::{network_weights, threads_or_all_cores, unfinished};
 use crate::engine::eval::nnue::{BLOCK, MAX_HIDDEN};
 use crate::tools::files::Claims;
 use crate::tools::train::{Blend, Recipe, Start, Training};
 
-/// Train a network on games from `datagen`, for their board and the option EvalFile
+/// Train a network on games from `datagen`, for their rules and the option EvalFile
 #[derive(clap::Args)]
 pub struct Args {
     /// Files of games
@@ -48,11 +49,27 @@ pub struct Args {
     /// Go on from the checkpoint of a run with the same games and flags
     #[arg(long)]
     resume: bool,
+    // Files of games carry their own rules.
+    #[command(flatten)]
+    variant_path: VariantPath,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { games, output, hidden, from, epochs, learning_rate, hindsight, result_weight, seed, threads, resume } =
-        args;
+    let Args {
+        games,
+        output,
+        hidden,
+        from,
+        epochs,
+        learning_rate,
+        hindsight,
+        result_weight,
+        seed,
+        threads,
+        resume,
+        variant_path,
+    } = args;
+    variant_path.choose(None)?;
     let is_valid_size = (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(BLOCK);
     ensure!(is_valid_size, "--hidden must be a multiple of {BLOCK}, up to {MAX_HIDDEN}");
     ensure!(learning_rate > 0.0 && learning_rate <= 1.0, "--learning-rate must be above 0 and at most 1");

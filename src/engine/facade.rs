@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::classics::Style;
 use super::eval::nnue::Weights;
-use super::eval::{Network, Networks, Value, endgame};
+use super::eval::{Network, Networks, Value, endgame, ply_limit};
 use super::handle::{Running, Search};
 use super::host::{Host, PoolError, SystemHost, memory};
 use super::player::{Control, Limits, Report, SearchResult};
@@ -13,7 +13,7 @@ use super::search::NotEnoughMemory;
 use super::selector::PlayerSelector;
 use super::settings::{Setting, SettingError, Settings};
 use super::strength::{Level, Skill};
-use crate::chess::{Board, Game, Variant};
+use crate::chess::{AnyBoard, Game, Variant, Variants};
 use crate::tablebase::Tablebases;
 
 /// An engine with a game in progress. It runs one search at a time: another search, a new game or a
@@ -77,6 +77,12 @@ impl Engine {
             Setting::Variant(variant) => {
                 self.set_game(Game::new(variant));
                 self.new_game();
+            }
+            Setting::Variants(variants) => {
+                let playing = self.game.variant();
+                let redefined = variants.get(playing.name()).ok().filter(|&variant| variant != playing);
+                self.settings.variants = variants;
+                return redefined.map_or(Ok(()), |variant| self.set(Setting::Variant(variant)));
             }
             Setting::Hash(megabytes) => self.set_hash(megabytes as usize)?,
             Setting::Threads(count) => {
@@ -159,7 +165,12 @@ impl Engine {
     pub(crate) fn evaluate(&self) -> Value {
         let position = self.game.position();
         let value = self.settings.networks.evaluate(position);
-        if position.board() == Board::Five { value } else { endgame::adjust(position, value) }
+        ply_limit::adjust(&position.on::<AnyBoard>(), endgame::adjust(position, value))
+    }
+
+    /// The variants that the option `UCI_Variant` can name.
+    pub fn variants(&self) -> &Variants {
+        &self.settings.variants
     }
 
     pub(crate) fn settings(&self) -> &Settings {

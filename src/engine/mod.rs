@@ -14,6 +14,8 @@ pub mod strength;
 mod table_play;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_variants;
 pub mod tuning;
 
 pub use facade::Engine;

@@ -46,8 +46,8 @@ impl PlayerSelector {
         report: &mut dyn FnMut(Report),
     ) -> Option<SearchResult> {
         let (position, wdl_model) = (game.position(), settings.wdl_model(game.position()));
-        if position.legal_moves().is_empty() {
-            let score = Score::of(position.outcome_without_moves());
+        if let Some(outcome) = position.outcome().filter(|_| position.legal_moves().is_empty()) {
+            let score = Score::of(outcome, position);
             let line = Line::new(0, score, Vec::new(), Progress::default());
             report(Report::Line(line.qualified(game, WdlModel::CERTAIN)));
             return None;

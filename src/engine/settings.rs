@@ -9,7 +9,7 @@ use super::classics::Style;
 use super::eval::{Network, Networks, WdlModel};
 use super::search::DEFAULT_HASH_MEGABYTES;
 use super::strength::{Level, MAX_ELO, Skill};
-use crate::chess::{Game, Position, SCRAMBLER, Variant};
+use crate::chess::{Game, Position, SCRAMBLER, Variant, Variants};
 use crate::tablebase::{CACHE_MEGABYTES, Tablebases};
 
 pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
@@ -21,6 +21,8 @@ pub const DEFAULT_ELO: u32 = 1000;
 pub enum Setting {
     /// Starts a new game of this variant.
     Variant(Variant),
+    /// The variants that the option `UCI_Variant` can name. If they give the present one other rules, a new game starts.
+    Variants(Variants),
     /// MiB for the transposition table, from 1 up to the free memory.
     Hash(u32),
     /// Threads for one search, from 1 to 256.
@@ -29,7 +31,7 @@ pub enum Setting {
     MultiPv(u32),
     /// Time that each move loses on its way to the clock, at most 5 seconds.
     MoveOverhead(Duration),
-    /// A network file, which serves the board that it was trained for, or only the embedded networks.
+    /// A network file, which serves the rules that it was trained for, or only the embedded networks.
     EvalFile(Option<PathBuf>),
     /// Whether to play with endgame tables at all.
     UseTables(bool),
@@ -99,6 +101,7 @@ impl SettingError {
 /// The options that a search reads.
 #[derive(Clone)]
 pub struct Settings {
+    pub variants: Variants,
     pub multi_pv: usize,
     pub move_overhead: Duration,
     pub hash_megabytes: usize,
@@ -118,6 +121,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            variants: Variants::default(),
             multi_pv: 1,
             move_overhead: DEFAULT_MOVE_OVERHEAD,
             hash_megabytes: DEFAULT_HASH_MEGABYTES,
@@ -157,7 +161,9 @@ impl Settings {
     /// How to turn a position's scores into chances.
     pub fn wdl_model(&self, position: &Position) -> WdlModel {
         let is_in_tables = self.tables_in_play().is_some_and(|tables| tables.probe(position).is_some());
-        let network = self.networks.for_board(position.board()).filter(|_| !is_in_tables || self.style != Style::Best);
-        network.map_or(WdlModel::CERTAIN, Network::wdl_model)
+        if is_in_tables && self.style == Style::Best {
+            return WdlModel::CERTAIN;
+        }
+        self.networks.for_board(position.board()).map_or(WdlModel::HAND_WRITTEN, Network::wdl_model)
     }
 }

@@ -1,6 +1,7 @@
 //! The constants of the search and its clock that can be tuned by playing games.
 //!
-//! Each is a function. One with two values takes the board: the first is for 5x5, the second for the larger ones.
+//! Each is a function. One with two values takes the board: the first is for 5x5 and the other small boards, the second
+//! for those from 6x6 up.
 //! Built with `--features tune`, each is also a UCI option of the same name, which sets it on every board, so that
 //! one binary can play itself with two settings.
 
@@ -25,7 +26,7 @@ macro_rules! tunables {
     };
     (@function $name:ident $small:literal $large:literal) => {
         #[inline(always)]
-        pub fn $name(board: Board) -> i32 { tunables!(@value $name if board == Board::Five { $small } else { $large }) }
+        pub fn $name(board: Board) -> i32 { tunables!(@value $name if board.is_large() { $large } else { $small }) }
     };
     (@value $name:ident $default:expr) => {{
         #[cfg(feature = "tune")]

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::record::{self, Record, Unreadable};
-use crate::chess::{Board, Color, Game, Move, Position};
+use crate::chess::{Board, Color, Game, Move, Position, Variant};
 use crate::tablebase::Tablebases;
 
 const MAGIC: &[u8; 8] = b"PENTAPRF";
@@ -58,7 +58,9 @@ impl Certificate {
     pub(crate) fn new(game: &Game, value: GameValue, records: impl Iterator<Item = Record>) -> Self {
         let mut records: Vec<Record> = records.map(|record| record.with_note(0)).collect();
         records.sort_unstable();
-        Self { game: game.clone(), value, records }
+        // A file knows only built-in names, and any 5x5 array has Gardner's rules.
+        let variant = Some(game.variant()).filter(|variant| variant.is_built_in()).unwrap_or(Variant::Gardner);
+        Self { game: Game::from_position(variant, *game.position()), value, records }
     }
 
     /// Reads a certificate's file, without checking its claim.

@@ -5,7 +5,7 @@
 //! tested on the slowest path, and a cycle runs the clock out.
 
 use super::{Certificate, CertificateError};
-use crate::chess::{Color, Position};
+use crate::chess::{Color, FIFTY_MOVE_PLIES, Position};
 use crate::tablebase::{TableValue, Tablebases};
 
 impl Certificate {
@@ -47,7 +47,7 @@ impl Strategy<'_> {
                 if self.must_win {
                     return Err(fault("only draws in"));
                 }
-            } else if self.must_win && position.halfmove_clock() >= Position::FIFTY_MOVE_PLIES {
+            } else if self.must_win && position.halfmove_clock() >= FIFTY_MOVE_PLIES {
                 return Err(fault("has a cycle, or is too slow for the fifty-move rule, at"));
             } else if self.is_left_to_tables(&position).map_err(fault)? {
                 continue;
@@ -79,6 +79,6 @@ impl Strategy<'_> {
         if winner != self.side {
             return Err("leads to a loss by the tables in");
         }
-        Ok(!self.must_win || position.halfmove_clock() + plies <= Position::FIFTY_MOVE_PLIES)
+        Ok(!self.must_win || position.halfmove_clock() + plies <= FIFTY_MOVE_PLIES)
     }
 }

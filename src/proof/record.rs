@@ -4,7 +4,7 @@ use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush, MZStatus, deflate};
 
 use crate::chess::PieceKind::{Bishop, Knight, Queen, Rook};
-use crate::chess::{Board, Color, FiveByFive, Move, Piece, PieceKind, Position, Rules, Setup, Square};
+use crate::chess::{Board, Color, Move, Piece, PieceKind, Position, Setup, Square};
 
 const VERSION: u16 = 1;
 /// In one file. They take 4 GiB.
@@ -24,7 +24,7 @@ impl Record {
     }
 
     fn shift(square: Square) -> usize {
-        120 - 4 * square.dense::<FiveByFive>()
+        120 - 4 * Board::Five.number_of(square)
     }
 
     fn from_bits(bits: u128) -> Self {
@@ -44,7 +44,7 @@ impl Record {
     pub fn position(self) -> Option<Position> {
         let mut setup = Setup::new(Board::Five);
         setup.side_to_move = *Color::ALL.get((self.bits() >> 124) as usize)?;
-        for square in FiveByFive::SQUARES {
+        for square in Board::Five.squares() {
             if let Some(index) = ((self.bits() >> Self::shift(square)) as usize & 15).checked_sub(1) {
                 setup.put(*Piece::ALL.get(index)?, square);
             }
@@ -54,7 +54,7 @@ impl Record {
 
     fn code_of(mv: Move) -> u64 {
         let promotion = PROMOTIONS.iter().position(|&kind| kind == mv.promotion()).unwrap_or(0);
-        ((promotion * 25 + mv.from().dense::<FiveByFive>()) * 25 + mv.to().dense::<FiveByFive>()) as u64
+        ((promotion * 25 + Board::Five.number_of(mv.from())) * 25 + Board::Five.number_of(mv.to())) as u64
     }
 
     pub fn with_move(self, mv: Option<Move>) -> Self {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::chess::Variant;
+use crate::chess::{Variant, Variants};
 use crate::engine::classics::Style;
 use crate::engine::search::DEFAULT_HASH_MEGABYTES;
 use crate::engine::strength::Skill;
@@ -12,6 +12,7 @@ use crate::engine::{DEFAULT_ELO, DEFAULT_MOVE_OVERHEAD, Engine, Setting, Setting
 use crate::tablebase::{CACHE_MEGABYTES, DEFAULT_CACHE_MEGABYTES, Tablebases};
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
+pub const VARIANT_PATH_OPTION: &str = "VariantPath";
 
 /// An option as the engine declares it to a GUI.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,8 +58,6 @@ impl From<Setting> for Assignment {
     }
 }
 
-type Parser = fn(&str) -> Result<Setting, SettingError>;
-
 /// How an option is declared, and how its value is read.
 enum OptionKind {
     Button(fn() -> Assignment),
@@ -73,11 +72,11 @@ enum OptionKind {
     },
     Combo {
         current: fn(&Engine) -> &'static str,
-        choices: fn() -> Vec<&'static str>,
-        parse: Parser,
+        choices: fn(&Engine) -> Vec<&'static str>,
+        parse: fn(&Engine, &str) -> Result<Setting, SettingError>,
     },
     /// Empty by default.
-    Path(Parser),
+    Path(fn(&str) -> Result<Setting, SettingError>),
 }
 
 const fn spin(default: u32, range: RangeInclusive<u32>, assign: fn(u32) -> Assignment) -> OptionKind {
@@ -85,12 +84,14 @@ const fn spin(default: u32, range: RangeInclusive<u32>, assign: fn(u32) -> Assig
 }
 
 static OPTIONS: &[(&str, OptionKind)] = &[
+    // GUIs set options in this order, and a variant must be defined before it is chosen.
+    (VARIANT_PATH_OPTION, OptionKind::Path(variants_file)),
     (
         VARIANT_OPTION,
         OptionKind::Combo {
             current: |engine| engine.game().variant().name(),
-            choices: || Variant::ALL.into_iter().flat_map(Variant::names).copied().collect(),
-            parse: |name| name.parse().map(Setting::Variant).map_err(SettingError::new),
+            choices: |engine| engine.variants().iter().flat_map(Variant::names).collect(),
+            parse: |engine, name| engine.variants().get(name).map(Setting::Variant).map_err(SettingError::new),
         },
     ),
     ("Hash", spin(DEFAULT_HASH_MEGABYTES as u32, Setting::HASH, |number| Setting::Hash(number).into())),
@@ -108,8 +109,8 @@ static OPTIONS: &[(&str, OptionKind)] = &[
         "Style",
         OptionKind::Combo {
             current: |engine| engine.settings().style.name(),
-            choices: || Style::ALL.map(Style::name).into(),
-            parse: |name| name.parse().map(Setting::Style).map_err(SettingError::new),
+            choices: |_| Style::ALL.map(Style::name).into(),
+            parse: |_, name| name.parse().map(Setting::Style).map_err(SettingError::new),
         },
     ),
     ("Level", spin(0, Setting::LEVEL, |number| Setting::Level(number).into())),
@@ -142,7 +143,7 @@ pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Result<Option
     let (name, kind) = known.ok_or_else(|| OptionError::Unknown(name.to_owned()))?;
     log::debug!("setting {name} to '{value}'");
     let refused = |reason| OptionError::Refused { name, reason };
-    match kind.parse(value.trim()).map_err(refused)? {
+    match kind.parse(engine, value.trim()).map_err(refused)? {
         Assignment::Engine(setting) => engine.set(setting).map_err(refused)?,
         Assignment::ClearHash => engine.new_game(),
         Assignment::LimitStrength(on) => engine.set_strength(Some(on), None),
@@ -172,12 +173,14 @@ impl OptionKind {
             Self::Spin { default, ref range, .. } => {
                 OptionType::Spin { default, min: *range.start(), max: *range.end() }
             }
-            Self::Combo { current, choices, .. } => OptionType::Combo { default: current(engine), choices: choices() },
+            Self::Combo { current, choices, .. } => {
+                OptionType::Combo { default: current(engine), choices: choices(engine) }
+            }
             Self::Path(_) => OptionType::Path,
         }
     }
 
-    fn parse(&self, value: &str) -> Result<Assignment, SettingError> {
+    fn parse(&self, engine: &Engine, value: &str) -> Result<Assignment, SettingError> {
         Ok(match self {
             Self::Button(press) => press(),
             Self::Check { assign, .. } => match value.to_ascii_lowercase().as_str() {
@@ -189,7 +192,7 @@ impl OptionKind {
                 let number = value.parse().ok().filter(|number| range.contains(number));
                 assign(number.ok_or_else(|| SettingError::outside(value, range))?)
             }
-            Self::Combo { parse, .. } => Assignment::Engine(parse(value)?),
+            Self::Combo { parse, .. } => Assignment::Engine(parse(engine, value)?),
             Self::Path(parse) => {
                 Assignment::Engine(parse(if value == "<empty>" { "" } else { value.trim_matches('"') })?)
             }
@@ -199,6 +202,11 @@ impl OptionKind {
 
 fn move_overhead(milliseconds: u32) -> Assignment {
     Setting::MoveOverhead(Duration::from_millis(milliseconds.into())).into()
+}
+
+fn variants_file(path: &str) -> Result<Setting, SettingError> {
+    let variants = if path.is_empty() { Ok(Variants::default()) } else { Variants::load(path) };
+    variants.map(Setting::Variants).map_err(|error| SettingError::new(format_args!("in {path}, {error}")))
 }
 
 fn table_folder(path: &str) -> Result<Setting, SettingError> {

@@ -41,12 +41,13 @@ fn catalog_of(mut rest: &'static [u8]) -> Catalog<Entries> {
 }
 
 pub const fn max_men(board: Board) -> u32 {
-    match board {
-        Board::Five => 4,
-        Board::Six | Board::Eight => 3,
+    match board.classic() {
+        Some(_) if board.is_five() => 4,
+        Some(_) => 3,
+        None => 0,
     }
 }
 
 pub fn endings() -> impl Iterator<Item = Ending> {
-    Board::ALL.into_iter().flat_map(|board| Ending::up_to(board, max_men(board)))
+    Board::CLASSIC.into_iter().flat_map(|board| Ending::up_to(board, max_men(board)))
 }

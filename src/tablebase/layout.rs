@@ -9,7 +9,7 @@ use super::Ending;
 use super::ending::MAX_MEN;
 use super::symmetry::{Mapping, Symmetries};
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Bitboard, Color, Piece, Position, Setup, Square, attacks, with_rules};
+use crate::chess::{Bitboard, Color, Piece, Position, Setup, Square, attacks};
 
 /// `CHOOSE[k][n]` is the number of ways to pick `k` of `n` squares.
 static CHOOSE: [[u32; 65]; MAX_MEN - 1] = {
@@ -83,13 +83,12 @@ impl Layout {
     #[inline]
     pub fn placement_of(&self, position: &Position, swap_colors: bool) -> Placement {
         let seen = |color: Color| if swap_colors { !color } else { color };
-        let size = position.board().size();
         let mut squares = [Square::new(0, 0); MAX_MEN];
         let mut unplaced = position.occupied();
         for (square, piece) in squares.iter_mut().zip(&self.men) {
             let found = (position.pieces(seen(piece.color()), piece.kind()) & unplaced).lowest();
             unplaced ^= found.bit();
-            *square = if swap_colors { found.flip_rank(size) } else { found };
+            *square = if swap_colors { position.board().flip_rank(found) } else { found };
         }
         Placement { squares, side_to_move: seen(position.side_to_move()) }
     }
@@ -176,7 +175,7 @@ impl Layout {
         let mut attacked = Bitboard::EMPTY;
         for (&piece, &square) in self.men.iter().zip(&placement.squares).skip(2) {
             if piece.color() == placement.side_to_move {
-                attacked |= with_rules!(self.ending.board(), R => attacks::of_piece::<R>(piece, square, occupied));
+                attacked |= attacks::of_piece(self.ending.board(), piece, square, occupied);
             }
         }
         let waiting_king = placement.squares[(!placement.side_to_move).index()];
@@ -190,7 +189,7 @@ impl Layout {
         let mut setup = Setup::new(board);
         setup.side_to_move = seen(placement.side_to_move);
         for (piece, &square) in self.men.iter().zip(&placement.squares) {
-            let square = if swap_colors { square.flip_rank(board.size()) } else { square };
+            let square = if swap_colors { board.flip_rank(square) } else { square };
             setup.put(Piece::new(seen(piece.color()), piece.kind()), square);
         }
         setup.validate().expect("a legal entry is a valid position")
@@ -217,7 +216,10 @@ mod tests {
                 let [first, second] =
                     layout.symmetries.orientation(placement.squares[0], placement.squares[1]).mappings;
                 assert!(entry == index || first != second && entry < index, "{name} {index}");
-                let mirrored = Placement { squares: placement.squares.map(|square| square.flip_file(5)), ..placement };
+                let mirrored = Placement {
+                    squares: placement.squares.map(|square| layout.ending.board().flip_file(square)),
+                    ..placement
+                };
                 let swap_colors = random.bool();
                 let position = layout.position(&mirrored, swap_colors);
                 assert_eq!(layout.entry(&layout.placement_of(&position, swap_colors)), entry, "{}", position.fen());

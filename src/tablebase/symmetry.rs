@@ -35,28 +35,27 @@ impl Symmetries {
     }
 
     fn new(board: Board, count: u8) -> Self {
-        let size = board.size();
         let squares: Vec<Square> = board.squares().into_iter().collect();
         let mut mappings = vec![[0; 64]; count.into()];
         for (symmetry, mapping) in (0..).zip(&mut mappings) {
             for &square in &squares {
-                let image = square.image(symmetry, size);
-                mapping[square.index()] = image.rank() * size + image.file();
+                let image = board.image(square, symmetry);
+                mapping[square.index()] = board.number_of(image) as u8;
             }
         }
         let mut symmetries =
             Self { mappings, squares, king_pairs: Vec::new(), orientations: vec![Orientation::default(); 64 * 64] };
         for white in board.squares() {
             for black in board.squares().into_iter().filter(|&black| white.distance(black) > 1) {
-                symmetries.orientations[white.index() * 64 + black.index()] = symmetries.orient([white, black], size);
+                symmetries.orientations[white.index() * 64 + black.index()] = symmetries.orient([white, black], board);
             }
         }
         symmetries
     }
 
     /// Kings must come in rising order, so that each pair's lowest image is known before the others.
-    fn orient(&mut self, kings: [Square; 2], size: u8) -> Orientation {
-        let turned = |symmetry| kings.map(|king| king.image(symmetry, size));
+    fn orient(&mut self, kings: [Square; 2], board: Board) -> Orientation {
+        let turned = |symmetry| kings.map(|king| board.image(king, symmetry));
         let symmetries = 0..self.mappings.len() as u8;
         let first = symmetries.clone().min_by_key(|&symmetry| turned(symmetry)).unwrap_or(0);
         let lowest = turned(first);

@@ -30,7 +30,7 @@ pub struct Tablebases {
 }
 
 impl Tablebases {
-    /// The tables that are part of the library: four men on 5x5, and three on the larger boards.
+    /// The tables that are part of the library: four men on 5x5 with Gardner's rules, and three for Los Alamos and chess.
     pub fn built_in() -> Self {
         if !built_in::ARRIVE_LATE {
             // Indexed now, and not on the first search's clock.
@@ -79,7 +79,7 @@ impl Tablebases {
     /// No position with more men, kings included, is covered.
     #[inline]
     pub fn max_men(&self, board: Board) -> u32 {
-        if board == Board::Five { self.max_men } else { built_in::max_men(board) }
+        if board.is_five() { self.max_men } else { built_in::max_men(board) }
     }
 
     /// The value of a position whatever its halfmove clock, if a table covers it.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::chess::{Outcome, Position};
+use crate::chess::{FIFTY_MOVE_PLIES, Outcome};
 
 /// The result of best play for the side to move, were there no fifty-move rule. Greater is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum TableValue {
 impl TableValue {
     /// The value of a position in which the game is over.
     pub(crate) fn of(outcome: Outcome) -> Self {
-        if outcome.is_draw() { Self::Draw } else { Self::Loss(0) }
+        if outcome.is_mate() { Self::Loss(0) } else { Self::Draw }
     }
 
     /// The value of a mate in `plies`, whose parity tells who gives it.
@@ -57,7 +57,7 @@ impl TableValue {
     /// Whether the value holds under the fifty-move rule even if nothing ever resets the clock.
     /// A mate that is not safe may still come in time, through a capture or a pawn move.
     pub(crate) fn is_safe_at(self, halfmove_clock: u32) -> bool {
-        self.plies().is_none_or(|plies| plies <= Position::FIFTY_MOVE_PLIES.saturating_sub(halfmove_clock))
+        self.plies().is_none_or(|plies| plies <= FIFTY_MOVE_PLIES.saturating_sub(halfmove_clock))
     }
 
     fn merit(self) -> i64 {

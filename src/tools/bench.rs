@@ -22,12 +22,30 @@ const SEARCHES: [(Variant, &str, u32); 14] = [
     (Variant::Chess, "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 10),
 ];
 
+/// Of another variant, so many positions are searched, each for about so many nodes.
+const POSITIONS_OF_VARIANT: usize = 8;
+const NODES_OF_VARIANT: u64 = 500_000;
+
 /// Runs the searches one by one, and yields each position's FEN with its last line.
-pub fn searches() -> impl Iterator<Item = (&'static str, Line)> {
+pub fn searches(variant: Option<Variant>) -> impl Iterator<Item = (String, Line)> {
+    let fixed = |(variant, fen, depth)| {
+        (Game::from_fen(variant, fen).expect("the positions are valid"), Limits::default().depth(depth))
+    };
     let mut engine = Engine::for_variant(Variant::default());
-    SEARCHES.into_iter().map(move |(variant, fen, depth)| {
+    variant.map_or_else(|| SEARCHES.map(fixed).into(), openings).into_iter().map(move |(game, limits)| {
+        let fen = game.position().fen();
         engine.new_game();
-        engine.set_game(Game::from_fen(variant, fen).expect("the positions are valid"));
-        (fen, engine.search(&Limits::default().depth(depth), |_| {}).expect("each has a move").lines.remove(0))
+        engine.set_game(game);
+        (fen, engine.search(&limits, |_| {}).expect("each has a move").lines.remove(0))
     })
+}
+
+fn openings(variant: Variant) -> Vec<(Game, Limits)> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let games =
+        (0..POSITIONS_OF_VARIANT).map(|plies| Game::random(variant, plies, |_| false, |count| random.u32(..count)));
+    games
+        .filter(|game| game.outcome().is_none())
+        .map(|game| (game, Limits::default().nodes(NODES_OF_VARIANT)))
+        .collect()
 }

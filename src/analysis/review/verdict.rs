@@ -133,7 +133,7 @@ impl Engine {
             alternatives.retain(|line| Some(line.pv[0]) != played);
         }
         let (score, wdl) = match outcome.filter(|_| played.is_none()) {
-            Some(outcome) => (Score::of(outcome), Wdl::of(outcome)),
+            Some(outcome) => (Score::of(outcome, &position), Wdl::of(outcome, &position)),
             None => (lines[0].score, lines[0].wdl),
         };
         let played = played.map(|mv| PlayedMove { mv, ..compare(&lines[0], &lines[0]) });
@@ -147,7 +147,7 @@ impl Verdict {
         let leads_to_next = |played: &PlayedMove| self.position.after(played.mv) == next.position;
         let (Some(played), Some(searched)) = (self.played.filter(leads_to_next), self.lines.first()) else { return };
         let (reply, bound, wdl) = match (next.outcome.filter(|_| next.played.is_none()), next.lines.first()) {
-            (Some(outcome), _) => (&[][..], Bound::Exact, Wdl::of(outcome)),
+            (Some(outcome), _) => (&[][..], Bound::Exact, Wdl::of(outcome, &next.position)),
             (None, Some(best)) => (&best.pv[..], best.bound, best.wdl),
             (None, None) => return,
         };
@@ -227,7 +227,7 @@ mod tests {
             (Mate(3), Mate(-1), 4000, Some(Judgement::Blunder)),
             (Centipawns(-2500), Mate(-2), 0, None),
         ] {
-            for board in Board::ALL {
+            for board in Board::CLASSIC {
                 let found = compare(&line(best, board), &line(played, board));
                 assert_eq!((found.cost, found.judgement), (cost, judgement), "{best:?} {played:?} {board}");
             }

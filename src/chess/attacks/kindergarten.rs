@@ -2,7 +2,7 @@
 //! magic ones would push the network out of the cache.
 
 use super::steps::walk;
-use crate::chess::{Bitboard, Square};
+use crate::chess::{Bitboard, Board, Square};
 
 const A_FILE: u64 = Bitboard::file(0).0;
 /// A product with one of these has the six inner squares of a line in its top bits.
@@ -23,7 +23,7 @@ static TABLES: LineTables = {
     let mut n = 0;
     while n < 8 * 64 {
         let (place, inner) = (n / 64, n % 64);
-        let attacked = walk(Square::new(place as u8, 0), &[(1, 0), (-1, 0)], (inner as u64) << 1, 8, 8);
+        let attacked = walk(Square::new(place as u8, 0), &[(1, 0), (-1, 0)], (inner as u64) << 1, Board::Eight, 8);
         tables.across[place][inner] = attacked * A_FILE;
         let mut rank = 0;
         while rank < 8 {

@@ -1,9 +1,9 @@
 //! Rook and bishop attacks on 5x5 by one multiplication, from tables small enough for the L1 cache.
 
 use super::steps::{BISHOP_STEPS, ROOK_STEPS, Step, walk};
-use crate::chess::{Bitboard, Square, zobrist};
+use crate::chess::{Bitboard, Board, Square, zobrist};
 
-const SIZE: u8 = 5;
+const SIZE: u8 = Board::Five.size();
 
 /// A slider's attacks from each square, for up to `N` arrangements of blockers.
 pub struct MagicTable<const N: usize> {
@@ -45,7 +45,8 @@ impl<const N: usize> MagicTable<N> {
         self.multipliers[square.index()] = multiplier;
         let mut blockers = mask;
         loop {
-            self.attacks[square.index()][Self::slot(blockers, multiplier)] = walk(square, steps, blockers, SIZE, SIZE);
+            self.attacks[square.index()][Self::slot(blockers, multiplier)] =
+                walk(square, steps, blockers, Board::Five, SIZE);
             if blockers == 0 {
                 return;
             }
@@ -79,7 +80,7 @@ const fn blocker_squares(from: Square, steps: &[Step]) -> u64 {
     while n < steps.len() {
         let (files, ranks) = steps[n];
         let mut square = from;
-        while let Some(next) = square.stepped(files, ranks, SIZE) {
+        while let Some(next) = Board::Five.step(square, files, ranks) {
             mask |= square.bit().0;
             square = next;
         }

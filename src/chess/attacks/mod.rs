@@ -1,17 +1,17 @@
-//! The squares that pieces attack. Every result lies within the board `R`.
+//! The squares that pieces attack. Every result lies within the board.
 
 mod kindergarten;
 mod magic;
 mod steps;
 
-use super::{Bitboard, Board, Color, Piece, PieceKind, Rules, Square};
+use super::{Bitboard, Board, Color, Piece, PieceKind, Square};
 use steps::{KING_STEPS, KNIGHT_STEPS, Step, walk};
 
 const fn table(steps: &[Step], reach: u8) -> [u64; 64] {
     let mut table = [0; 64];
     let mut index = 0;
     while index < 64 {
-        table[index] = walk(Square::from_index(index), steps, 0, 8, reach);
+        table[index] = walk(Square::from_index(index), steps, 0, Board::Eight, reach);
         index += 1;
     }
     table
@@ -62,64 +62,60 @@ fn slide(line: usize, square: Square, occupied: Bitboard) -> u64 {
 }
 
 #[inline(always)]
-pub fn rook<R: Rules>(square: Square, occupied: Bitboard) -> Bitboard {
-    match R::BOARD {
-        Board::Five => magic::ROOK.attacks(square, occupied),
-        _ => Bitboard(slide(0, square, occupied) | kindergarten::along_file(square, occupied)) & R::SQUARES,
+pub fn rook(board: Board, square: Square, occupied: Bitboard) -> Bitboard {
+    if board.is_five() {
+        return magic::ROOK.attacks(square, occupied);
     }
+    Bitboard(slide(0, square, occupied) | kindergarten::along_file(square, occupied)) & board.squares()
 }
 
 #[inline(always)]
-pub fn bishop<R: Rules>(square: Square, occupied: Bitboard) -> Bitboard {
-    match R::BOARD {
-        Board::Five => magic::BISHOP.attacks(square, occupied),
-        _ => Bitboard(slide(2, square, occupied) | slide(3, square, occupied)) & R::SQUARES,
+pub fn bishop(board: Board, square: Square, occupied: Bitboard) -> Bitboard {
+    if board.is_five() {
+        return magic::BISHOP.attacks(square, occupied);
     }
+    Bitboard(slide(2, square, occupied) | slide(3, square, occupied)) & board.squares()
 }
 
 #[inline(always)]
-pub fn knight<R: Rules>(square: Square) -> Bitboard {
-    Bitboard(KNIGHT[square.index()]) & R::SQUARES
+pub fn knight(board: Board, square: Square) -> Bitboard {
+    Bitboard(KNIGHT[square.index()]) & board.squares()
 }
 
 #[inline(always)]
-pub fn king<R: Rules>(square: Square) -> Bitboard {
-    Bitboard(KING[square.index()]) & R::SQUARES
+pub fn king(board: Board, square: Square) -> Bitboard {
+    Bitboard(KING[square.index()]) & board.squares()
 }
 
 #[inline(always)]
-pub fn pawn<R: Rules>(color: Color, square: Square) -> Bitboard {
-    Bitboard(PAWN[color.index()][square.index()]) & R::SQUARES
+pub fn pawn(board: Board, color: Color, square: Square) -> Bitboard {
+    Bitboard(PAWN[color.index()][square.index()]) & board.squares()
 }
 
 /// The attacks of any piece.
 #[inline(always)]
-pub fn of_piece<R: Rules>(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
+pub fn of_piece(board: Board, piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     match piece.kind() {
-        PieceKind::Pawn => pawn::<R>(piece.color(), square),
-        PieceKind::Knight => knight::<R>(square),
-        PieceKind::Bishop => bishop::<R>(square, occupied),
-        PieceKind::Rook => rook::<R>(square, occupied),
-        PieceKind::Queen => rook::<R>(square, occupied) | bishop::<R>(square, occupied),
-        PieceKind::King => king::<R>(square),
+        PieceKind::Pawn => pawn(board, piece.color(), square),
+        PieceKind::Knight => knight(board, square),
+        PieceKind::Bishop => bishop(board, square, occupied),
+        PieceKind::Rook => rook(board, square, occupied),
+        PieceKind::Queen => rook(board, square, occupied) | bishop(board, square, occupied),
+        PieceKind::King => king(board, square),
     }
 }
 
 /// The squares on which a sideways step of `files` can land without wrapping round the board.
 #[inline(always)]
-const fn landing_squares<R: Rules>(files: i8) -> Bitboard {
-    if R::SIZE <= 6 {
-        // The unused files catch whatever falls off the edge.
-        return R::SQUARES;
-    }
+const fn landing_squares(board: Board, files: i8) -> Bitboard {
     let row: u8 = if files >= 0 { 0xff << files } else { 0xff >> -files };
-    Bitboard(Bitboard::file(0).0 * row as u64)
+    Bitboard((Bitboard::file(0).0 * row as u64) & board.squares().0)
 }
 
 /// A whole set moved by one step.
 #[inline(always)]
-fn step_all<R: Rules>(set: Bitboard, (files, ranks): Step) -> Bitboard {
-    set.shifted(8 * ranks + files) & landing_squares::<R>(files)
+fn step_all(board: Board, set: Bitboard, (files, ranks): Step) -> Bitboard {
+    set.shifted(8 * ranks + files) & landing_squares(board, files)
 }
 
 /// A whole set moved one rank towards the promotion rank of `color`. It may leave the board.
@@ -131,47 +127,42 @@ pub fn forward(color: Color, set: Bitboard) -> Bitboard {
 
 /// The captures of a set of pawns towards the a-file, and away from it.
 #[inline(always)]
-pub fn pawn_captures<R: Rules>(color: Color, pawns: Bitboard) -> [Bitboard; 2] {
+pub fn pawn_captures(board: Board, color: Color, pawns: Bitboard) -> [Bitboard; 2] {
     let ahead = forward(color, pawns);
-    [step_all::<R>(ahead, (-1, 0)), step_all::<R>(ahead, (1, 0))]
+    [step_all(board, ahead, (-1, 0)), step_all(board, ahead, (1, 0))]
 }
 
 #[inline(always)]
-pub fn of_pawns<R: Rules>(color: Color, pawns: Bitboard) -> Bitboard {
-    let [left, right] = pawn_captures::<R>(color, pawns);
+pub fn of_pawns(board: Board, color: Color, pawns: Bitboard) -> Bitboard {
+    let [left, right] = pawn_captures(board, color, pawns);
     left | right
 }
 
 #[inline(always)]
-pub fn of_knights<R: Rules>(knights: Bitboard) -> Bitboard {
-    let one_file = step_all::<R>(knights, (1, 0)) | step_all::<R>(knights, (-1, 0));
-    let two_files = step_all::<R>(knights, (2, 0)) | step_all::<R>(knights, (-2, 0));
-    (one_file.shifted(16) | one_file.shifted(-16) | two_files.shifted(8) | two_files.shifted(-8)) & R::SQUARES
+pub fn of_knights(board: Board, knights: Bitboard) -> Bitboard {
+    let one_file = step_all(board, knights, (1, 0)) | step_all(board, knights, (-1, 0));
+    let two_files = step_all(board, knights, (2, 0)) | step_all(board, knights, (-2, 0));
+    (one_file.shifted(16) | one_file.shifted(-16) | two_files.shifted(8) | two_files.shifted(-8)) & board.squares()
 }
 
 #[cfg(test)]
 mod tests {
     use super::steps::{BISHOP_STEPS, ROOK_STEPS};
     use super::*;
-    use crate::chess::with_rules;
-
-    fn check_against_walking<R: Rules>() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..300 {
-            let occupied = Bitboard(random.u64(..) & random.u64(..)) & R::SQUARES;
-            for square in R::SQUARES {
-                let walked = |steps: &[Step], reach| Bitboard(walk(square, steps, occupied.0, R::SIZE, reach));
-                assert_eq!(rook::<R>(square, occupied), walked(&ROOK_STEPS, 8));
-                assert_eq!(bishop::<R>(square, occupied), walked(&BISHOP_STEPS, 8));
-                assert_eq!(of_knights::<R>(square.bit()), walked(&KNIGHT_STEPS, 1));
-            }
-        }
-    }
+    use crate::chess::board::{RuleSet, SIDE_LENGTHS};
 
     #[test]
     fn tables_agree_with_walking_the_board() {
-        for board in Board::ALL {
-            with_rules!(board, R => check_against_walking::<R>());
+        let mut random = fastrand::Rng::with_seed(1);
+        let shapes = SIDE_LENGTHS.flat_map(|files| SIDE_LENGTHS.map(move |ranks| RuleSet::plain(files, ranks)));
+        for board in shapes.map(Board::new).collect::<Vec<_>>().repeat(100) {
+            let occupied = Bitboard(random.u64(..) & random.u64(..)) & board.squares();
+            for square in board.squares() {
+                let walked = |steps: &[Step], reach| Bitboard(walk(square, steps, occupied.0, board, reach));
+                assert_eq!(rook(board, square, occupied), walked(&ROOK_STEPS, 8));
+                assert_eq!(bishop(board, square, occupied), walked(&BISHOP_STEPS, 8));
+                assert_eq!(of_knights(board, square.bit()), walked(&KNIGHT_STEPS, 1));
+            }
         }
     }
 

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::game::{GameResult, MAX_DEPTH, PgnError, PgnGame, ROSTER};
+use super::game::{DEFINITION_TAG, GameResult, MAX_DEPTH, PgnError, PgnGame, ROSTER};
 use super::tokens::{Token, is_null_move};
-use crate::chess::{Game, MoveError, Position, Variant};
+use crate::chess::fen::parse_fen_in;
+use crate::chess::{FenError, Game, MoveError, Position, Setup, Variant, Variants};
 
 /// `Variant` values that leave the board to the FEN.
 const VAGUE_VARIANTS: [&str; 5] = ["", "?", "fairy", "fromposition", "nocastle"];
@@ -56,36 +57,43 @@ impl Draft {
         self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
-    /// The start that the tags give, if they give one. `expected` is what `startpos` means, and `variant_of` chooses
-    /// among the variants of a FEN's board.
+    /// The start that the tags give, if they give one. `named` is the game's [`named_variant`](Self::named_variant),
+    /// `expected` is what `startpos` means, and `variant_of` chooses among the variants of a FEN's shape.
     pub fn start(
         &self,
+        named: Option<Variant>,
         expected: Option<Variant>,
-        variant_of: impl FnOnce(&Position) -> Variant,
+        variant_of: impl FnOnce(&Setup) -> Result<Variant, FenError>,
     ) -> Result<Option<Game>, PgnError> {
-        let named = self.named_variant()?;
         let Some(fen) = self.tag("FEN").filter(|fen| !fen.value.trim().is_empty()) else {
             let ours = OUR_TAGS.iter().any(|name| self.tag(name).is_some()).then_some(Variant::Chess);
             return Ok(named.or(ours).map(Game::new));
         };
-        let start = Position::from_fen_in(&fen.value, named.or(expected).unwrap_or_default());
-        let start = start.map_err(|error| PgnError::new(fen.line, error))?;
-        let variant = named.unwrap_or_else(|| variant_of(&start));
-        if variant.board() != start.board() {
-            let cause = format!("the FEN is for the {} board, but the Variant tag says {variant}", start.board());
-            return Err(PgnError::new(fen.line, cause));
-        }
-        Ok(Some(Game::from_position(variant, start)))
+        let start = parse_fen_in(&fen.value, named.or(expected).unwrap_or_default())
+            .and_then(|setup| Game::from_setup(named.map_or_else(|| variant_of(&setup), Ok)?, &setup));
+        start.map(Some).map_err(|error| match error {
+            FenError::OtherBoard { found, variant, .. } => {
+                PgnError::new(fen.line, format!("the FEN is for the {found} board, but the Variant tag says {variant}"))
+            }
+            other => PgnError::new(fen.line, other),
+        })
     }
 
-    pub fn named_variant(&self) -> Result<Option<Variant>, PgnError> {
+    /// A definition in the game itself outranks any that `variants` has under its name.
+    pub fn named_variant(&self, variants: &Variants) -> Result<Option<Variant>, PgnError> {
         let Some(tag) = self.tag("Variant") else { return Ok(None) };
+        if let Some(keys) = self.tag(DEFINITION_TAG) {
+            let refusal = |error| PgnError::new(keys.line, format!("the {DEFINITION_TAG} tag is wrong: {error}"));
+            return Variant::from_keys(tag.value.trim(), &keys.value).map(Some).map_err(refusal);
+        }
+        let exact = variants.get(&tag.value);
         match tag.value.trim().to_ascii_lowercase().replace([' ', '-'], "").as_str() {
+            _ if exact.is_ok() => Ok(exact.ok()),
             name if VAGUE_VARIANTS.contains(&name) => Ok(None),
             "normal" => Ok(Some(Variant::Chess)),
             // XBoard puts the board's size before the name.
-            name => (name.parse().or_else(|_| name.rsplit('_').next().unwrap_or(name).parse()))
-                .or_else(|_| tag.value.trim().parse())
+            name => (variants.get(name).or_else(|_| variants.get(name.split_once('_').map_or(name, |(_, rest)| rest))))
+                .or(exact)
                 .map(Some)
                 .map_err(|error| PgnError::new(tag.line, error)),
         }

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
+
 use crate::chess::Variant;
 
 const COUNT: usize = Variant::ALL.len();
@@ -22,28 +24,30 @@ pub struct Choice {
 pub struct Evidence {
     /// How many games are legal in the first variant and not in the second.
     only_in: [[u64; COUNT]; COUNT],
-    /// Whether some game's tags name the variant, or give its start position.
-    is_named: [bool; COUNT],
+    /// The variants that some game's tags name, or give the start position of.
+    named: FxHashSet<Variant>,
 }
 
-fn index(variant: Variant) -> usize {
-    Variant::ALL.iter().position(|&known| known == variant).expect("every variant is listed")
+/// Bare moves are tried only in the four best-known variants. The others share so many lines with them, and with each
+/// other, that they must be named.
+fn index(variant: Variant) -> Option<usize> {
+    Variant::ALL.iter().position(|&known| known == variant)
 }
 
 impl Evidence {
     /// Counts a game that names no variant, and is legal in these.
     pub fn add_untagged(&mut self, legal: &[Variant]) {
-        for other in Variant::ALL.into_iter().filter(|other| !legal.contains(other)) {
-            legal.iter().for_each(|&variant| self.only_in[index(variant)][index(other)] += 1);
+        for other in (0..COUNT).filter(|&other| !legal.contains(&Variant::ALL[other])) {
+            legal.iter().filter_map(|&variant| index(variant)).for_each(|variant| self.only_in[variant][other] += 1);
         }
     }
 
     pub fn add_tagged(&mut self, variant: Variant) {
-        self.is_named[index(variant)] = true;
+        self.named.insert(variant);
     }
 
     fn games_for(&self, variant: Variant, against: Variant) -> u64 {
-        self.only_in[index(variant)][index(against)]
+        index(variant).zip(index(against)).map_or(0, |(variant, against)| self.only_in[variant][against])
     }
 
     fn outweighs(&self, variant: Variant, other: Variant) -> bool {
@@ -71,7 +75,7 @@ impl Evidence {
         };
         narrow(&|variant| !legal.iter().any(|&other| self.outweighs(other, variant)));
         narrow(&|variant| has_tags_of_chess && variant == Variant::Chess);
-        narrow(&|variant| self.is_named[index(variant)]);
+        narrow(&|variant| self.named.contains(&variant));
         let defeats = |variant| {
             legal.iter().filter(|&&other| self.games_for(other, variant) > self.games_for(variant, other)).count()
         };

@@ -12,7 +12,9 @@ pub const MAX_DEPTH: usize = 64;
 pub const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 /// The tags that are written from a game's other fields.
-const DERIVED_TAGS: [&str; 4] = ["Result", "Variant", "SetUp", "FEN"];
+const DERIVED_TAGS: [&str; 5] = ["Result", "Variant", DEFINITION_TAG, "SetUp", "FEN"];
+/// It has the keys of a variant that is not built in.
+pub const DEFINITION_TAG: &str = "VariantDefinition";
 
 /// Whether this is a tag that no game has twice.
 pub fn is_standard_tag(name: &str) -> bool {
@@ -37,7 +39,7 @@ pub fn is_standard_tag(name: &str) -> bool {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PgnGame {
-    /// Names and values in order. `Result`, `Variant`, `SetUp` and `FEN` are written from the other fields instead.
+    /// Names and values in order. `Result`, `Variant`, `VariantDefinition`, `SetUp` and `FEN` are written from the other fields instead.
     pub tags: Vec<(String, String)>,
     /// The main line, up to its first null move. [`Self::replay`] gives all of it.
     pub game: Game,

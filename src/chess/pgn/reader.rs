@@ -7,8 +7,9 @@ use super::draft::{Draft, Place, Rejection};
 use super::evidence::{Choice, Evidence};
 use super::game::{PgnError, PgnGame};
 use super::splitter::Splitter;
-use super::text::{ReadError, TextLine, TextLines};
-use crate::chess::{Game, Position, Variant, epd_id, without_label};
+use crate::chess::fen::parse_fen_in;
+use crate::chess::text::{ReadError, TextLine, TextLines};
+use crate::chess::{FenError, Game, Setup, Variant, Variants, epd_id, without_label};
 
 /// How many lines of titles and the like may come before one that shows the format.
 const MAX_TITLE_LINES: usize = 32;
@@ -28,7 +29,7 @@ pub struct Record {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Content {
     /// A FEN or EPD line, as a game without moves, with the EPD `id` if it has one.
-    Position { game: Game, id: Option<String> },
+    Position { game: Game, id: Option<String>, warning: Option<PgnError> },
     /// A PGN game. It is closed if a result follows its moves, which shows that it was not cut short.
     Game { pgn: PgnGame, is_closed: bool },
 }
@@ -38,8 +39,9 @@ impl Record {
     pub fn into_pgn(self) -> PgnGame {
         match self.content {
             Content::Game { pgn, .. } => pgn,
-            Content::Position { game, id } => {
-                PgnGame { tags: Vec::from_iter(id.map(|id| ("Event".to_owned(), id))), ..PgnGame::new(game) }
+            Content::Position { game, id, warning } => {
+                let tags = Vec::from_iter(id.map(|id| ("Event".to_owned(), id)));
+                PgnGame { tags, warnings: Vec::from_iter(warning), ..PgnGame::new(game) }
             }
         }
     }
@@ -56,7 +58,10 @@ impl Record {
     }
 
     pub(crate) fn warnings(&self) -> &[PgnError] {
-        if let Content::Game { pgn, .. } = &self.content { &pgn.warnings } else { &[] }
+        match &self.content {
+            Content::Position { warning, .. } => warning.as_slice(),
+            Content::Game { pgn, .. } => &pgn.warnings,
+        }
     }
 }
 
@@ -76,6 +81,7 @@ impl Record {
 /// ```
 pub struct PgnReader<'a> {
     lines: TextLines<'a>,
+    variants: Variants,
     preferred: Option<Variant>,
     option_name: &'static str,
     may_wait: bool,
@@ -108,12 +114,19 @@ impl<'a> PgnReader<'a> {
         progress.splitter.variant = variant;
         Self {
             lines,
+            variants: Variants::default(),
             preferred: None,
             option_name: "the variant",
             may_wait: true,
             evidence: Evidence::default(),
             progress,
         }
+    }
+
+    /// Sets the variants that a `Variant` tag may name. A game that carries its own definition needs none.
+    #[must_use]
+    pub fn with_variants(self, variants: Variants) -> Self {
+        Self { variants, ..self }
     }
 
     /// Sets the variant to take where the file leaves a choice that includes it.
@@ -157,17 +170,30 @@ impl<'a> PgnReader<'a> {
         self.progress.splitter.variant.or(self.preferred)
     }
 
-    /// Variants on one board have the same rules, so a position does not wait for the rest of the file.
-    fn variant_of(&mut self, position: &Position) -> Variant {
-        let on_board = Vec::from_iter(Variant::played_on(position.board()));
-        if let Some(given) = self.progress.splitter.variant.filter(|given| on_board.contains(given)) {
-            return given;
+    /// The variant of a position, with a warning if one with other rules fits as well. It does not wait for the rest of the file.
+    fn variant_of(&mut self, setup: &Setup, line: usize) -> Result<(Variant, Option<PgnError>), FenError> {
+        let has_shape = |variant: &Variant| variant.board().shape() == setup.board().shape();
+        if let Some(given) = self.progress.splitter.variant.filter(has_shape) {
+            return Ok((given, None));
         }
-        if let Some(&variant) = on_board.iter().find(|variant| variant.start_position().key() == position.key()) {
-            self.evidence.add_tagged(variant);
-            return variant;
+        let fitting = self.variants.fitting(setup);
+        let &first = fitting.first().ok_or_else(|| FenError::UnknownShape(setup.board()))?;
+        if first.starts_as(setup) {
+            self.evidence.add_tagged(first);
         }
-        self.evidence.choose(&on_board, false, self.preferred).variant
+        let Choice { variant, mut rivals } = self.evidence.choose(&fitting, false, self.preferred);
+        // 5x5, 6x6 and 8x8 have usual rules, which a position has unless something says otherwise.
+        rivals.retain(|rival| rival.board() != variant.board() && variant.board().classic().is_none());
+        Ok((variant, self.ambiguity(line, variant, &rivals).filter(|_| Some(variant) != self.preferred)))
+    }
+
+    fn ambiguity(&self, line: usize, variant: Variant, rivals: &[Variant]) -> Option<PgnError> {
+        let names = Vec::from_iter(rivals.iter().map(|rival| rival.name())).join(" or ");
+        let cause = format!(
+            "the variant is ambiguous: the game is read as {variant}, but it could be {names}; add a Variant tag, or give {}",
+            self.option_name
+        );
+        (!rivals.is_empty()).then(|| PgnError::new(line, cause))
     }
 
     fn should_read_on(&self) -> bool {
@@ -242,11 +268,12 @@ impl<'a> PgnReader<'a> {
             return;
         }
         let text = without_label(&line.text);
-        let record = match Position::from_fen_in(text, self.expected().unwrap_or_default()) {
-            Ok(start) => {
-                let game = Game::from_position(self.variant_of(&start), start);
-                Ok(Record { line: line.number, content: Content::Position { game, id: epd_id(text) } })
-            }
+        let content = parse_fen_in(text, self.expected().unwrap_or_default()).and_then(|setup| {
+            let (variant, warning) = self.variant_of(&setup, line.number)?;
+            Ok(Content::Position { game: Game::from_setup(variant, &setup)?, id: epd_id(text), warning })
+        });
+        let record = match content {
+            Ok(content) => Ok(Record { line: line.number, content }),
             Err(_) if text.split_whitespace().any(|word| word == "moves") => {
                 self.progress.splitter.push_position_command(line, text);
                 self.progress.splitter.pause();
@@ -266,11 +293,18 @@ impl<'a> PgnReader<'a> {
 
     /// Adds a game to the evidence, and reads it if the rest of the file cannot change it.
     fn weigh(&mut self, mut draft: Draft) -> Entry {
-        if let Ok(Some(variant)) = draft.named_variant() {
+        let (named, mut warning) = (draft.named_variant(&self.variants), None);
+        if let Ok(Some(variant)) = named {
             self.evidence.add_tagged(variant);
         }
-        let start =
-            draft.error.take().map_or_else(|| draft.start(self.expected(), |start| self.variant_of(start)), Err);
+        let start = draft.error.take().map_or(named, Err).and_then(|named| {
+            draft.start(named, self.expected(), |setup| {
+                let variant;
+                (variant, warning) = self.variant_of(setup, draft.place.line)?;
+                Ok(variant)
+            })
+        });
+        draft.warnings.splice(..0, warning);
         let read = match start.map(|start| start.or(self.progress.splitter.variant.map(Game::new))) {
             Ok(Some(start)) => self.play(&draft, start).map_err(|rejection| rejection.error),
             Ok(None) => {
@@ -308,15 +342,7 @@ impl<'a> PgnReader<'a> {
         };
         let Choice { variant, rivals } = self.evidence.choose(&fitting, draft.has_tags_of_chess(), self.preferred);
         let mut pgn = play(variant).map_err(|rejection| rejection.error)?;
-        if !rivals.is_empty() {
-            let rivals = Vec::from_iter(rivals.into_iter().map(Variant::name)).join(" or ");
-            let cause = format!(
-                "the variant is ambiguous: the game is read as {variant}, but it could be {rivals}; \
-                 add a Variant tag, or give {}",
-                self.option_name
-            );
-            pgn.warnings.insert(0, PgnError::new(draft.place.line, cause));
-        }
+        pgn.warnings.splice(..0, self.ambiguity(draft.place.line, variant, &rivals));
         Ok(pgn)
     }
 }

@@ -5,8 +5,8 @@ use std::mem;
 
 use super::draft::{Draft, Place, Tag, Word};
 use super::game::{GameResult, PgnError, is_standard_tag};
-use super::text::TextLine;
 use super::tokens::{Token, is_tag_line, next_token};
+use crate::chess::text::TextLine;
 use crate::chess::{Game, Variant, without_label};
 
 const MAX_GAME_BYTES: usize = 2 << 20;
@@ -235,8 +235,8 @@ impl Splitter {
             return (false, true);
         };
         let is_legal = |draft: &Draft, plies| {
-            let mut variants = Variant::ALL.into_iter().filter(|&one| self.variant.is_none_or(|given| given == one));
-            variants.any(|variant| draft.to_game(Game::new(variant), plies).is_ok())
+            let variants = if self.variant.is_some() { self.variant.as_slice() } else { &Variant::ALL };
+            variants.iter().any(|&variant| draft.to_game(Game::new(variant), plies).is_ok())
         };
         let lines = draft.lines();
         if lines.len() < 2 {

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::game::{MAX_DEPTH, PgnGame, ROSTER, is_standard_tag};
+use super::game::{DEFINITION_TAG, MAX_DEPTH, PgnGame, ROSTER, is_standard_tag};
 use crate::chess::{Color, Variant};
 
 const LINE_WIDTH: usize = 79;
@@ -31,6 +31,9 @@ impl PgnGame {
         }
         write_tag(f, "Result", &self.result.to_string())?;
         write_tag(f, "Variant", self.game.variant().name())?;
+        if !self.game.variant().is_built_in() {
+            write_tag(f, DEFINITION_TAG, &self.game.variant().keys_line())?;
+        }
         // Other programs know no other start position.
         if *self.game.start() != Variant::Chess.start_position() {
             write_tag(f, "SetUp", "1")?;

@@ -53,7 +53,7 @@ impl Hp67 {
             return None;
         }
         let mut walk =
-            Walk { army: Position::from_fen(ARMY_FEN).ok()?, seen_twice: request.game.keys_seen_twice(), nodes: 0 };
+            Walk { army: Position::from_fen(ARMY_FEN).ok()?, seen_twice: request.game.keys_about_to_draw(), nodes: 0 };
         let line = walk.play_on(position).filter(|line| request.root_moves().contains(&line[0]))?;
         Some(Self { line, nodes: walk.nodes })
     }

@@ -57,7 +57,7 @@ struct PseudoMove {
 /// The machine's moves in the order of the scan, and the number of moves and replies looked at.
 fn weigh_moves(position: &Position) -> (Vec<PseudoMove>, u64) {
     let is_machine_black = position.side_to_move() == MACHINE;
-    let turn = |square: Square| if is_machine_black { square } else { square.flip_rank(SIZE) };
+    let turn = |square: Square| if is_machine_black { square } else { Board::Five.flip_rank(square) };
     let mut matrix = Matrix([None; 64]);
     for (square, piece) in position.placement() {
         let color = if is_machine_black { piece.color() } else { !piece.color() };
@@ -144,7 +144,8 @@ impl Matrix {
         };
         let mut targets = Vec::new();
         for &(files, ranks) in directions {
-            for to in (1..=reach as i8).map_while(|distance| from.stepped(files * distance, ranks * distance, SIZE)) {
+            for to in (1..=reach as i8).map_while(|distance| Board::Five.step(from, files * distance, ranks * distance))
+            {
                 let occupant = self.at(to);
                 if occupant.is_none_or(|occupant| occupant.color() != piece.color()) {
                     targets.push(to);
@@ -160,7 +161,7 @@ impl Matrix {
     fn pawn_targets(&self, color: Color, from: Square) -> Vec<Square> {
         let forward = color.pawn_step().signum();
         let target = |(files, occupant): (i8, Option<Color>)| {
-            from.stepped(files, forward, SIZE).filter(|&to| self.at(to).map(Piece::color) == occupant)
+            Board::Five.step(from, files, forward).filter(|&to| self.at(to).map(Piece::color) == occupant)
         };
         [(0, None), (1, Some(!color)), (-1, Some(!color))].into_iter().filter_map(target).collect()
     }
@@ -220,10 +221,13 @@ mod tests {
             let mut mirrored = Setup::new(Board::Five);
             mirrored.side_to_move = !position.side_to_move();
             for (square, piece) in position.placement() {
-                mirrored.put(Piece::new(!piece.color(), piece.kind()), square.flip_rank(SIZE));
+                mirrored.put(Piece::new(!piece.color(), piece.kind()), Board::Five.flip_rank(square));
             }
             let (plain, turned) = (choice(position), choice(mirrored.validate().unwrap()));
-            assert_eq!((plain.from().flip_rank(SIZE), plain.to().flip_rank(SIZE)), (turned.from(), turned.to()));
+            assert_eq!(
+                (Board::Five.flip_rank(plain.from()), Board::Five.flip_rank(plain.to())),
+                (turned.from(), turned.to())
+            );
             assert!(position.legal_moves().contains(&plain) && plain.promotion().is_none_or(|kind| kind == Queen));
         }
     }

@@ -32,7 +32,7 @@ pub struct UnknownStyle(String);
 /// Why a historical program cannot answer a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OutOfItsGame {
-    #[error("MCHESS plays only on the 5x5 board; playing as Best")]
+    #[error("MCHESS plays only on the 5x5 board, by Gardner's rules; playing as Best")]
     Mchess,
     #[error("HP67 plays only its own game, White's army against a lone king on 8x8; playing as Best")]
     Hp67,

@@ -21,7 +21,13 @@ const KNOWN_WIN: Value = 600;
 #[inline(always)]
 pub fn adjust(position: &Position, value: Value) -> Value {
     let pieces = position.occupied() ^ position.of_kind(Pawn);
-    if pieces.len() > MOST_PIECES { value } else { adjust_ending(position, value) }
+    if pieces.len() > MOST_PIECES || !is_known(position.board()) { value } else { adjust_ending(position, value) }
+}
+
+/// The rules below hold on a square board from 6x6 up, with corners of both colours, that is won as chess is.
+#[inline(always)]
+fn is_known(board: Board) -> bool {
+    matches!(board.shape(), (6, 6) | (8, 8)) && board.is_won_only_by_checkmate()
 }
 
 #[inline(never)]
@@ -112,7 +118,7 @@ impl<'a> Attack<'a> {
         {
             // These win, but often too slowly for the fifty-move rule.
             FULL / 2
-        } else if self.lead == 2 && self.position.board() == Board::Six && self.has_only(Rook) {
+        } else if self.lead == 2 && self.position.board().size() == 6 && self.has_only(Rook) {
             // A minor piece has too little room there to be safe.
             FULL / 2
         } else {

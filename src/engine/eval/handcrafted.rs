@@ -1,10 +1,11 @@
-//! The hand-written evaluation, which plays the first games that a network learns from. It serves any board.
+//! The hand-written evaluation, which serves any board. It plays the rules that have no network, and the first games
+//! that a network learns from.
 
 use std::ops::{Add, AddAssign, Mul, Sub};
 
 use super::{Value, value};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Piece, PositionOn, Rules, Square, attacks};
+use crate::chess::{Bitboard, Board, Color, Piece, PositionOn, Rules, Square, attacks, with_best_instructions};
 
 /// A value in the middle game and in the ending, blended by the material left.
 #[derive(Clone, Copy, Default)]
@@ -40,9 +41,17 @@ const PAWNLESS_WINNING_LEAD: Value = 400;
 
 #[inline(never)]
 pub fn evaluate<R: Rules>(position: &PositionOn<R>) -> Value {
+    with_best_instructions(
+        #[inline(always)]
+        || blend(position),
+    )
+}
+
+#[inline(always)]
+fn blend<R: Rules>(position: &PositionOn<R>) -> Value {
     let us = position.side_to_move();
     let Tapered(middle_game, ending) = side(position, us) - side(position, !us);
-    let full_phase = 4 * Value::from(R::SIZE) - 6;
+    let full_phase = 4 * Value::from(position.board().files()) - 6;
     let phase = weigh(position, position.occupied(), PHASE).min(full_phase);
     let blended = (middle_game * phase + ending * (full_phase - phase)) / full_phase;
     let leader = if blended > 0 { us } else { !us };
@@ -60,6 +69,7 @@ fn can_hardly_win<R: Rules>(position: &PositionOn<R>, leader: Color) -> bool {
     let material = |color| weigh(position, position.of_color(color), MATERIAL.map(|worth| worth.1));
     let only_knights = position.of_color(leader) == position.pieces(leader, King) | position.pieces(leader, Knight);
     position.pieces(leader, Pawn).is_empty()
+        && position.board().is_won_only_by_checkmate()
         && (material(leader) - material(!leader) < PAWNLESS_WINNING_LEAD
             || only_knights && position.pieces(leader, Knight).len() <= 2)
 }
@@ -75,14 +85,14 @@ fn side<R: Rules>(position: &PositionOn<R>, us: Color) -> Tapered {
 
 #[inline(always)]
 fn pieces<R: Rules>(position: &PositionOn<R>, us: Color, kind: PieceKind) -> Tapered {
-    let safe = !position.of_color(us) & !attacks::of_pawns::<R>(!us, position.pieces(!us, Pawn));
-    let beside_their_king = attacks::king::<R>(position.king(!us));
+    let safe = !position.of_color(us) & !attacks::of_pawns(position.board(), !us, position.pieces(!us, Pawn));
+    let beside_their_king = attacks::king(position.board(), position.king(!us));
     let mut total = Tapered::default();
     for square in position.pieces(us, kind) {
-        let attacked = attacks::of_piece::<R>(Piece::new(us, kind), square, position.occupied());
+        let attacked = attacks::of_piece(position.board(), Piece::new(us, kind), square, position.occupied());
         total += MATERIAL[kind.index()]
-            + CENTRALITY[kind.index()] * centrality::<R>(square)
-            + MOBILITY[kind.index()] * (count(attacked & safe) - Value::from(R::SIZE) / 2)
+            + CENTRALITY[kind.index()] * centrality(position.board(), square)
+            + MOBILITY[kind.index()] * (count(attacked & safe) - Value::from(position.board().size()) / 2)
             + ATTACK_BESIDE_KING * count(attacked & beside_their_king);
         if kind == Rook && (Bitboard::file(square.file()) & position.pieces(us, Pawn)).is_empty() {
             total += ROOK_WITHOUT_OWN_PAWN;
@@ -94,8 +104,8 @@ fn pieces<R: Rules>(position: &PositionOn<R>, us: Color, kind: PieceKind) -> Tap
 #[inline(always)]
 fn king<R: Rules>(position: &PositionOn<R>, us: Color) -> Tapered {
     let king = position.king(us);
-    let mut total = CENTRALITY[King.index()] * centrality::<R>(king)
-        + PAWN_BESIDE_KING * count(attacks::king::<R>(king) & position.pieces(us, Pawn));
+    let mut total = CENTRALITY[King.index()] * centrality(position.board(), king)
+        + PAWN_BESIDE_KING * count(attacks::king(position.board(), king) & position.pieces(us, Pawn));
     if !position.of_color(!us).has_many() {
         total += DISTANCE_TO_LONE_KING * king.distance(position.king(!us)).into();
     }
@@ -105,9 +115,10 @@ fn king<R: Rules>(position: &PositionOn<R>, us: Color) -> Tapered {
 #[inline(always)]
 fn pawns<R: Rules>(position: &PositionOn<R>, us: Color) -> Tapered {
     let (ours, theirs) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
-    let attacked = attacks::of_pawns::<R>(us, ours);
-    let (ahead_of_ours, ahead_of_theirs) = (squares_ahead::<R>(us, ours), squares_ahead::<R>(!us, theirs));
-    let our_files = ours | ahead_of_ours | squares_ahead::<R>(!us, ours);
+    let attacked = attacks::of_pawns(position.board(), us, ours);
+    let (ahead_of_ours, ahead_of_theirs) =
+        (squares_ahead(position.board(), us, ours), squares_ahead(position.board(), !us, theirs));
+    let our_files = ours | ahead_of_ours | squares_ahead(position.board(), !us, ours);
     let mut total = MATERIAL[Pawn.index()] * count(ours)
         + DEFENDED_PAWN * count(ours & attacked)
         + DOUBLED_PAWN * count(ours & ahead_of_ours)
@@ -115,13 +126,14 @@ fn pawns<R: Rules>(position: &PositionOn<R>, us: Color) -> Tapered {
         + PAWN_ATTACKS_PIECE * count(attacked & position.of_color(!us) & !theirs);
     let passed = ours & !(ahead_of_theirs | neighbours(ahead_of_theirs));
     for square in ours {
-        let rank = R::BOARD.relative_rank(us, square.rank());
-        let file_centrality = square.file().min(R::SIZE - 1 - square.file());
-        total +=
-            CENTRALITY[Pawn.index()] * centrality::<R>(square) + CENTRAL_PAWN_ADVANCE * (rank * file_centrality).into();
+        let rank = position.board().relative_rank(us, square.rank());
+        let file_centrality = position.board().distances_to_edge(square).0;
+        total += CENTRALITY[Pawn.index()] * centrality(position.board(), square)
+            + CENTRAL_PAWN_ADVANCE * (rank * file_centrality).into();
         if passed.contains(square) {
             let distance = |color| Value::from(position.king(color).distance(square.offset(us.pawn_step())));
-            total += PASSED_PAWN[usize::from(R::SIZE - 1 - rank)] + PASSED_PAWN_ESCORT * (distance(!us) - distance(us));
+            total += PASSED_PAWN[usize::from(position.board().ranks() - 1 - rank)]
+                + PASSED_PAWN_ESCORT * (distance(!us) - distance(us));
         }
     }
     total
@@ -129,9 +141,10 @@ fn pawns<R: Rules>(position: &PositionOn<R>, us: Color) -> Tapered {
 
 /// Every square in front of `pawns` on their files.
 #[inline(always)]
-fn squares_ahead<R: Rules>(color: Color, pawns: Bitboard) -> Bitboard {
+fn squares_ahead(board: Board, color: Color, pawns: Bitboard) -> Bitboard {
     let step = color.pawn_step();
-    [1, 2, 4].into_iter().fold(pawns.shifted(step), |ahead, ranks| ahead | ahead.shifted(ranks * step)) & R::SQUARES
+    [1, 2, 4].into_iter().fold(pawns.shifted(step), |ahead, ranks| ahead | ahead.shifted(ranks * step))
+        & board.squares()
 }
 
 /// The squares to the left and right of `squares`.
@@ -142,9 +155,9 @@ fn neighbours(squares: Bitboard) -> Bitboard {
 
 /// The files plus the ranks between a square and the nearest corner, less the board's typical figure.
 #[inline(always)]
-fn centrality<R: Rules>(square: Square) -> Value {
-    let from_edge = |coordinate: u8| Value::from(coordinate.min(R::SIZE - 1 - coordinate));
-    from_edge(square.file()) + from_edge(square.rank()) - Value::from(R::SIZE - 1) / 2
+fn centrality(board: Board, square: Square) -> Value {
+    let (files, ranks) = board.distances_to_edge(square);
+    Value::from(files + ranks) - Value::from(board.size() - 1) / 2
 }
 
 #[inline(always)]

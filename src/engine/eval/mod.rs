@@ -3,6 +3,7 @@
 pub mod endgame;
 mod handcrafted;
 pub mod nnue;
+pub mod ply_limit;
 pub mod value;
 mod wdl;
 
@@ -15,12 +16,12 @@ pub use wdl::WdlModel;
 
 use crate::chess::{Board, Move, Position, PositionOn, Rules, with_rules};
 
-/// Which network judges each board.
+/// Which network judges each board. Rules that have none get the hand-written evaluation.
 #[derive(Clone, Debug, Default)]
 pub enum Networks {
     #[default]
     Embedded,
-    /// This one on its own board, and the embedded ones on the others.
+    /// This one under its own rules, and the embedded ones under the others.
     With(Arc<Network>),
     /// None: the hand-written evaluation, from which training starts.
     Handcrafted,

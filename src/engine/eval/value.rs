@@ -1,6 +1,6 @@
 //! The scale on which positions are judged: centipawns, and beyond them mates by their distance.
 
-use crate::chess::Outcome;
+use crate::chess::{Outcome, Position};
 
 pub type Value = i32;
 /// Plies left to search. Reductions can take it below zero.
@@ -9,6 +9,7 @@ pub type Depth = i32;
 pub const DRAW: Value = 0;
 /// No evaluation goes beyond this, so none is taken for a mate.
 pub const MAX_EVALUATION: Value = 20_000;
+const WIN_BY_COUNT: Value = 10_000;
 const MATE: Value = 32_000;
 pub const INFINITE: Value = MATE + 1;
 
@@ -23,8 +24,17 @@ pub const fn mated_at(ply: usize) -> Value {
 
 /// The value of a position at `ply` in which the game is over.
 #[inline(always)]
-pub fn of_outcome(outcome: Outcome, ply: usize) -> Value {
-    if outcome.is_draw() { DRAW } else { mated_at(ply) }
+pub fn of_outcome(outcome: Outcome, position: &Position, ply: usize) -> Value {
+    match outcome {
+        Outcome::PlyLimit { winner: Some(_) } => of_count(position.counted_lead()),
+        _ if outcome.is_mate() => mated_at(ply),
+        _ => DRAW,
+    }
+}
+
+/// The value of a game that a count of material decides. A wider lead is worth a little more, as it leaves room to err.
+pub fn of_count(lead: i32) -> Value {
+    lead.signum() * WIN_BY_COUNT + lead.clamp(-999, 999)
 }
 
 pub const fn is_win(value: Value) -> bool {

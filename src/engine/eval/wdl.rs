@@ -16,6 +16,8 @@ impl WdlModel {
     pub const USUAL_EVEN_CHANCE: u16 = 100;
     /// For scores that are known to be right, such as those from the endgame tables.
     pub const CERTAIN: Self = Self { even_chance: Self::USUAL_EVEN_CHANCE, spread: 1 };
+    /// For the hand-written evaluation. It is a rough guide for every board, and fitted to none.
+    pub const HAND_WRITTEN: Self = Self { even_chance: 200, spread: 110 };
 
     /// The thousandths of wins, draws and losses.
     pub fn per_mille(self, centipawns: Value) -> [u32; 3] {

@@ -102,7 +102,7 @@ impl<'a> Findings<'a> {
     #[inline(always)]
     fn beats_the_clock(&self, position: &Position, moves: u8) -> bool {
         let plies = 2 * u32::from(moves) - u32::from(position.side_to_move() == self.attacker);
-        position.halfmove_clock() + plies <= Position::FIFTY_MOVE_PLIES
+        plies + position.board().plies_after_mate() <= position.plies_before_draw()
     }
 }
 

@@ -1,21 +1,44 @@
 //! Mate in one, the question at every leaf, answered mostly without making a move.
 
 use crate::chess::PieceKind::{Knight, Pawn};
-use crate::chess::{Bitboard, Move, MoveSink, Piece, PositionOn, Rules, Square, attacks};
+use crate::chess::{Bitboard, Board, Move, MoveSink, Piece, PositionOn, Rules, Square, attacks};
 
+/// Whether the side to move has lost: by checkmate, or by what stands for it in a variant.
 #[inline(always)]
-pub fn is_checkmate<R: Rules>(position: &PositionOn<R>) -> bool {
-    position.in_check() && position.legal_move_count() == 0
+pub fn is_mated<R: Rules>(position: &PositionOn<R>) -> bool {
+    (position.in_check() || !position.board().is_mated_only_in_check()) && is_mated_without_moves(position)
+}
+
+#[inline(never)]
+fn is_mated_without_moves<R: Rules>(position: &PositionOn<R>) -> bool {
+    position.safe_move_count() == 0 && !is_too_late(position) && position.outcome_without_moves().is_mate()
+}
+
+/// Under king capture, the no-progress rule can end the game while the king has still to be taken.
+#[inline(always)]
+pub fn is_too_late<R: Rules>(position: &PositionOn<R>) -> bool {
+    position.board().has_king_capture() && position.plies_before_draw() == 0 || position.can_run_out_the_clock()
 }
 
 /// A move that mates at once. Each move that has to be made adds to `nodes`.
 #[inline(always)]
 pub fn mate_in_one<R: Rules>(position: &PositionOn<R>, nodes: &mut u64) -> Option<Move> {
+    if !position.board().is_mated_only_in_check() {
+        return try_every_move(position, nodes);
+    }
     let mut finder = MateFinder::new(position);
     // Naming no threats saves finding them. It lets illegal king moves through, which `accept` rejects.
     position.generate::<true, true>(Bitboard::EMPTY, &mut finder);
     *nodes += finder.moves_made;
     finder.found
+}
+
+/// For rules under which a move can win without giving check.
+#[inline(never)]
+fn try_every_move<R: Rules>(position: &PositionOn<R>, nodes: &mut u64) -> Option<Move> {
+    let moves = position.safe_moves();
+    *nodes += moves.len() as u64;
+    moves.into_iter().find(|&mv| is_mated(&position.after(mv)))
 }
 
 /// Tries only the moves that give check and may leave the enemy king no square.
@@ -47,19 +70,19 @@ impl<'a, R: Rules> MateFinder<'a, R> {
         };
         let mut attacked_by_sliders = Bitboard::EMPTY;
         for from in position.diagonal_sliders() & ours {
-            attacked_by_sliders = add(attacks::bishop::<R>(from, blockers));
+            attacked_by_sliders = add(attacks::bishop(position.board(), from, blockers));
         }
         for from in position.straight_sliders() & ours {
-            attacked_by_sliders = add(attacks::rook::<R>(from, blockers));
+            attacked_by_sliders = add(attacks::rook(position.board(), from, blockers));
         }
         for from in position.pieces(us, Knight) {
-            add(attacks::knight::<R>(from));
+            add(attacks::knight(position.board(), from));
         }
-        for captures in attacks::pawn_captures::<R>(us, position.pieces(us, Pawn)) {
+        for captures in attacks::pawn_captures(position.board(), us, position.pieces(us, Pawn)) {
             add(captures);
         }
-        add(attacks::king::<R>(position.king(us)));
-        let field = attacks::king::<R>(enemy_king) & !position.of_color(!us) | enemy_king.bit();
+        add(attacks::king(position.board(), position.king(us)));
+        let field = attacks::king(position.board(), enemy_king) & !position.of_color(!us) | enemy_king.bit();
         Self {
             position,
             enemy_king,
@@ -76,14 +99,15 @@ impl<'a, R: Rules> MateFinder<'a, R> {
     /// What the other men attack once `piece` has left `from`, unless it then stands in their way.
     #[inline(always)]
     fn attacked_without(&self, piece: Piece, from: Square) -> Bitboard {
-        let mut attacked = self.attacked_twice | self.attacked & !attacks::of_piece::<R>(piece, from, self.blockers);
+        let mut attacked =
+            self.attacked_twice | self.attacked & !attacks::of_piece(self.position.board(), piece, from, self.blockers);
         if self.attacked_by_sliders.contains(from) {
             let (ours, blockers) = (self.position.of_color(piece.color()) ^ from.bit(), self.blockers ^ from.bit());
             for slider in self.position.diagonal_sliders() & ours {
-                attacked |= attacks::bishop::<R>(slider, blockers);
+                attacked |= attacks::bishop(self.position.board(), slider, blockers);
             }
             for slider in self.position.straight_sliders() & ours {
-                attacked |= attacks::rook::<R>(slider, blockers);
+                attacked |= attacks::rook(self.position.board(), slider, blockers);
             }
         }
         attacked
@@ -96,12 +120,12 @@ impl<'a, R: Rules> MateFinder<'a, R> {
         let blockers = self.blockers ^ from.bit();
         // A piece attacks a square from wherever its enemy twin would attack from that square.
         let twin = Piece::new(!piece.color(), piece.kind());
-        targets &= attacked | !attacks::king::<R>(self.enemy_king);
+        targets &= attacked | !attacks::king(self.position.board(), self.enemy_king);
         for square in self.field & !attacked {
             if targets.is_empty() {
                 break;
             }
-            targets &= attacks::of_piece::<R>(twin, square, blockers);
+            targets &= attacks::of_piece(self.position.board(), twin, square, blockers);
         }
         targets
     }
@@ -110,9 +134,9 @@ impl<'a, R: Rules> MateFinder<'a, R> {
 impl<R: Rules> MoveSink for MateFinder<'_, R> {
     #[inline(never)]
     fn accept(&mut self, candidate: Move) {
-        if self.found.is_none() && self.position.is_legal(candidate) {
+        if self.found.is_none() && self.position.is_safe(candidate) {
             self.moves_made += 1;
-            self.found = is_checkmate(&self.position.after(candidate)).then_some(candidate);
+            self.found = is_mated(&self.position.after(candidate)).then_some(candidate);
         }
     }
 
@@ -125,13 +149,14 @@ impl<R: Rules> MoveSink for MateFinder<'_, R> {
     }
 
     #[inline(always)]
-    fn accept_pawns<B: Rules>(&mut self, targets: Bitboard, step: i8) {
+    fn accept_pawns(&mut self, board: Board, targets: Bitboard, step: i8) {
         let us = self.position.side_to_move();
-        let may_check = attacks::pawn::<R>(!us, self.enemy_king) | self.attacked_by_sliders.shifted(step);
-        for to in targets & (may_check | R::END_RANKS) {
+        let may_check =
+            attacks::pawn(self.position.board(), !us, self.enemy_king) | self.attacked_by_sliders.shifted(step);
+        for to in targets & (may_check | board.end_ranks()) {
             let from = to.offset(-step);
-            if R::END_RANKS.contains(to) {
-                for &kind in R::PROMOTIONS {
+            if board.end_ranks().contains(to) {
+                for &kind in board.promotions() {
                     self.accept(Move::promoting(from, to, kind));
                 }
             } else {

@@ -13,7 +13,7 @@ mod symmetry;
 mod tests;
 
 use crate::chess::with_rules;
-use crate::engine::player::{Choice, Line, Player, Report, Request};
+use crate::engine::player::{Bound, Choice, Line, Player, Report, Request, Score, king_capture};
 use findings::MateTt;
 pub use last_move::mate_in_one;
 use root::Root;
@@ -33,7 +33,19 @@ impl MateProver {
     /// The shortest mates, at most `request.multi_pv`, or `None` if a limit came before all were looked for.
     pub fn all_mates(&mut self, request: &Request) -> Option<Vec<Line>> {
         let tt = self.tt.get_or_insert_with(MateTt::new);
-        with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, &mut |_| {}).all_mates())
+        let (mut lines, mut is_complete) = (Vec::new(), true);
+        let mut keep = |news| {
+            if let Report::Line(line @ Line { score: Score::Mate(1..), bound: Bound::Exact, .. }) = news {
+                line.join(&mut lines);
+            }
+        };
+        king_capture::choose(request, &mut keep, |request, report| {
+            let mates =
+                with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, report).all_mates());
+            is_complete = mates.is_some();
+            mates?.first().map(Line::choice)
+        });
+        is_complete.then_some(lines)
     }
 }
 
@@ -42,6 +54,10 @@ impl Player for MateProver {
     /// note says whether there is none or a limit came first. No limit hides a mate in one.
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         let tt = self.tt.get_or_insert_with(MateTt::new);
-        with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, report).prove())
+        king_capture::choose(
+            request,
+            report,
+            |request, report| with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, report).prove()),
+        )
     }
 }

@@ -1,6 +1,6 @@
 //! Guesses at which move settles a question. They change the time that a proof takes, never the distance found.
 
-use crate::chess::{Bitboard, Move, PieceKind, PositionOn, Rules, Square, attacks};
+use crate::chess::{Bitboard, Board, Move, PieceKind, PositionOn, Rules, Square};
 
 fn value(kind: PieceKind) -> i32 {
     [100, 300, 300, 500, 900, 0][kind.index()]
@@ -17,7 +17,7 @@ fn material_won<R: Rules>(position: &PositionOn<R>, mv: Move) -> i32 {
 pub fn attack_promise<R: Rules>(position: &PositionOn<R>, attack: Move, next: &PositionOn<R>) -> i32 {
     let us = position.side_to_move();
     let kings_apart = i32::from(next.king(us).distance(next.king(!us)));
-    material_won(position, attack) - 30 * next.legal_move_count() as i32 - 80 * kings_apart
+    material_won(position, attack) - 30 * next.safe_move_count() as i32 - 80 * kings_apart
 }
 
 /// Judges the defender's moves in one position, without making them.
@@ -30,11 +30,7 @@ pub struct DefenceOrder<'a, R> {
 impl<'a, R: Rules> DefenceOrder<'a, R> {
     #[inline(always)]
     pub fn new(position: &'a PositionOn<R>) -> Self {
-        let them = !position.side_to_move();
-        let (king, occupied) = (position.king(them), position.occupied());
-        let (pawn, knight) = (attacks::pawn::<R>(them, king), attacks::knight::<R>(king));
-        let (bishop, rook) = (attacks::bishop::<R>(king, occupied), attacks::rook::<R>(king, occupied));
-        Self { position, checks: [pawn, knight, bishop, rook, bishop | rook, Bitboard::EMPTY] }
+        Self { position, checks: position.checking_squares() }
     }
 
     /// How likely a move is to hold. Captures and checks also leave the attacker less to try.
@@ -43,15 +39,17 @@ impl<'a, R: Rules> DefenceOrder<'a, R> {
         let (from, to, kind) = (defence.from(), defence.to(), self.position.mover(defence).kind());
         let capture = 600 * i32::from(self.position.occupied().contains(to));
         let check = 350 * i32::from(self.checks[kind.index()].contains(to));
-        let inwards = 75 * i32::from(kind == PieceKind::King) * (centrality::<R>(to) - centrality::<R>(from));
+        let inwards = 75
+            * i32::from(kind == PieceKind::King)
+            * (centrality(self.position.board(), to) - centrality(self.position.board(), from));
         capture + material_won(self.position, defence) / 2 + check + inwards
     }
 }
 
 #[inline(always)]
-fn centrality<R: Rules>(square: Square) -> i32 {
-    let from_edge = |line: u8| i32::from(line.min(R::SIZE - 1 - line));
-    from_edge(square.file()) + from_edge(square.rank())
+fn centrality(board: Board, square: Square) -> i32 {
+    let (files, ranks) = board.distances_to_edge(square);
+    (files + ranks).into()
 }
 
 /// The moves yet to try at every node of the current line. They are kept off the call stack, so that

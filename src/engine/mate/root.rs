@@ -43,7 +43,7 @@ impl<'a, R: Rules> Root<'a, R> {
         Self {
             request,
             report,
-            search: ProofSearch::new::<R>(request, tt),
+            search: ProofSearch::new(request, tt),
             position,
             candidates: attacks.into_iter().map(|attack| RootAttack { attack, failed_defences: 0 }).collect(),
             mates: Vec::new(),
@@ -57,7 +57,7 @@ impl<'a, R: Rules> Root<'a, R> {
         let within_depth = limits.depth.map_or(asked, |plies| plies.div_ceil(2).max(1).min(asked.into()) as u8);
         let finished = self.deepen(within_depth).is_ok() && within_depth == asked;
         if !self.has_enough() {
-            self.note(if finished { self.nothing_more(asked) } else { self.cut_short() });
+            self.note(if finished { self.nothing_more() } else { self.cut_short() });
         }
         self.mates.first().or(self.checking_mate.as_ref()).map(Line::choice)
     }
@@ -66,13 +66,22 @@ impl<'a, R: Rules> Root<'a, R> {
         self.deepen(self.asked()).ok().map(|()| self.mates)
     }
 
+    /// The longest mate to look for, as a search counts it.
     fn asked(&self) -> u8 {
-        self.request.limits.mate.and_then(|moves| u8::try_from(moves).ok()).unwrap_or(u8::MAX)
+        let before_limit = self.position.plies_before_limit().map_or(u32::MAX, |plies| plies.div_ceil(2));
+        let moves = self.request.limits.mate.unwrap_or(u32::MAX).min(before_limit);
+        moves.saturating_sub(self.moves_after_mate()).try_into().unwrap_or(u8::MAX)
     }
 
-    fn nothing_more(&self, asked: u8) -> String {
+    /// A user counts the capture of the king too.
+    fn moves_after_mate(&self) -> u32 {
+        self.position.board().plies_after_mate() / 2
+    }
+
+    fn nothing_more(&self) -> String {
+        let asked = self.request.limits.mate.unwrap_or(u32::MAX).min(u8::MAX.into());
         let other = if self.mates.is_empty() { "" } else { " other" };
-        let is_restricted = self.request.root_moves().len() < self.position.legal_moves().len();
+        let is_restricted = self.request.root_moves().len() < self.position.safe_moves().len();
         format!("there is no{other} mate in {asked}{}", if is_restricted { " by the moves given" } else { "" })
     }
 
@@ -81,7 +90,10 @@ impl<'a, R: Rules> Root<'a, R> {
             Some(_) if self.mates.is_empty() => "; the mate shown may not be the shortest",
             _ => "",
         };
-        format!("the mate search was cut short, complete as far as mate in {}{doubt}", self.searched)
+        format!(
+            "the mate search was cut short, complete as far as mate in {}{doubt}",
+            u32::from(self.searched) + self.moves_after_mate()
+        )
     }
 
     fn deepen(&mut self, longest: u8) -> Result<(), Aborted> {
@@ -94,7 +106,10 @@ impl<'a, R: Rules> Root<'a, R> {
             }
             let nodes = self.search.progress().nodes;
             if self.mates.is_empty() && moves < longest && nodes >= next_progress {
-                self.note(format!("ruled out mate in {moves} after {nodes} nodes"));
+                self.note(format!(
+                    "ruled out mate in {} after {nodes} nodes",
+                    u32::from(moves) + self.moves_after_mate()
+                ));
                 self.look_for_checking_mate(longest, nodes / NODES_PER_CHECKING_NODE);
                 next_progress = nodes + nodes / 2;
             }
@@ -146,7 +161,10 @@ impl<'a, R: Rules> Root<'a, R> {
             let line =
                 self.search.with_checks_only(u64::MAX, |search| best_play(search, &self.position, attack, moves));
             self.checking_mate = Some(self.announce(line, moves, self.searched));
-            self.note(format!("found a mate in {moves} by checks; looking for a shorter one"));
+            self.note(format!(
+                "found a mate in {} by checks; looking for a shorter one",
+                u32::from(moves) + self.moves_after_mate()
+            ));
         }
     }
 
@@ -180,7 +198,7 @@ pub fn best_play<R: Rules>(search: &mut ProofSearch, root: &PositionOn<R>, first
 
 /// The move by which the defender, mated in exactly `moves`, holds out that long.
 fn longest_defence<R: Rules>(search: &mut ProofSearch, at: &PositionOn<R>, moves: u8) -> Result<Option<Move>, Aborted> {
-    let mut defences = at.legal_moves();
+    let mut defences = at.safe_moves();
     defences.sort_by_cached_key(|&defence| {
         let known = search.findings.bounds(&at.after(defence));
         Reverse((known.mate_within, known.safe_for))
@@ -190,7 +208,7 @@ fn longest_defence<R: Rules>(search: &mut ProofSearch, at: &PositionOn<R>, moves
 
 /// A move that mates in `moves`.
 fn quickest_attack<R: Rules>(search: &mut ProofSearch, at: &PositionOn<R>, moves: u8) -> Result<Option<Move>, Aborted> {
-    let mut attacks = at.legal_moves();
+    let mut attacks = at.safe_moves();
     attacks.sort_by_cached_key(|&attack| !(1..moves).contains(&search.findings.bounds(&at.after(attack)).mate_within));
     first_that(&attacks, |attack| Ok(search.defend(&at.after(attack), moves - 1)?.is_mate()))
 }

@@ -2,10 +2,10 @@
 
 use super::findings::Finding::{MateWithin, SafeFor};
 use super::findings::{Finding, Findings, MateTt};
-use super::last_move::{is_checkmate, mate_in_one};
+use super::last_move::{is_mated, is_too_late, mate_in_one};
 use super::ordering::{DefenceOrder, MoveStack, attack_promise};
 use super::symmetry::SymmetricKeys;
-use crate::chess::{Color, Move, Position, PositionOn, Rules};
+use crate::chess::{Color, Move, PositionOn, Rules};
 use crate::engine::player::{Aborted, Progress, Request};
 
 const NODES_BETWEEN_POLLS: u64 = 64;
@@ -16,9 +16,9 @@ pub struct ProofSearch<'a> {
     request: &'a Request<'a>,
     pub findings: Findings<'a>,
     attacker: Color,
-    /// The positions that the game has had twice, which draw if they come again. Repetitions within the
+    /// The positions that the game has had so often that they draw if they come again. Repetitions within the
     /// search need no watching: a shortest mate never passes through a position twice.
-    seen_twice: Vec<u64>,
+    about_to_draw: Vec<u64>,
     move_stack: MoveStack,
     /// The defence that last averted a mate in one, by the square of the defender's king.
     last_escapes: [Option<Move>; 64],
@@ -30,16 +30,16 @@ pub struct ProofSearch<'a> {
 }
 
 impl<'a> ProofSearch<'a> {
-    pub fn new<R: Rules>(request: &'a Request<'a>, tt: &'a mut MateTt) -> Self {
+    pub fn new(request: &'a Request<'a>, tt: &'a mut MateTt) -> Self {
         let position = request.game.position();
-        let seen_twice = request.game.keys_seen_twice();
+        let about_to_draw = request.game.keys_about_to_draw();
         // The mirror image of a repeated position is not repeated.
-        let symmetric_keys = seen_twice.is_empty().then(SymmetricKeys::new::<R>);
+        let symmetric_keys = about_to_draw.is_empty().then(|| SymmetricKeys::new(position.board()));
         Self {
             request,
             findings: Findings::new(tt, position.side_to_move(), symmetric_keys),
             attacker: position.side_to_move(),
-            seen_twice,
+            about_to_draw,
             move_stack: MoveStack::default(),
             last_escapes: [None; 64],
             failed_defences: 0,
@@ -70,6 +70,10 @@ impl<'a> ProofSearch<'a> {
         if self.is_drawn(position) {
             return Ok(Finding::NEVER);
         }
+        // Under king capture, whether a mate counts depends on the clock even at the last move.
+        if position.board().has_king_capture() && position.plies_before_draw() <= 2 {
+            self.findings.note_clock_draw();
+        }
         if moves == 1 {
             return Ok(if mate_in_one(position, &mut self.nodes).is_some() { MateWithin(1) } else { SafeFor(1) });
         }
@@ -83,7 +87,7 @@ impl<'a> ProofSearch<'a> {
         if self.findings.checks_only && !position.in_check() {
             return Ok(Finding::NEVER);
         }
-        if is_checkmate(position) {
+        if is_mated(position) {
             return Ok(MateWithin(0));
         }
         if moves == 0 {
@@ -138,7 +142,7 @@ impl<'a> ProofSearch<'a> {
     #[inline(never)]
     fn try_attacks_unsorted<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Result<Finding, Aborted> {
         let mut safe_for = u8::MAX;
-        for &attack in &position.legal_moves() {
+        for &attack in &position.safe_moves() {
             match one_move_earlier(self.defend(&position.after(attack), moves - 1)?) {
                 SafeFor(held) => safe_for = safe_for.min(held),
                 mate => return Ok(mate),
@@ -151,7 +155,7 @@ impl<'a> ProofSearch<'a> {
     #[inline(never)]
     fn plan_attacks<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Finding {
         let mut safe_for = u8::MAX;
-        for &attack in &position.legal_moves() {
+        for &attack in &position.safe_moves() {
             let next = position.after(attack);
             if self.findings.checks_only && !next.in_check() {
                 continue;
@@ -169,7 +173,7 @@ impl<'a> ProofSearch<'a> {
     #[inline(never)]
     fn try_escapes<R: Rules>(&mut self, position: &PositionOn<R>) -> Result<Finding, Aborted> {
         let last = self.last_escapes[position.king(!self.attacker).index()];
-        if let Some(escape) = last.filter(|&escape| position.is_legal(escape))
+        if let Some(escape) = last.filter(|&escape| position.is_safe(escape))
             && let safe @ SafeFor(_) = self.attack(&position.after(escape), 1)?
         {
             return Ok(safe);
@@ -197,7 +201,7 @@ impl<'a> ProofSearch<'a> {
             longest = longest.max(Some(distance));
             self.failed_defences += 1;
         }
-        // With no move to try, this is stalemate: `defend` has seen to checkmate.
+        // With no move to try, this is a draw: `defend` has seen to mate.
         Ok(longest.map_or(Finding::NEVER, MateWithin))
     }
 
@@ -205,7 +209,7 @@ impl<'a> ProofSearch<'a> {
     #[inline(never)]
     fn plan_defences<R: Rules>(&mut self, position: &PositionOn<R>, moves: u8) -> Option<Finding> {
         let judge = DefenceOrder::new(position);
-        for &defence in &position.legal_moves() {
+        for &defence in &position.safe_moves() {
             if moves >= LOOK_AHEAD_FROM {
                 let next = position.after(defence);
                 if let safe @ Some(SafeFor(_)) = self.findings.recall(self.findings.slot(&next), &next, moves) {
@@ -219,14 +223,14 @@ impl<'a> ProofSearch<'a> {
 
     /// Whether the attacker can no longer win a position that is not mate already.
     #[inline(always)]
-    fn is_drawn(&mut self, position: &Position) -> bool {
-        if position.plies_before_draw() == 0 {
+    fn is_drawn<R: Rules>(&mut self, position: &PositionOn<R>) -> bool {
+        if position.plies_before_draw() == 0 || position.side_to_move() != self.attacker && is_too_late(position) {
             self.findings.note_clock_draw();
             return true;
         }
-        !position.of_color(self.attacker).has_many()
+        !position.of_color(self.attacker).has_many() && position.board().is_mated_only_in_check()
             || position.has_insufficient_material()
-            || self.seen_twice.binary_search(&position.key()).is_ok()
+            || self.about_to_draw.binary_search(&position.key()).is_ok()
     }
 
     #[inline(always)]

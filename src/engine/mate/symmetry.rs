@@ -1,6 +1,6 @@
 //! Hash keys that are the same for a position and its mirror images.
 
-use crate::chess::{Color, Piece, PieceKind, Position, Rules};
+use crate::chess::{Board, Color, Piece, PieceKind, Position};
 
 const SYMMETRIES: usize = 8;
 /// With more men than this, a search seldom meets a mirror image.
@@ -13,14 +13,15 @@ pub struct SymmetricKeys {
 }
 
 impl SymmetricKeys {
-    pub fn new<R: Rules>() -> Self {
+    pub fn new(board: Board) -> Self {
         let mut random = fastrand::Rng::with_seed(1);
         let mut numbers = Box::new([[[0; SYMMETRIES]; 64]; Piece::COUNT]);
         for of_piece in numbers.iter_mut() {
             let plain: [u64; 64] = std::array::from_fn(|_| random.u64(..));
-            for square in R::SQUARES {
-                of_piece[square.index()] =
-                    std::array::from_fn(|symmetry| plain[square.image(symmetry as u8, R::SIZE).index()]);
+            for square in board.squares() {
+                of_piece[square.index()] = std::array::from_fn(|symmetry| {
+                    plain[board.image(square, symmetry as u8 % board.symmetries()).index()]
+                });
             }
         }
         Self { numbers, black_to_move: random.u64(..) }

@@ -1,6 +1,7 @@
 //! What every way of choosing a move has in common: the request, its limits, and the answer.
 
 mod control;
+pub mod king_capture;
 mod limits;
 mod report;
 mod score;

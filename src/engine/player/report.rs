@@ -115,7 +115,8 @@ impl Line {
         let mut end = game.continuation();
         self.pv.iter().for_each(|&mv| end.play_unchecked(mv));
         let (plies, outcome) = (self.pv.len(), end.outcome());
-        let shown = outcome.map(|outcome| (0..plies).fold(Score::of(outcome), |score, _| score.before_move()));
+        let shown =
+            outcome.map(|outcome| (0..plies).fold(Score::of(outcome, end.position()), |score, _| score.before_move()));
         match shown {
             Some(shown) if plies <= 1 => self.score = shown,
             _ if shown == Some(self.score) => {}

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use crate::chess::Outcome;
+use crate::chess::{Outcome, Position};
+use crate::engine::eval::value;
 
 /// More centipawns than any engine can report.
 const MATE_WORTH: i64 = 1 << 40;
@@ -10,7 +11,7 @@ const MATE_WORTH: i64 = 1 << 40;
 /// A judgement of a position, for the side to move. Greater is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Score {
-    /// On 5x5, 100 is an even chance of winning.
+    /// On 5x5, 100 is an even chance of winning. From 10,000 up, the game is won by a count of material.
     Centipawns(i32),
     /// Mate in so many moves. Negative: mated in so many. Zero: mated already.
     Mate(i32),
@@ -18,8 +19,8 @@ pub enum Score {
 
 impl Score {
     /// The score of a position in which the game is over.
-    pub(crate) fn of(outcome: Outcome) -> Self {
-        if outcome.is_draw() { Self::Centipawns(0) } else { Self::Mate(0) }
+    pub(crate) fn of(outcome: Outcome, position: &Position) -> Self {
+        if outcome.is_mate() { Self::Mate(0) } else { Self::Centipawns(value::of_outcome(outcome, position, 0)) }
     }
 
     /// The score, for the side that makes it, of a move to a position with this score.
@@ -95,8 +96,12 @@ impl Wdl {
     pub(crate) const LOSS: Self = Self { wins: 0, draws: 0, losses: 1000 };
 
     /// The chances in a position in which the game is over.
-    pub(crate) fn of(outcome: Outcome) -> Self {
-        if outcome.is_draw() { Self::DRAW } else { Self::LOSS }
+    pub(crate) fn of(outcome: Outcome, position: &Position) -> Self {
+        match outcome.winner() {
+            None => Self::DRAW,
+            Some(winner) if winner == position.side_to_move() => Self::LOSS.for_opponent(),
+            Some(_) => Self::LOSS,
+        }
     }
 
     pub(crate) fn for_opponent(self) -> Self {

@@ -46,7 +46,8 @@ impl TimeAllocation {
 fn planned_moves(position: &Position) -> u32 {
     let added =
         position.fullmove_number().saturating_mul(tuning::time_planned_moves_growth(position.board()) as u32) / 100;
-    (tuning::time_first_planned_moves(position.board()) as u32 + added).clamp(2, MOST_PLANNED_MOVES)
+    let left = position.plies_before_limit().map_or(u32::MAX, |plies| plies.div_ceil(2));
+    (tuning::time_first_planned_moves(position.board()) as u32 + added).min(left).clamp(2, MOST_PLANNED_MOVES)
 }
 
 fn per_cent(time: Duration, hundredths: i32) -> Duration {

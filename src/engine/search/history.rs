@@ -20,7 +20,7 @@ impl PieceTo {
 
     #[inline(always)]
     pub fn of<R: Rules>(position: &PositionOn<R>, mv: Move) -> Self {
-        Self((mv.to().dense::<R>() * Piece::COUNT + position.mover(mv).index()) as u16)
+        Self((position.board().number_of(mv.to()) * Piece::COUNT + position.mover(mv).index()) as u16)
     }
 
     #[inline(always)]
@@ -72,7 +72,7 @@ impl History {
 
     /// Forgets all that was learnt on `board`.
     pub fn clear(&mut self, board: Board) {
-        let squares = usize::from(board.size()).pow(2);
+        let squares = board.square_count();
         bytemuck::fill_zeroes(&mut self.quiet[..squares * squares]);
         bytemuck::fill_zeroes(&mut self.noisy);
         for row in &mut self.continuation[..Piece::COUNT * squares] {
@@ -119,7 +119,8 @@ impl History {
 fn quiet_index<R: Rules>(position: &PositionOn<R>, threats: Bitboard, quiet: Move) -> (usize, usize) {
     let attacked = |square| usize::from(threats.contains(square));
     (
-        quiet.from().dense::<R>() * R::SQUARE_COUNT + quiet.to().dense::<R>(),
+        position.board().number_of(quiet.from()) * position.board().square_count()
+            + position.board().number_of(quiet.to()),
         position.side_to_move().index() * 4 + attacked(quiet.from()) * 2 + attacked(quiet.to()),
     )
 }

@@ -5,7 +5,7 @@ use super::picker::{MoveBuffer, MovePicker, is_quiet};
 use super::selectivity::{Extension, Pruning, internal_reduction, prune_move, tt_cutoff};
 use super::tt::TtEntry;
 use super::types::{Candidate, Failures, Node, SearchArgs, Searched};
-use super::worker::Worker;
+use super::worker::{Worker, tt_key};
 use crate::chess::{Move, PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
@@ -48,7 +48,7 @@ impl<R: Rules> Worker<'_, R> {
         if !PV && let Some(value) = self.cutoff_before_moves(&node)? {
             return Ok(value);
         }
-        if R::IS_LARGE {
+        if position.board().is_large() {
             if self.stack[args.ply].excluded.is_none() {
                 node.args.depth -= internal_reduction::<PV>(args, tt_entry.is_some_and(|entry| entry.best.is_some()));
             }
@@ -60,8 +60,8 @@ impl<R: Rules> Worker<'_, R> {
     /// The TT entry, unless a move is being left out, which makes this another position.
     #[inline(always)]
     pub fn probe_tt(&self, position: &PositionOn<R>, depth: Depth, ply: usize) -> Option<TtEntry> {
-        let entry = self.tt.probe(position.key(), depth, ply)?;
-        self.stack[ply].excluded.is_none().then(|| without_overdue_mate(entry, position.plies_before_draw(), ply))
+        let entry = self.tt.probe(tt_key(position), depth, ply)?;
+        self.stack[ply].excluded.is_none().then(|| without_overdue_mate(entry, position.plies_for_mate(), ply))
     }
 
     #[inline(always)]
@@ -130,12 +130,15 @@ impl<R: Rules> Worker<'_, R> {
             return Ok(if number == 0 { args.alpha } else { best_value });
         }
         if number == 0 {
-            return Ok(value::of_outcome(position.outcome_without_moves(), args.ply));
+            return Ok(value::of_outcome(position.outcome_without_moves(), position, args.ply));
+        }
+        if best_value < value::DRAW && position.can_run_out_the_clock() {
+            return Ok(value::DRAW);
         }
         let bound = Bound::of(best_value, node.args.alpha, args.beta);
         let result = TtEntry { best: best_move, value: best_value, depth: args.depth, bound };
-        self.tt.store(position.key(), args.ply, result);
-        if R::IS_LARGE {
+        self.tt.store(tt_key(position), args.ply, result);
+        if position.board().is_large() {
             self.update_correction_history(node, result);
         }
         Ok(best_value)
@@ -152,7 +155,9 @@ impl<R: Rules> Worker<'_, R> {
     ) -> Searched {
         let mut next = *node.position;
         self.play(node.position, args.ply, candidate.mv, &mut next, args.depth - 1 + extension);
-        let is_extended = !R::IS_LARGE && extension == 0 && self.is_forcing::<PV>(node, candidate, next.in_check());
+        let is_extended = !node.position.board().is_large()
+            && extension == 0
+            && self.is_forcing::<PV>(node, candidate, next.in_check());
         let depth = args.depth - 1 + extension + Depth::from(is_extended);
         if !PV || candidate.number > 1 {
             let reduction = self.reduction_after_move::<PV>(node, args.alpha, candidate).min(depth);
@@ -178,11 +183,10 @@ fn mate_distance_bound(args: SearchArgs) -> Option<Value> {
     (worst >= args.beta).then_some(worst).or((best <= args.alpha).then_some(best))
 }
 
-/// A stored mate that the fifty-move rule may now stop is worth no more than its move.
+/// A stored mate that the fifty-move rule or a limit may now stop is worth no more than its move.
 #[inline(always)]
-fn without_overdue_mate(entry: TtEntry, plies_before_draw: u32, ply: usize) -> TtEntry {
-    let is_overdue =
-        value::is_decisive(entry.value) && value::plies_to_mate(entry.value) > plies_before_draw + ply as u32;
+fn without_overdue_mate(entry: TtEntry, plies_for_mate: u32, ply: usize) -> TtEntry {
+    let is_overdue = value::is_decisive(entry.value) && value::plies_to_mate(entry.value) > plies_for_mate + ply as u32;
     if is_overdue { TtEntry { value: entry.value.signum() * value::MAX_EVALUATION, depth: -1, ..entry } } else { entry }
 }
 
@@ -195,7 +199,7 @@ impl<R: Rules> Worker<'_, R> {
         let best_is_quiet = is_quiet(position, best);
         if best_is_quiet {
             self.history.reward_quiet(position, context, best, bonus);
-            if R::IS_LARGE {
+            if position.board().is_large() {
                 self.stack[node.args.ply].killer = Some(best);
             }
         } else {

@@ -4,13 +4,13 @@ use arrayvec::ArrayVec;
 
 use super::history::{History, OrderingContext};
 use super::see;
-use crate::chess::{MAX_MOVES, Move, MoveSink, PieceKind, Position, PositionOn, Rules};
+use crate::chess::{MAX_MOVES, Move, MoveSink, PositionOn, Rules};
 use crate::engine::tuning;
 
 /// Whether a move neither captures nor promotes.
 #[inline(always)]
-pub fn is_quiet(position: &Position, mv: Move) -> bool {
-    !position.occupied().contains(mv.to()) & (mv.is_plain() | mv.is_castling())
+pub fn is_quiet<R: Rules>(position: &PositionOn<R>, mv: Move) -> bool {
+    !position.occupied().contains(mv.to()) & mv.is_plain() | (R::FIXED.is_none() && mv.is_castling())
 }
 
 /// A move with its rank in the upper 16 bits, so that comparing the numbers compares the ranks.
@@ -83,7 +83,7 @@ impl<'a> MovePicker<'a> {
 
     /// Forgets the quiet moves that are left, once it has come to them.
     #[inline(always)]
-    pub fn drop_quiet(&mut self, position: &Position) {
+    pub fn drop_quiet<R: Rules>(&mut self, position: &PositionOn<R>) {
         debug_assert!(self.stage == Stage::Rest);
         self.moves.retain(|ranked| !is_quiet(position, ranked.mv()));
     }
@@ -98,7 +98,7 @@ impl<'a> MovePicker<'a> {
         if self.stage == Stage::TtMove {
             self.stage = Stage::BeforeNoisy;
             if let Some(tt_move) = self.tt_move
-                && position.is_legal(tt_move)
+                && position.is_safe(tt_move)
             {
                 return Some(Ranked::new(tt_move, 0));
             }
@@ -148,7 +148,7 @@ impl<'a> MovePicker<'a> {
     fn next_sound_noisy<R: Rules>(&mut self, position: &PositionOn<R>, context: &OrderingContext) -> Option<Ranked> {
         loop {
             let best = self.take_best()?;
-            let promotes_well = best.mv().promotion().is_none_or(|kind| kind == PieceKind::Queen);
+            let promotes_well = best.mv().promotion().is_none_or(|kind| kind == position.board().promotions()[0]);
             if promotes_well && see::gains_at_least(position, context.threats, best.mv(), 0) {
                 return Some(best);
             }
@@ -166,10 +166,10 @@ impl<'a> MovePicker<'a> {
         for ranked in &mut self.moves[std::mem::take(&mut self.deferred)..] {
             let quiet = ranked.mv();
             let safe_checks = checking_squares[position.mover(quiet).kind().index()] & !context.threats;
-            let bonus = if R::IS_LARGE && Some(quiet) == context.killer {
+            let bonus = if position.board().is_large() && Some(quiet) == context.killer {
                 tuning::killer_bonus()
             } else {
-                i32::from(safe_checks.contains(quiet.to())) * tuning::check_bonus(R::BOARD)
+                i32::from(safe_checks.contains(quiet.to())) * tuning::check_bonus(position.board())
             };
             *ranked = Ranked::new(quiet, history.of_quiet(position, context, quiet) + bonus);
         }

@@ -5,7 +5,7 @@ use super::see;
 use super::selectivity::{refined, tt_cutoff};
 use super::tt::TtEntry;
 use super::types::{SearchArgs, Searched};
-use super::worker::Worker;
+use super::worker::{Worker, tt_key};
 use crate::chess::{PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::Bound;
@@ -34,8 +34,9 @@ impl<R: Rules> Worker<'_, R> {
         if let Some(value) = self.enter_node::<PV>(position, 0, args.ply)? {
             return Ok(value);
         }
-        if PV && args.ply <= PLIES_TESTED_FOR_STALEMATE && !position.in_check() && position.legal_move_count() == 0 {
-            return Ok(value::of_outcome(position.outcome_without_moves(), args.ply));
+        let is_tested = PV && args.ply <= PLIES_TESTED_FOR_STALEMATE;
+        if is_tested && !position.in_check() && position.safe_move_count() == 0 {
+            return Ok(value::of_outcome(position.outcome_without_moves(), position, args.ply));
         }
         let evaluation = self.stack[args.ply].evaluation;
         let tt_entry = self.probe_tt(position, 0, args.ply);
@@ -44,6 +45,7 @@ impl<R: Rules> Worker<'_, R> {
         }
         // Stand pat: the side to move may decline every capture, unless it is in check.
         let stand_pat = evaluation.map_or(value::mated_at(args.ply), |evaluation| refined(evaluation, tt_entry));
+        let stand_pat = if position.can_run_out_the_clock() { stand_pat.max(value::DRAW) } else { stand_pat };
         if stand_pat >= args.beta {
             return Ok(stand_pat);
         }
@@ -51,13 +53,16 @@ impl<R: Rules> Worker<'_, R> {
             return Ok(self.value_without_search(position, args.ply));
         }
         let result = self.search_captures::<PV>(position, args, tt_entry, stand_pat)?;
-        self.tt.store(position.key(), args.ply, result);
+        self.tt.store(tt_key(position), args.ply, result);
         Ok(result.value)
     }
 
     #[cold]
     fn value_without_search(&self, position: &PositionOn<R>, ply: usize) -> Value {
-        if position.is_checkmate() { value::mated_at(ply) } else { self.evaluate(position, ply) }
+        match position.safe_move_count() {
+            0 if position.in_check() => value::of_outcome(position.outcome_without_moves(), position, ply),
+            _ => self.evaluate(position, ply),
+        }
     }
 
     #[inline(always)]
@@ -86,7 +91,8 @@ impl<R: Rules> Worker<'_, R> {
                 break;
             }
             args.alpha = args.alpha.max(best_value);
-            let hope = stand_pat + see::immediate_gain(position, mv) + tuning::quiescence_futility_margin(R::BOARD);
+            let hope =
+                stand_pat + see::immediate_gain(position, mv) + tuning::quiescence_futility_margin(position.board());
             if hope <= args.alpha && !position.in_check() {
                 best_value = best_value.max(hope);
                 continue;

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::picker::{MoveBuffer, MovePicker, Ranked};
 use super::time_management::TimeManager;
 use super::types::{Candidate, MAX_PLY, RootMove, SearchArgs, Searched};
-use super::worker::Worker;
+use super::worker::{Worker, tt_key};
 use crate::chess::{Game, MAX_MOVES, Move, PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, Value, value};
 use crate::engine::player::{Bound, Choice, Line, Progress, Report, Score};
@@ -79,8 +79,11 @@ impl<R: Rules> Worker<'_, R> {
     pub fn aspiration_search(&mut self, position: &PositionOn<R>, moves: &mut [RootMove]) -> Searched<()> {
         let expected = moves[0].value;
         let is_predictable = self.root_depth >= tuning::aspiration_min_depth() && !value::is_decisive(expected);
-        let mut width =
-            if is_predictable { tuning::aspiration_width(R::BOARD) + expected.abs() / 16 } else { 2 * value::INFINITE };
+        let mut width = if is_predictable {
+            tuning::aspiration_width(position.board()) + expected.abs() / 16
+        } else {
+            2 * value::INFINITE
+        };
         let (mut alpha, mut beta, mut depth) = (expected - width, expected + width, self.root_depth);
         self.selective_depth = 0;
         loop {
@@ -167,8 +170,8 @@ impl<R: Rules> Worker<'_, R> {
     /// The tables' move or the stored one. Only for the reply to the root move will any legal one do instead.
     fn likely_move(&self, game: &Game) -> Option<Move> {
         let (position, ply) = (game.position(), game.moves().len());
-        let moves = position.legal_moves();
-        let stored = self.tt.probe(position.key(), Depth::MAX, ply).and_then(|entry| entry.best);
+        let moves = position.on::<R>().safe_moves();
+        let stored = self.tt.probe(tt_key(&position.on::<R>()), Depth::MAX, ply).and_then(|entry| entry.best);
         self.prober
             .best_move(position)
             .or(stored.filter(|best| moves.contains(best)))

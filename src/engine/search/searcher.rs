@@ -7,10 +7,10 @@ use super::smp::Rounds;
 use super::table_probe::TableProber;
 use super::tt::{NotEnoughMemory, TranspositionTable};
 use super::worker::{Shared, ThreadData, Worker};
-use crate::chess::{Board, FiveByFive, Rules, with_rules};
+use crate::chess::{Board, Rules, with_rules};
 use crate::engine::eval::Networks;
 use crate::engine::host::{Pool, PoolError};
-use crate::engine::player::{Choice, Player, Report, Request};
+use crate::engine::player::{Choice, Player, Report, Request, king_capture};
 use crate::tablebase::Tablebases;
 
 pub const DEFAULT_HASH_MEGABYTES: usize = 16;
@@ -73,14 +73,14 @@ impl Searcher {
 
     /// Lends the search to a job of many short searches on 5x5. They end when the request must stop.
     pub fn as_guide<T>(&mut self, request: &Request, job: impl FnOnce(&mut Guide) -> T) -> T {
-        let prober = TableProber::new::<FiveByFive>(self.tables.as_ref()).with_large_cache();
+        let prober = TableProber::new(self.tables.as_ref(), Board::Five).with_large_cache();
         let shared = &Shared::new(*request, self.tt.for_new_search(), prober, &self.rounds, false);
         job(&mut Guide::new(Worker::new(shared, &mut self.threads[0], self.networks.for_board(Board::Five))))
     }
 
     fn run<R: Rules>(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {
-        let network = self.networks.for_board(R::BOARD);
-        let prober = TableProber::new::<R>(self.tables.as_ref());
+        let network = self.networks.for_board(self.board);
+        let prober = TableProber::new(self.tables.as_ref(), self.board);
         let shared = &Shared::new(*request, self.tt.for_new_search(), prober, &self.rounds, self.helpers.is_some());
         let (main, helpers) = self.threads.split_first_mut().expect("there is a main thread");
         let mut run_main = || Worker::<R>::new(shared, main, network).iterative_deepening(report);
@@ -111,7 +111,9 @@ impl Player for Searcher {
             self.board = board;
         }
         self.has_searched = true;
-        Some(with_rules!(board, R => self.run::<R>(request, report)))
+        king_capture::choose(request, report, |request, report| {
+            Some(with_rules!(board, R => self.run::<R>(request, report)))
+        })
     }
 
     fn new_game(&mut self) {

@@ -47,8 +47,8 @@ fn survives_recaptures<R: Rules>(position: &PositionOn<R>, mv: Move, mut lead: V
             return capturer == us;
         }
         occupied ^= (candidates & position.of_kind(kind)).lowest().bit();
-        attackers |= attacks::bishop::<R>(square, occupied) & position.diagonal_sliders()
-            | attacks::rook::<R>(square, occupied) & position.straight_sliders();
+        attackers |= attacks::bishop(position.board(), square, occupied) & position.diagonal_sliders()
+            | attacks::rook(position.board(), square, occupied) & position.straight_sliders();
         attackers &= occupied;
         capturer = !capturer;
     }

@@ -26,13 +26,13 @@ impl<R: Rules> Worker<'_, R> {
         if reverse_futility_prunes(node, estimate - args.beta) {
             return Ok(Some((estimate + args.beta) / 2));
         }
-        // On 5x5 few moves are idle, and a pass says too little.
-        if R::IS_LARGE && estimate >= args.beta {
+        // On a small board few moves are idle, and a pass says too little.
+        if node.position.board().is_large() && estimate >= args.beta {
             return self.null_move_cutoff(node, estimate - args.beta);
         }
         // Razoring: so far below alpha, only a capture can help.
         if args.depth <= tuning::razoring_max_depth()
-            && estimate + tuning::razoring_margin(R::BOARD) * args.depth < args.alpha
+            && estimate + tuning::razoring_margin(node.position.board()) * args.depth < args.alpha
         {
             let value = self.search::<false>(node.position, SearchArgs { depth: 0, ..args })?;
             return Ok((value <= args.alpha).then_some(value));
@@ -69,18 +69,24 @@ impl<R: Rules> Worker<'_, R> {
 #[inline(always)]
 fn reverse_futility_prunes<R: Rules>(node: &Node<R>, surplus: Value) -> bool {
     let (position, depth) = (node.position, node.args.depth);
-    let margin = tuning::reverse_futility_margin(R::BOARD) * depth
-        - i32::from(node.improving) * tuning::reverse_futility_if_improving(R::BOARD);
+    let margin = tuning::reverse_futility_margin(node.position.board()) * depth
+        - i32::from(node.improving) * tuning::reverse_futility_if_improving(node.position.board());
     let surplus = surplus - margin;
     let pieces = position.of_color(position.side_to_move()) & !position.of_kind(PieceKind::Pawn);
     depth <= tuning::reverse_futility_max_depth()
         && surplus >= 0
-        && (surplus >= tuning::reverse_futility_if_attacked(R::BOARD) || (position.threats() & pieces).is_empty())
+        && (surplus >= tuning::reverse_futility_if_attacked(node.position.board())
+            || (position.threats() & pieces).is_empty())
 }
 
 /// The stored value, if it is deep enough and settles the node.
 #[inline(always)]
-pub fn tt_cutoff<R>(position: &PositionOn<R>, tt_entry: Option<TtEntry>, depth: Depth, beta: Value) -> Option<Value> {
+pub fn tt_cutoff<R: Rules>(
+    position: &PositionOn<R>,
+    tt_entry: Option<TtEntry>,
+    depth: Depth,
+    beta: Value,
+) -> Option<Value> {
     let entry = tt_entry.filter(|entry| entry.depth >= depth && entry.bound.decides(entry.value, beta))?;
     (position.plies_before_draw() >= PLIES_FOR_TT_CUTOFF).then_some(entry.value)
 }
@@ -118,14 +124,14 @@ pub fn prune_move<R: Rules, const PV: bool>(
 ) -> Pruning {
     if value::is_decisive(alpha) {
         Pruning::Nothing
-    } else if R::IS_LARGE {
+    } else if node.position.board().is_large() {
         prune_on_large_board(node, alpha, threats, candidate)
     } else {
         Pruning::this_move_if(!PV && candidate.is_quiet && is_futile_or_losing(node, alpha, threats, candidate))
     }
 }
 
-/// Futility and SEE pruning. On 5x5 few moves are idle, so only quiet ones near the leaves are pruned.
+/// Futility and SEE pruning. On a small board few moves are idle, so only quiet ones near the leaves are pruned.
 #[inline(always)]
 fn is_futile_or_losing<R: Rules>(
     node: &Node<R>,
@@ -137,7 +143,12 @@ fn is_futile_or_losing<R: Rules>(
     let checks = || position.checking_squares()[position.mover(mv).kind().index()].contains(mv.to());
     depth <= tuning::pruning_max_depth()
         && (is_futile(node, alpha, depth) && !checks()
-            || !see::gains_at_least(position, threats, mv, -tuning::see_margin_of_quiet(R::BOARD) * (depth - 1)))
+            || !see::gains_at_least(
+                position,
+                threats,
+                mv,
+                -tuning::see_margin_of_quiet(node.position.board()) * (depth - 1),
+            ))
 }
 
 /// Late move pruning (LMP), futility pruning, and pruning by history and by SEE.
@@ -157,7 +168,7 @@ fn prune_on_large_board<R: Rules>(node: &Node<R>, alpha: Value, threats: Bitboar
     if is_late || reduced < 8 && is_futile(node, alpha, reduced) {
         return Pruning::QuietMoves;
     }
-    let least_gain = -tuning::see_margin_of_quiet(R::BOARD) * reduced * reduced;
+    let least_gain = -tuning::see_margin_of_quiet(node.position.board()) * reduced * reduced;
     Pruning::this_move_if(
         candidate.history < -tuning::history_pruning_margin() * depth
             || !see::gains_at_least(node.position, threats, candidate.mv, least_gain),
@@ -167,7 +178,7 @@ fn prune_on_large_board<R: Rules>(node: &Node<R>, alpha: Value, threats: Bitboar
 /// Whether the evaluation is too far below alpha for a quiet move to make it up.
 #[inline(always)]
 fn is_futile<R: Rules>(node: &Node<R>, alpha: Value, depth: Depth) -> bool {
-    let hope = tuning::futility_base(R::BOARD) + tuning::futility_margin(R::BOARD) * depth;
+    let hope = tuning::futility_base(node.position.board()) + tuning::futility_margin(node.position.board()) * depth;
     node.evaluation.is_some_and(|evaluation| evaluation + hope <= alpha)
 }
 
@@ -206,7 +217,7 @@ impl<R: Rules> Worker<'_, R> {
                 && self.may_extend(args.ply)
         };
         let Some(entry) = node.tt_entry.filter(may_be_singular) else { return Ok(Extension::Plies(0)) };
-        let beta = entry.value - args.depth * tuning::singular_margin_in_eighths(R::BOARD) / 8;
+        let beta = entry.value - args.depth * tuning::singular_margin_in_eighths(node.position.board()) / 8;
         self.stack[args.ply].excluded = Some(mv);
         let others =
             self.search::<false>(node.position, SearchArgs { alpha: beta - 1, beta, depth: args.depth / 2, ..args });
@@ -233,7 +244,7 @@ impl<R: Rules> Worker<'_, R> {
         let (position, ply) = (node.position, node.args.ply);
         let recaptures = PV && number == 1 && self.stack[ply].capture == Some(mv.to());
         let nears_promotion = position.mover(mv).kind() == PieceKind::Pawn
-            && mv.to().rank() == R::BOARD.relative_rank(position.side_to_move(), R::BOARD.size() - 2);
+            && mv.to().rank() == position.board().relative_rank(position.side_to_move(), position.board().ranks() - 2);
         self.may_extend(ply)
             && (checks || recaptures || nears_promotion && see::gains_at_least(position, position.threats(), mv, 0))
     }
@@ -255,7 +266,7 @@ impl<R: Rules> Worker<'_, R> {
             Some(for_opponent) => {
                 let shortfall = alpha + for_opponent;
                 let counted = shortfall.clamp(-tuning::reduction_most_surplus(), tuning::reduction_most_shortfall());
-                counted * tuning::reduction_by_shortfall(R::BOARD) / 64
+                counted * tuning::reduction_by_shortfall(node.position.board()) / 64
             }
         };
         (late_move_reduction::<R, PV>(node, candidate) + for_outcome) / PARTS_PER_PLY
@@ -275,12 +286,12 @@ pub fn late_move_reduction<R: Rules, const PV: bool>(node: &Node<R>, candidate: 
     }
     let logarithm = |n: usize| i32::from(LOGARITHM[n.min(LOGARITHM.len() - 1)]);
     let lateness = logarithm(node.args.depth as usize) * logarithm(candidate.number);
-    tuning::reduction_base(R::BOARD)
-        + lateness * tuning::reduction_scale(R::BOARD) / 256
-        + i32::from(node.args.cut_node) * tuning::reduction_at_cut_node(R::BOARD)
-        + i32::from(!node.improving) * tuning::reduction_unless_improving(R::BOARD)
-        - i32::from(PV) * tuning::reduction_of_principal(R::BOARD)
-        - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy(R::BOARD)
+    tuning::reduction_base(node.position.board())
+        + lateness * tuning::reduction_scale(node.position.board()) / 256
+        + i32::from(node.args.cut_node) * tuning::reduction_at_cut_node(node.position.board())
+        + i32::from(!node.improving) * tuning::reduction_unless_improving(node.position.board())
+        - i32::from(PV) * tuning::reduction_of_principal(node.position.board())
+        - i32::from(!candidate.is_quiet) * tuning::reduction_of_noisy(node.position.board())
         - candidate.history / tuning::reduction_history_divisor()
 }
 

@@ -1,6 +1,6 @@
 //! The endgame tables inside the search.
 
-use crate::chess::{Move, Position, Rules};
+use crate::chess::{Board, Move, Position};
 use crate::engine::eval::{Depth, Value, value};
 use crate::tablebase::{TableValue, Tablebases};
 
@@ -24,11 +24,11 @@ pub struct TableProber<'a> {
 }
 
 impl<'a> TableProber<'a> {
-    pub fn new<R: Rules>(tables: Option<&'a Tablebases>) -> Self {
-        let men_in_files = tables.map_or(0, |tables| tables.max_men(R::BOARD));
+    pub fn new(tables: Option<&'a Tablebases>, board: Board) -> Self {
+        let men_in_files = tables.map_or(0, |tables| tables.max_men(board));
         Self {
             tables,
-            men_in_memory: Tablebases::built_in().max_men(R::BOARD).min(men_in_files),
+            men_in_memory: Tablebases::built_in().max_men(board).min(men_in_files),
             men_in_files,
             nodes_per_file_probe: NODES_PER_FILE_PROBE,
             file_probes: 0,

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::picker::{Ranked, is_quiet};
 use super::tt::TtEntry;
-use crate::chess::{Move, Position, PositionOn};
+use crate::chess::{Move, PositionOn, Rules};
 use crate::engine::eval::value::{self, Depth, Value};
 use crate::engine::player::{Aborted, Bound};
 
@@ -64,7 +64,7 @@ pub struct Candidate {
 
 impl Candidate {
     #[inline(always)]
-    pub fn new(position: &Position, ranked: Ranked, number: usize) -> Self {
+    pub fn new<R: Rules>(position: &PositionOn<R>, ranked: Ranked, number: usize) -> Self {
         let is_quiet = is_quiet(position, ranked.mv());
         Self { mv: ranked.mv(), number, is_quiet, history: i32::from(is_quiet) * ranked.rank() }
     }

@@ -8,8 +8,8 @@ use super::smp::{Rounds, SmpThread};
 use super::table_probe::TableProber;
 use super::tt::{NEAR_TT_BYTES, TieredTt, TranspositionTable, TtView};
 use super::types::{MAX_PLY, Pv, Searched};
-use crate::chess::{Board, Move, Position, PositionOn, Rules, Square};
-use crate::engine::eval::{Depth, Evaluator, Network, Value, endgame, value};
+use crate::chess::{Board, Move, PositionOn, Rules, SCRAMBLER, Square};
+use crate::engine::eval::{Depth, Evaluator, Network, Value, endgame, ply_limit, value};
 use crate::engine::player::{Aborted, Progress, Request};
 use crate::engine::tuning;
 
@@ -19,6 +19,25 @@ const POLL_INTERVAL: u64 = 1024;
 const LEAST_NODES_FOR_HASHFULL: u64 = 2000;
 /// In 1/1024.
 const MOST_FADE: Value = 900;
+const MOST_IDLE_PLIES: u32 = 100;
+
+/// Near a limit of plies, a position is worth something else at each ply.
+#[inline(always)]
+pub fn tt_key<R: Rules>(position: &PositionOn<R>) -> u64 {
+    let nearness = position.plies_before_limit().map_or(0, |plies| ply_limit::HORIZON.saturating_sub(plies));
+    position.key() ^ u64::from(nearness).wrapping_mul(SCRAMBLER)
+}
+
+/// Under a shorter rule than the fifty-move one, the evaluation fades faster. Where material is counted in the end and
+/// no rule draws, the side that leads loses nothing by waiting.
+fn fade_on(board: Board) -> Value {
+    match board.rules().no_progress_plies {
+        None if board.counts_material() => 0,
+        _ => {
+            tuning::fifty_move_fade() * MOST_IDLE_PLIES as Value / board.halfmove_limit().min(MOST_IDLE_PLIES) as Value
+        }
+    }
+}
 
 /// What the threads of one search have in common.
 pub struct Shared<'a> {
@@ -133,7 +152,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             pvs: (0..=MAX_PLY).map(|_| Pv::new()).collect(),
             keys,
             root_index,
-            fade: tuning::fifty_move_fade(),
+            fade: fade_on(game.position().board()),
             root_depth: 0,
             selective_depth: 0,
             must_hurry: false,
@@ -163,7 +182,7 @@ impl<'a, R: Rules> Worker<'a, R> {
         next_depth: Depth,
     ) {
         position.make_on_copy(mv, next);
-        self.tt.prefetch(next.key(), next_depth);
+        self.tt.prefetch(tt_key(next), next_depth);
         self.evaluator.follow(ply, position, mv);
         self.stack[ply + 1].capture = position.occupied().contains(mv.to()).then_some(mv.to());
         self.step_down(ply, next, PieceTo::of(position, mv));
@@ -194,14 +213,16 @@ impl<'a, R: Rules> Worker<'a, R> {
         OrderingContext { threats: position.threats(), earlier, killer }
     }
 
-    /// The evaluation, corrected on the larger boards by history and knowledge, and fading as the fifty-move rule draws near.
+    /// The evaluation, corrected on the larger boards by history and knowledge. It fades as the fifty-move rule draws
+    /// near, and gives way to the count of material before a limit of plies.
     #[inline(always)]
     pub fn evaluate(&self, position: &PositionOn<R>, ply: usize) -> Value {
-        let idle_plies = position.halfmove_clock().min(Position::FIFTY_MOVE_PLIES) as Value;
+        let board = position.board();
+        let idle_plies = position.halfmove_clock().min(board.halfmove_limit().min(MOST_IDLE_PLIES)) as Value;
         let raw = self.evaluator.evaluate(ply, position);
-        let raw = if R::IS_LARGE { endgame::adjust(position, raw + self.corrections.of(position)) } else { raw };
-        (raw - raw * (idle_plies * self.fade).min(MOST_FADE) / 1024)
-            .clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
+        let raw = if board.is_large() { endgame::adjust(position, raw + self.corrections.of(position)) } else { raw };
+        let faded = raw - raw * (idle_plies * self.fade).min(MOST_FADE) / 1024;
+        ply_limit::adjust(position, faded).clamp(-value::MAX_EVALUATION, value::MAX_EVALUATION)
     }
 
     #[inline(always)]
@@ -225,9 +246,11 @@ impl<'a, R: Rules> Worker<'a, R> {
             self.selective_depth = self.selective_depth.max(ply);
         }
         Ok(if let Some(outcome) = position.outcome_before_moves() {
-            Some(value::of_outcome(outcome, ply))
+            Some(value::of_outcome(outcome, position, ply))
         } else if self.is_repetition(position, ply) {
             Some(value::DRAW)
+        } else if position.plies_before_limit() == Some(1) {
+            Some(ply_limit::value_of_last_ply(position, ply))
         } else if ply >= MAX_PLY {
             Some(self.evaluator.evaluate(ply, position))
         } else {
@@ -235,18 +258,23 @@ impl<'a, R: Rules> Worker<'a, R> {
         })
     }
 
-    /// One repetition inside the search counts, as it could be played again; before it, two must.
+    /// One repetition inside the search counts, as it could be played again. Those before it count as the rules say.
     #[inline(always)]
     fn is_repetition(&self, position: &PositionOn<R>, ply: usize) -> bool {
+        let (board, mut seen, mut distance) = (position.board(), 1, 4);
         let reversible_plies = (self.root_index + ply).min(position.halfmove_clock() as usize);
-        let mut seen_in_game = false;
-        let mut distance = 4;
         while distance <= reversible_plies {
             if self.keys[self.root_index + ply - distance] == position.key() {
-                if distance < ply || seen_in_game {
+                seen += 1;
+                let still_needed = board.rules().repetitions.map(|limit| usize::from(limit).saturating_sub(seen));
+                // Going round for ever is a draw too, unless material is counted at a limit that comes first.
+                let can_repeat_enough = || {
+                    let plies_left = position.plies_before_limit().unwrap_or_default() as usize;
+                    !board.counts_material() || still_needed.is_some_and(|rounds| rounds * distance < plies_left)
+                };
+                if still_needed == Some(0) || distance < ply && can_repeat_enough() {
                     return true;
                 }
-                seen_in_game = true;
             }
             distance += 2;
         }

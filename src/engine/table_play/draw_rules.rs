@@ -50,7 +50,7 @@ pub struct DrawRules<'a> {
 impl<'a> DrawRules<'a> {
     pub fn new(tables: &'a Tablebases, memo: &'a mut Memo, request: &'a Request<'a>) -> Self {
         let game = request.game;
-        let third_visits = game.keys_seen_twice();
+        let third_visits = game.keys_about_to_draw();
         let shortest_spoiled = if third_visits.is_empty() {
             ANY_LENGTH
         } else {

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use super::TablePlayer;
 use crate::chess::testing::game_after;
-use crate::chess::{Board, Color, Game, Outcome, Piece, Position, Setup, Variant};
+use crate::chess::{Board, Color, FIFTY_MOVE_PLIES, Game, Outcome, Piece, Position, Setup, Variant};
 use crate::engine::player::{Control, Limits, Line, Player, Report, Request, Score};
 use crate::tablebase::{TableValue, Tablebases};
 
@@ -66,7 +66,7 @@ fn minimax(position: &Position, drawn: &[u64], known: &mut HashMap<(u64, u32), T
     let (moves, clock) = (position.legal_moves(), position.halfmove_clock());
     if clock == 0 || moves.is_empty() {
         return Tablebases::built_in().probe(position).unwrap();
-    } else if clock >= Position::FIFTY_MOVE_PLIES || drawn.contains(&position.key()) {
+    } else if clock >= FIFTY_MOVE_PLIES || drawn.contains(&position.key()) {
         return TableValue::Draw;
     } else if let Some(&value) = known.get(&(position.key(), clock)) {
         return value;

@@ -59,7 +59,7 @@ impl Estimator<'_, '_> {
         accepted: Danger,
     ) -> Result<Option<(Move, Danger)>, Aborted> {
         let mut candidates = Vec::new();
-        for mv in position.legal_moves() {
+        for mv in position.safe_moves() {
             match self.candidate(mv, &position.after(mv)) {
                 Some(SafeMove { novelties: 0, danger, .. }) if danger <= accepted => return Ok(Some((mv, danger))),
                 found => candidates.extend(found),
@@ -81,7 +81,7 @@ impl Estimator<'_, '_> {
         if let Some(is_safe) = is_safe_leaf(next, self.side, self.tables) {
             return is_safe.then_some(candidate);
         }
-        for &reply in &next.legal_moves() {
+        for &reply in &next.safe_moves() {
             let after = next.after(reply);
             match self.graph.find(&after) {
                 Some(node) => {
@@ -235,7 +235,7 @@ impl Estimator<'_, '_> {
         let discount = (1.0 + self.graph.uses_of_formation(position) as f32 / FAMILIAR_USES).powf(-FAMILIARITY);
         let mut is_looked_at = false;
         // Captures come first, and are the likeliest refutation.
-        let mut replies = position.legal_moves();
+        let mut replies = position.safe_moves();
         replies.sort_unstable_by_key(|&reply| position.captured(reply).is_none());
         for &reply in &replies {
             let next = position.after(reply);
@@ -272,7 +272,7 @@ impl Estimator<'_, '_> {
         let ends = |&mv: &Move| {
             position.captured(mv).is_some() && is_safe_leaf(&position.after(mv), self.side, self.tables) == Some(true)
         };
-        (self.men_beyond_tables(position) == 1 && position.legal_moves().iter().any(ends)).then_some(1.0)
+        (self.men_beyond_tables(position) == 1 && position.safe_moves().iter().any(ends)).then_some(1.0)
     }
 
     fn men_beyond_tables(&self, position: &Position5) -> u32 {
@@ -295,9 +295,9 @@ impl Estimator<'_, '_> {
         for &(reply, mut work) in guesses {
             if work > negligible && sum < bound {
                 let next = position.after(reply);
-                let mut moves: Vec<Position5> = next.legal_moves().iter().map(|&mv| next.after(mv)).collect();
+                let mut moves: Vec<Position5> = next.safe_moves().iter().map(|&mv| next.after(mv)).collect();
                 // The most forcing give the tightest bound.
-                moves.sort_by_cached_key(|after| after.legal_move_count());
+                moves.sort_by_cached_key(|after| after.safe_move_count());
                 for after in moves {
                     if let Some(deeper) = self.guess(&after, (work.min(bound - sum) - 1.0) / UNSHARED)? {
                         work = work.min(1.0 + UNSHARED * total(&deeper));

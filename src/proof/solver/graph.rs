@@ -61,7 +61,7 @@ impl Decision {
     fn reaching(position: &Position5, side: Color, tables: &Tablebases) -> Option<Vec<Position5>> {
         let mut children = vec![*position];
         if position.side_to_move() != side && is_safe_leaf(position, side, tables).is_none() {
-            children = position.legal_moves().iter().map(|&reply| position.after(reply)).collect();
+            children = position.safe_moves().iter().map(|&reply| position.after(reply)).collect();
         }
         let mut is_lost = false;
         children.retain(|child| is_safe_leaf(child, side, tables).inspect(|is_safe| is_lost |= !is_safe).is_none());

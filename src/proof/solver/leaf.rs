@@ -9,7 +9,7 @@ pub type Position5 = PositionOn<FiveByFive>;
 /// The value to `side` of a position that the rules or the tables settle, were there no fifty-move rule.
 #[inline]
 pub fn settled(position: &Position5, side: Color, tables: &Tablebases) -> Option<TableValue> {
-    let for_mover = if position.legal_move_count() == 0 {
+    let for_mover = if position.safe_move_count() == 0 {
         TableValue::of(position.outcome_without_moves())
     } else if position.has_insufficient_material() {
         TableValue::Draw

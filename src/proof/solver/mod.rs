@@ -104,7 +104,10 @@ impl Solver {
     ) -> Result<Self, SolverError> {
         let root = game.position();
         if root.board() != Board::Five {
-            return Err(SolverError(format!("the solver is for the 5x5 board, not for {}", root.board())));
+            return Err(SolverError(format!(
+                "the solver is for the 5x5 board with Gardner's rules, not for {}",
+                game.variant()
+            )));
         }
         let least = LEAST_MEGABYTES.max(8 * threads.min(1 << 16) as u32);
         if megabytes < least {

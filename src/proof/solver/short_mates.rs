@@ -7,7 +7,7 @@ use super::leaf::Position5;
 use super::proved::{ReversiblePlies, Wins, before};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{
-    Bitboard, FiveByFive, Move, MoveList, MoveSink, Position, Rules, Square, attacks, with_best_instructions,
+    Bitboard, Board, FIFTY_MOVE_PLIES, Move, MoveList, MoveSink, Square, attacks, with_best_instructions,
 };
 use crate::engine::mate::mate_in_one;
 
@@ -44,10 +44,10 @@ impl ShortMates {
     /// Stores one of `moves`, if it allows a mate by checks after every reply. None may end the game.
     pub fn prove_after_one_of(&mut self, moves: &[Move], position: &Position5, wins: &Wins) -> Option<ReversiblePlies> {
         let (mut moves, mut killer) = (moves.to_vec(), None);
-        moves.sort_by_cached_key(|&mv| position.after(mv).legal_move_count());
+        moves.sort_by_cached_key(|&mv| position.after(mv).safe_move_count());
         let idle = moves.into_iter().find_map(|mv| {
             let next = position.after(mv);
-            let mut replies = next.legal_moves();
+            let mut replies = next.safe_moves();
             replies.sort_unstable_by_key(|&reply| (Some(reply) != killer, next.captured(reply).is_none()));
             self.steps.clear();
             let idle = replies.iter().try_fold(0, |idle: ReversiblePlies, &reply| {
@@ -62,7 +62,7 @@ impl ShortMates {
     }
 
     fn store(&mut self, position: &Position5, idle: Option<ReversiblePlies>, wins: &Wins) -> Option<ReversiblePlies> {
-        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= Position::FIFTY_MOVE_PLIES);
+        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= FIFTY_MOVE_PLIES);
         let steps = self.steps.drain(..).filter(|_| idle.is_some());
         steps.for_each(|(position, mv, idle)| wins.finish(&position, mv, idle));
         idle
@@ -133,7 +133,7 @@ impl ShortMates {
     fn answer_every_reply(&mut self, position: &Position5, check: Move, effort: Effort) -> Option<ReversiblePlies> {
         let (mut next, mut replies, mut idle) = (*position, MoveList::new(), 0);
         position.make_on_copy(check, &mut next);
-        next.generate_all(&mut replies);
+        next.generate::<true, true>(next.threats(), &mut replies);
         // Taking the checker is the likeliest refutation.
         if let Some(capture) = replies.iter().position(|reply| reply.to() == check.to()) {
             replies.swap(0, capture);
@@ -154,7 +154,7 @@ pub type Checks = ArrayVec<(u32, Move), 32>;
 #[inline(always)]
 pub fn checks(position: &Position5) -> Checks {
     let mut finder = CheckFinder::new(position);
-    position.generate_all(&mut finder);
+    position.generate::<true, true>(position.threats(), &mut finder);
     finder.found.sort_unstable_by_key(|&(replies, _)| replies);
     finder.found
 }
@@ -174,8 +174,8 @@ impl<'a> CheckFinder<'a> {
         let (king, ours) = (position.king(!us), position.of_color(us));
         let checking_squares = position.checking_squares();
         let beyond = occupied & !(ours & checking_squares[Queen.index()]);
-        let snipers = attacks::bishop::<FiveByFive>(king, beyond) & position.diagonal_sliders()
-            | attacks::rook::<FiveByFive>(king, beyond) & position.straight_sliders();
+        let snipers = attacks::bishop(Board::Five, king, beyond) & position.diagonal_sliders()
+            | attacks::rook(Board::Five, king, beyond) & position.straight_sliders();
         let screens =
             (snipers & ours).into_iter().fold(Bitboard::EMPTY, |all, sniper| all | attacks::between(king, sniper));
         Self { position, checking_squares, screens, found: Checks::new() }
@@ -188,7 +188,7 @@ impl MoveSink for CheckFinder<'_> {
         let mut next = *self.position;
         self.position.make_on_copy(mv, &mut next);
         if next.in_check() && !matches!(mv.promotion(), Some(Rook | Bishop)) {
-            let _ = self.found.try_push((next.legal_move_count(), mv));
+            let _ = self.found.try_push((next.safe_move_count(), mv));
         }
     }
 
@@ -204,10 +204,10 @@ impl MoveSink for CheckFinder<'_> {
     }
 
     #[inline(always)]
-    fn accept_pawns<R: Rules>(&mut self, targets: Bitboard, step: i8) {
+    fn accept_pawns(&mut self, board: Board, targets: Bitboard, step: i8) {
         let checking = self.checking_squares[Pawn.index()] | self.screens.shifted(step);
-        for to in targets & (checking | R::END_RANKS) {
-            if R::END_RANKS.contains(to) {
+        for to in targets & (checking | board.end_ranks()) {
+            if board.end_ranks().contains(to) {
                 self.accept(Move::promoting(to.offset(-step), to, Queen));
                 self.accept(Move::promoting(to.offset(-step), to, Knight));
             } else {
@@ -230,8 +230,8 @@ mod tests {
         let (mut mates, mut found) = (ShortMates::new(), [0; 2]);
         for position in random_positions(Variant::Gardner, 1500, 2) {
             let (root, wins) = (position.on(), Wins::new());
-            let mut moves = root.legal_moves();
-            moves.retain(|&mv| root.after(mv).legal_move_count() > 0);
+            let mut moves = root.safe_moves();
+            moves.retain(|&mv| root.after(mv).safe_move_count() > 0);
             let by_checks = mates.prove(&root, &wins).is_some();
             if by_checks || mates.prove_after_one_of(&moves, &root, &wins).is_some() {
                 found[usize::from(by_checks)] += 1;
@@ -251,8 +251,8 @@ mod tests {
             let position: Position5 = position.on();
             let is_wanted =
                 |&mv: &Move| position.after(mv).in_check() && !matches!(mv.promotion(), Some(Rook | Bishop));
-            let expected = position.legal_moves().into_iter().filter(is_wanted);
-            let expected = Vec::from_iter(expected.map(|mv| (position.after(mv).legal_move_count(), mv)));
+            let expected = position.safe_moves().into_iter().filter(is_wanted);
+            let expected = Vec::from_iter(expected.map(|mv| (position.after(mv).safe_move_count(), mv)));
             let found = checks(&position);
             assert!(
                 found.len() == expected.len() && found.iter().all(|check| expected.contains(check)),

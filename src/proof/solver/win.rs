@@ -6,7 +6,7 @@
 use super::leaf::{Position5, settled};
 use super::proved::{ReversiblePlies, Wins, before};
 use super::short_mates::ShortMates;
-use crate::chess::{Color, Move, MoveList, Position};
+use crate::chess::{Color, FIFTY_MOVE_PLIES, Move, MoveList};
 use crate::engine::eval::{Value, value};
 use crate::engine::player::Aborted;
 use crate::engine::search::Guide;
@@ -98,7 +98,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
     /// The result of a position that needs no search on this path.
     fn known(&self, position: &Position5) -> Option<Option<ReversiblePlies>> {
         let clock = position.halfmove_clock();
-        let fits = |idle: &ReversiblePlies| *idle <= Position::FIFTY_MOVE_PLIES.saturating_sub(clock);
+        let fits = |idle: &ReversiblePlies| *idle <= FIFTY_MOVE_PLIES.saturating_sub(clock);
         match settled(position, self.side, self.tables) {
             Some(TableValue::Win(plies)) if fits(&plies) => return Some(Some(plies)),
             Some(TableValue::Draw | TableValue::Loss(_)) => return Some(None),
@@ -110,11 +110,11 @@ impl<'a, 'g> WinProver<'a, 'g> {
             return Some(Some(idle));
         }
         let is_repetition = self.path.iter().rev().take(clock as usize).any(|&key| key == position.key());
-        (is_repetition || clock >= Position::FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
+        (is_repetition || clock >= FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
     }
 
     fn answer_every_reply(&mut self, position: &Position5, promised: Expectation) -> Attempt {
-        let (mut idle, mut replies) = (0, position.legal_moves().to_vec());
+        let (mut idle, mut replies) = (0, position.safe_moves().to_vec());
         for turn in 0.. {
             let Some(&reply) = replies.get(turn) else { break };
             let next = position.after(reply);
@@ -133,7 +133,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
             return Ok(Some(idle));
         }
         let mut moves = MoveList::new();
-        for mv in position.legal_moves() {
+        for mv in position.safe_moves() {
             let next = position.after(mv);
             match self.known(&next).or_else(|| self.known_replies(&next).map(Some)) {
                 Some(Some(after)) => return Ok(Some(self.finish(position, mv, after))),
@@ -175,7 +175,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
 
     /// Finds a move that only transposes into what is proved.
     fn known_replies(&self, position: &Position5) -> Option<ReversiblePlies> {
-        position.legal_moves().iter().try_fold(0, |idle: ReversiblePlies, &reply| {
+        position.safe_moves().iter().try_fold(0, |idle: ReversiblePlies, &reply| {
             let next = position.after(reply);
             Some(idle.max(before(&next, self.known(&next)??)))
         })

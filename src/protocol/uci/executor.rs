@@ -13,8 +13,8 @@ use super::{output, position};
 use crate::engine::player::Report;
 use crate::engine::{Engine, Search};
 use crate::protocol::inferred_variant;
-use crate::protocol::options::{Assignment, set_option};
-use crate::protocol::sink::{Sink, Wake};
+use crate::protocol::options::{Assignment, VARIANT_PATH_OPTION, set_option};
+use crate::protocol::sink::{Sink, Wake, diagnostic};
 
 const NO_POSITION: &str = "there is no position to search, as the last one was rejected; send a valid position";
 
@@ -44,15 +44,7 @@ impl Executor {
                 self.diagnose_tables();
                 self.sink.say(UciMessage::ReadyOk);
             }
-            Command::SetOption { name, value } => match set_option(&mut self.engine, &name, &value) {
-                Ok(_) if selects_variant => {
-                    self.position_rejected = false;
-                    self.sink.say(output::variant(self.engine.game().variant()));
-                }
-                Ok(Some(Assignment::ShowWdl(on))) => self.shows_wdl = on,
-                Ok(_) => self.diagnose_tables(),
-                Err(error) => self.diagnose(error),
-            },
+            Command::SetOption { name, value } => self.set_option(&name, &value, selects_variant),
             Command::NewGame => self.engine.new_game(),
             Command::Position(arguments) => self.set_position(arguments),
             Command::Go(go) => return Some(self.search(*go)),
@@ -68,6 +60,24 @@ impl Executor {
         None
     }
 
+    fn set_option(&mut self, name: &str, value: &str, selects_variant: bool) {
+        let before = self.engine.game().variant();
+        match set_option(&mut self.engine, name, value) {
+            Ok(Some(Assignment::ShowWdl(on))) => self.shows_wdl = on,
+            Ok(_) if name.eq_ignore_ascii_case(VARIANT_PATH_OPTION) => {
+                self.engine.variants().mistakes().for_each(|mistake| self.diagnose(mistake));
+            }
+            Ok(_) => self.diagnose_tables(),
+            Err(error) => return self.diagnose(error),
+        }
+        let variant = self.engine.game().variant();
+        if selects_variant || variant != before {
+            self.position_rejected = false;
+            self.engine.variants().notes(variant).for_each(|note| self.sink.say(output::note(diagnostic(note))));
+            self.sink.say(output::variant(variant));
+        }
+    }
+
     fn diagnose(&self, problem: impl Display) {
         self.sink.say(output::diagnosis(problem));
     }
@@ -79,7 +89,8 @@ impl Executor {
     fn set_position(&mut self, arguments: Result<String, String>) {
         let variant = self.engine.game().variant();
         let parse = if self.variant_is_chosen { position::parse } else { position::parse_either };
-        let parsed = arguments.and_then(|words| parse(variant, &words).map_err(|error| error.to_string()));
+        let parsed = arguments
+            .and_then(|words| parse(variant, &words).map_err(|error| error.among(self.engine.variants()).to_string()));
         self.position_rejected = parsed.is_err();
         match parsed {
             Ok(game) => {

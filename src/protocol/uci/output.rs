@@ -53,8 +53,8 @@ fn option_config(OptionSpec { name, option_type }: OptionSpec) -> UciOptionConfi
 
 /// The line from which XBoard learns the board.
 pub fn variant(variant: Variant) -> String {
-    let (size, start) = (variant.board().size(), variant.start_fen());
-    note(format_args!("variant {variant} files {size} ranks {size} pocket 0 template fairy startpos {start}"))
+    let ((files, ranks), start) = (variant.board().shape(), variant.start_fen());
+    note(format_args!("variant {variant} files {files} ranks {ranks} pocket 0 template fairy startpos {start}"))
 }
 
 pub fn report(report: &Report, shows_wdl: bool) -> String {
@@ -121,7 +121,7 @@ pub const HELP: &str = "\
 pentachess speaks UCI, the Universal Chess Interface. Its commands:
   uci                                      the engine's name and options
   isready                                  answers readyok
-  setoption name NAME [value VALUE]        UCI_Variant is hpmini, gardner, losalamos or chess
+  setoption name NAME [value VALUE]        UCI_Variant is a name from the answer to uci
   ucinewgame                               forgets earlier searches
   position startpos|fen FEN [moves ...]    moves as d2d3, c4d5q or Nc3, and on 5x5 as 44-34 or 23-14(5.09)
   go [LIMIT ...]                           searches, and answers bestmove. The limits:
@@ -139,16 +139,16 @@ If the first command is 'xboard', it speaks XBoard's protocol instead.
 To play a game by hand, run 'pentachess play'.";
 
 pub fn diagram(position: &Position) -> String {
-    let size = position.board().size();
-    let row = |cell: &dyn Fn(u8) -> char| (0..size).flat_map(|file| [' ', cell(file)]).collect::<String>();
-    let mut lines: Vec<String> = (0..size)
+    let (files, ranks) = position.board().shape();
+    let row = |cell: &dyn Fn(u8) -> char| (0..files).flat_map(|file| [' ', cell(file)]).collect::<String>();
+    let mut lines: Vec<String> = (0..ranks)
         .rev()
         .map(|rank| {
             let letter = |file| position.piece_on(Square::new(file, rank)).map_or('.', Piece::letter);
             format!("{} |{}", rank + 1, row(&letter))
         })
         .collect();
-    lines.push(format!("  +{}", "--".repeat(size.into())));
+    lines.push(format!("  +{}", "--".repeat(files.into())));
     lines.push(format!("   {}", row(&|file| Square::new(file, 0).file_letter())));
     lines.push(format!("Fen: {}", position.fen()));
     // Scripts written for Stockfish read up to this line.
@@ -161,8 +161,13 @@ fn checkers(position: &Position) -> Vec<String> {
 }
 
 pub fn evaluation(engine: &Engine) -> String {
-    let side = engine.game().position().side_to_move();
-    format!("Evaluation: {:+} cp for {side}, the side to move (network)", engine.evaluate())
+    let position = engine.game().position();
+    if position.king_square(position.side_to_move()).is_none() {
+        return "Evaluation: none, as the king is captured".to_owned();
+    }
+    let judge =
+        if engine.settings().networks.for_board(position.board()).is_some() { "network" } else { "hand-written" };
+    format!("Evaluation: {:+} cp for {}, the side to move ({judge})", engine.evaluate(), position.side_to_move())
 }
 
 pub fn status(game: &Game, position_rejected: bool) -> String {
@@ -175,8 +180,8 @@ pub fn status(game: &Game, position_rejected: bool) -> String {
     });
     json!({
         "variant": game.variant().name(),
-        "files": position.board().size(),
-        "ranks": position.board().size(),
+        "files": position.board().files(),
+        "ranks": position.board().ranks(),
         "fen": position.fen(),
         "side_to_move": color_name(position.side_to_move()),
         "legal_moves": moves.iter().map(|(uci, san)| json!({ "uci": uci, "san": san })).collect::<Vec<_>>(),

@@ -1,6 +1,6 @@
 //! The arguments of `position`.
 
-use crate::chess::{FenError, Game, MoveError, Variant};
+use crate::chess::{FenError, Game, MoveError, Variant, Variants};
 use crate::protocol::input::{read_move, split_word};
 
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +13,13 @@ pub enum PositionError {
     Fen(#[from] FenError),
     #[error("move {number} in the list, '{text}', {error} (in {fen})")]
     Move { number: usize, text: String, error: MoveError, fen: String },
+}
+
+impl PositionError {
+    /// See [`FenError::among`].
+    pub fn among(self, variants: &Variants) -> Self {
+        if let Self::Fen(error) = self { Self::Fen(error.among(variants)) } else { self }
+    }
 }
 
 pub fn parse(variant: Variant, arguments: &str) -> Result<Game, PositionError> {

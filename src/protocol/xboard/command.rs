@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::edit::Edit;
-use super::output::{self, PROBED_FEATURE, VARIANTS};
+use super::output::{self, PROBED_FEATURE};
 use super::time_control::MoveTiming;
-use crate::chess::{Color, Variant};
+use crate::chess::Color;
 use crate::protocol::input::first_word;
 
 /// Commands that tell the engine nothing that it uses.
@@ -25,8 +25,7 @@ pub enum Command {
     Name(String),
     Ignored,
     New,
-    /// The variant, or a name that is not played.
-    Variant(Result<Variant, String>),
+    Variant(String),
     /// The FEN, or why no position could be read.
     SetBoard(Result<String, String>),
     Edit(Box<Edit>),
@@ -90,7 +89,7 @@ impl Command {
             "accepted" | "rejected" if rest == PROBED_FEATURE => Self::Probed { is_xboard: name == "accepted" },
             "name" => Self::Name(rest.to_owned()),
             "new" => Self::New,
-            "variant" => Self::Variant(variant(rest).ok_or_else(|| rest.to_owned())),
+            "variant" => Self::Variant(rest.to_owned()),
             "setboard" => Self::SetBoard(Ok(rest.to_owned())),
             "edit" => Self::Edit(Box::new(Edit::new())),
             "white" => Self::Side(Color::White),
@@ -134,11 +133,6 @@ impl Command {
     pub fn ends_thinking(&self) -> bool {
         matches!(self, Self::New | Self::Force | Self::Quit)
     }
-}
-
-fn variant(name: &str) -> Option<Variant> {
-    let listed = VARIANTS.into_iter().find(|(listed, _)| listed.eq_ignore_ascii_case(name));
-    listed.map(|(_, variant)| variant).or_else(|| name.parse().ok())
 }
 
 fn level(arguments: &str) -> Option<MoveTiming> {

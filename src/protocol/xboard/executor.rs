@@ -12,8 +12,8 @@ use crate::engine::Engine;
 use crate::engine::player::{Limits, SearchResult};
 use crate::protocol::inferred_variant;
 use crate::protocol::input::read_move;
-use crate::protocol::options::set_option;
-use crate::protocol::sink::{Sink, Wake};
+use crate::protocol::options::{VARIANT_PATH_OPTION, set_option};
+use crate::protocol::sink::{Sink, Wake, diagnostic};
 
 const HINT_NODES: u64 = 50_000;
 /// For a script that sets no limit at all.
@@ -117,14 +117,7 @@ impl Executor {
                 self.timekeeper.new_game();
                 self.leave_unless_analysing(Mode::Play { may_ponder: false });
             }
-            Command::Variant(Ok(variant)) => {
-                self.choose_variant(variant);
-                output::setup(variant).into_iter().for_each(|line| self.sink.say(line));
-            }
-            Command::Variant(Err(name)) => {
-                self.refusal = Some(Refusal::Variant);
-                self.sink.say(output::error("unsupported variant", &format!("variant {name}")));
-            }
+            Command::Variant(name) => self.choose_by_name(&name),
             Command::SetBoard(fen) => self.set_position(fen.and_then(|fen| self.read_fen(&fen))),
             Command::Edit(edit) => {
                 let before = self.game().position();
@@ -168,11 +161,7 @@ impl Executor {
             // It comes before every game, and a new table takes long enough to make the `setup` late.
             Command::SetOption { name, value }
                 if name == "Hash" && value.parse() == Ok(self.engine.settings().hash_megabytes) => {}
-            Command::SetOption { name, value } => {
-                let refusal = set_option(&mut self.engine, &name, &value).err().map(|error| error.to_string());
-                let problems = refusal.into_iter().chain(self.engine.settings().tables.take_problems());
-                problems.for_each(|problem| self.sink.say(output::alert(problem)));
-            }
+            Command::SetOption { name, value } => self.set_option(&name, &value),
             Command::Invalid(error) => self.sink.say(error),
             Command::Ignored | Command::Name(_) | Command::MoveNow | Command::Exit | Command::Quit => {}
         }
@@ -185,6 +174,40 @@ impl Executor {
     fn choose_variant(&mut self, variant: Variant) {
         (self.variant_is_chosen, self.refusal) = (true, None);
         self.set_game(Game::new(variant));
+    }
+
+    fn choose_by_name(&mut self, name: &str) {
+        let variants = self.engine.variants().clone();
+        let listed = output::variant_names(&variants).find(|(listed, _)| listed.eq_ignore_ascii_case(name));
+        match listed.map_or_else(|| variants.get(name), |(_, variant)| Ok(variant)) {
+            Ok(variant) => {
+                self.choose_variant(variant);
+                variants.notes(variant).for_each(|note| self.sink.say(format_args!("# {}", diagnostic(note))));
+                output::setup(variant).into_iter().for_each(|line| self.sink.say(line));
+            }
+            Err(error) => {
+                self.refusal = Some(Refusal::Variant);
+                self.sink.say(output::error("unsupported variant", &format!("variant {name}")));
+                if variants.refused().any(|(refused, _)| refused.eq_ignore_ascii_case(name)) {
+                    self.sink.say(output::alert(error));
+                }
+            }
+        }
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        let variant = self.game().variant();
+        let mut problems =
+            Vec::from_iter(set_option(&mut self.engine, name, value).err().map(|error| error.to_string()));
+        if problems.is_empty() && name.eq_ignore_ascii_case(VARIANT_PATH_OPTION) {
+            self.sink.say(format_args!("feature {}", output::variants_feature(self.engine.variants())));
+            problems.extend(self.engine.variants().mistakes());
+        }
+        problems.extend(self.engine.settings().tables.take_problems());
+        problems.into_iter().for_each(|problem| self.sink.say(output::alert(problem)));
+        if self.game().variant() != variant {
+            self.choose_by_name(variant.name());
+        }
     }
 
     fn read_fen(&self, fen: &str) -> Result<Game, String> {
@@ -365,7 +388,7 @@ impl Executor {
         self.change_game(|game| game.play_unchecked(result.best));
         self.expected = result.ponder;
         // A claim after the move may reach the GUI when the opponent has already moved on.
-        if matches!(self.game().outcome(), Some(Outcome::Repetition | Outcome::FiftyMoves)) {
+        if self.game().outcome().is_some_and(Outcome::must_be_claimed) {
             self.sink.say("offer draw");
         }
         self.sink.say(format_args!("move {}", result.best));
@@ -425,7 +448,7 @@ impl Executor {
 }
 
 fn has_no_move(game: &Game) -> bool {
-    matches!(game.outcome(), Some(Outcome::Checkmate { .. } | Outcome::Stalemate))
+    game.position().legal_moves().is_empty()
 }
 
 /// The answer to a command that needs a position, after the GUI's was refused.

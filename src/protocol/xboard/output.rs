@@ -3,22 +3,30 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use crate::chess::{FenError, MoveError, Outcome, PieceKind, Position, Variant};
+use crate::chess::{FenError, MoveError, Outcome, PieceKind, Position, Variant, Variants};
 use crate::engine::Engine;
 use crate::engine::player::{Bound, Line, Score};
 use crate::protocol::ENGINE_NAME;
-use crate::protocol::options::{OptionSpec, OptionType, VARIANT_OPTION};
+use crate::protocol::options::{OptionSpec, OptionType, VARIANT_OPTION, VARIANT_PATH_OPTION};
 use crate::protocol::sink::diagnostic;
 
-/// XBoard's name for each variant, then the names under which it knows the board before it is told.
-pub const VARIANTS: [(&str, Variant); 6] = [
-    ("normal", Variant::Chess),
-    ("hpmini", Variant::HpMini),
-    ("gardner", Variant::Gardner),
-    ("losalamos", Variant::LosAlamos),
-    ("5x5+0_fairy", Variant::Gardner),
-    ("6x6+0_fairy", Variant::LosAlamos),
-];
+/// XBoard's name for each variant, and the names under which it knows a board before it is told.
+pub fn variant_names(variants: &Variants) -> impl Iterator<Item = (&'static str, Variant)> {
+    let known = [
+        ("normal", Variant::Chess),
+        ("hpmini", Variant::HpMini),
+        ("gardner", Variant::Gardner),
+        ("losalamos", Variant::LosAlamos),
+        ("5x5+0_fairy", Variant::Gardner),
+        ("6x6+0_fairy", Variant::LosAlamos),
+    ];
+    let others = variants.iter().filter(|variant| !Variant::ALL.contains(variant));
+    known.into_iter().chain(others.map(|variant| (variant.name(), variant)))
+}
+
+pub fn variants_feature(variants: &Variants) -> String {
+    format!("variants=\"{}\"", Vec::from_iter(variant_names(variants).map(|(name, _)| name)).join(","))
+}
 
 /// Only XBoard knows `xedit`. It also reads past the tab, and so waits for the features in `opening_files.rs`.
 const PROBE: &str = "feature xedit=0\tdone=1";
@@ -48,13 +56,13 @@ pub fn is_option(name: &str) -> bool {
 
 /// The answer to `protover`.
 pub fn features(engine: &Engine) -> String {
-    let variants = VARIANTS.map(|(name, _)| name).join(",");
+    let variants = variants_feature(engine.variants());
     let options: String = engine
         .options()
         .filter(|option| is_option(option.name))
         .map(|option| format!("feature option=\"{} {}\"\n", option.name, control(&option)))
         .collect();
-    format!("feature myname=\"{ENGINE_NAME}\" variants=\"{variants}\"\n{FEATURES}\n{options}{PROBE}")
+    format!("feature myname=\"{ENGINE_NAME}\" {variants}\n{FEATURES}\n{options}{PROBE}")
 }
 
 fn control(option: &OptionSpec) -> String {
@@ -66,7 +74,10 @@ fn control(option: &OptionSpec) -> String {
             let marked = |choice| format!("{}{choice}", if choice == default { "*" } else { "" });
             format!("-combo {}", choices.iter().map(marked).collect::<Vec<_>>().join(" /// "))
         }
-        OptionType::Path => if option.name.ends_with("File") { "-file " } else { "-path " }.to_owned(),
+        OptionType::Path => {
+            if option.name.ends_with("File") || option.name == VARIANT_PATH_OPTION { "-file " } else { "-path " }
+                .to_owned()
+        }
     }
 }
 
@@ -76,9 +87,12 @@ pub fn setup(variant: Variant) -> Option<String> {
 }
 
 pub fn setup_under(parent: &str, position: &Position) -> String {
-    let (board, size) = (position.board(), position.board().size());
-    let pieces = if board.promotions().contains(&PieceKind::Bishop) { "PNBRQKpnbrqk" } else { "PN.RQKpn.rqk" };
-    format!("setup ({pieces}) {size}x{size}+0_{parent} {}", position.fen())
+    let board = position.board();
+    let letter = |kind: PieceKind| {
+        if kind == PieceKind::King || board.rules().kinds.contains(&kind) { kind.letter() } else { '.' }
+    };
+    let white = String::from_iter(PieceKind::ALL.map(letter));
+    format!("setup ({white}{}) {board}+0_{parent} {}", white.to_lowercase(), position.fen())
 }
 
 pub fn error(cause: &str, command: &str) -> String {
@@ -102,7 +116,7 @@ pub fn illegal_move(text: &str, error: &MoveError) -> String {
 pub fn fen_problem(error: &FenError) -> String {
     match error {
         // Its own text names a UCI option.
-        FenError::OtherBoard { found, variant } => {
+        FenError::OtherBoard { found, variant, .. } => {
             format!("the FEN is for the {found} board, but the variant is {variant}")
         }
         _ => error.to_string(),
@@ -113,7 +127,10 @@ pub fn claim(outcome: Outcome) -> String {
     match outcome {
         Outcome::Checkmate { winner } => format!("{} {{{winner} mates}}", outcome.result()),
         Outcome::Stalemate => format!("{} {{Stalemate}}", outcome.result()),
-        _ => format!("{} {{Draw by {}}}", outcome.result(), outcome.reason()),
+        _ => match outcome.winner() {
+            Some(winner) => format!("{} {{{winner} wins: {}}}", outcome.result(), outcome.reason()),
+            None => format!("{} {{Draw by {}}}", outcome.result(), outcome.reason()),
+        },
     }
 }
 

@@ -132,7 +132,7 @@ fn annotated(record: &Record, review: Review) -> PgnGame {
             review.annotate(&mut pgn);
             pgn
         }
-        Content::Position { game, id } => {
+        Content::Position { game, id, .. } => {
             let (mut line, verdict) = (game.clone(), &review.verdicts[0]);
             verdict.better_line().iter().for_each(|&mv| line.play_unchecked(mv));
             let mut pgn = PgnGame::new(line);

@@ -28,7 +28,7 @@ pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdic
         ),
     }
     if let Some(outcome) = verdict.outcome.filter(|_| shows_wdl && verdict.lines.is_empty()) {
-        json["wdl"] = wdl_json(Wdl::of(outcome));
+        json["wdl"] = wdl_json(Wdl::of(outcome, &verdict.position));
     }
     if let [_, others @ ..] = &verdict.lines[..]
         && !others.is_empty()

@@ -54,12 +54,12 @@ impl Diagram<'_> {
 
     /// The squares from the top left.
     fn rows(&self) -> Vec<Vec<Square>> {
-        let size = self.game.position().board().size();
+        let board = self.game.position().board();
         let square_at = |row, column| match self.seen_by {
-            Color::White => Square::new(column, row).flip_rank(size),
-            Color::Black => Square::new(column, row).flip_file(size),
+            Color::White => board.flip_rank(Square::new(column, row)),
+            Color::Black => board.flip_file(Square::new(column, row)),
         };
-        (0..size).map(|row| (0..size).map(|column| square_at(row, column)).collect()).collect()
+        (0..board.ranks()).map(|row| (0..board.files()).map(|column| square_at(row, column)).collect()).collect()
     }
 
     fn accent(&self, square: Square) -> Accent {

@@ -14,7 +14,7 @@ use super::saved_games::{self, Loaded, SavedGames, typed_path};
 use super::settings::{BoardAfter, PlaySettings, from_name};
 use crate::chess::pgn::GameResult;
 use crate::chess::{
-    Bitboard, Explainer, Move, MoveError, MoveList, PieceKind, Square, Variant, parse_square, sentence,
+    Bitboard, Explainer, Move, MoveError, MoveList, PieceKind, Square, Variant, Variants, parse_square, sentence,
 };
 use crate::engine::player::SearchResult;
 use crate::tools::{printable, warn};
@@ -23,12 +23,13 @@ const GAMES_LISTED: usize = 10;
 
 /// Plays until the person leaves or the input ends. A signal gives an error of the kind `Interrupted`.
 /// `variant` is that of `--variant`.
-pub fn play(state: GameState, saved_games: SavedGames, variant: Option<Variant>) -> io::Result<()> {
+pub fn play(state: GameState, saved_games: SavedGames, variants: Variants, variant: Option<Variant>) -> io::Result<()> {
     let mut game_loop = GameLoop {
         input: PlayInput::open()?,
         opponent: Opponent::new(state.game.variant()),
         state,
         saved_games,
+        variants,
         variant,
         is_flipped: false,
         is_saving_broken: false,
@@ -42,6 +43,7 @@ pub fn play(state: GameState, saved_games: SavedGames, variant: Option<Variant>)
 struct GameLoop {
     state: GameState,
     saved_games: SavedGames,
+    variants: Variants,
     /// For loaded games that name none.
     variant: Option<Variant>,
     input: PlayInput,
@@ -336,7 +338,7 @@ impl GameLoop {
         }
         let (file, number) = file_and_number(argument);
         let path = typed_path(file);
-        let load = |variant| saved_games::load(&path, number, variant, Some(self.state.game.variant()));
+        let load = |variant| saved_games::load(&path, number, &self.variants, variant, Some(self.state.game.variant()));
         // The flag chose the first game's variant too, so a game that cannot be of that variant is still loaded.
         let loaded = load(self.variant).or_else(|cause| load(None).map_err(|_| refusal(sentence(&cause))))?;
         self.say_where_kept()?;
@@ -358,7 +360,7 @@ impl GameLoop {
             return Err(refusal("No game has been saved yet."));
         }
         for path in files.iter().take(GAMES_LISTED) {
-            say(match saved_games::load(path, 1, None, None) {
+            say(match saved_games::load(path, 1, &self.variants, None, None) {
                 Ok(loaded) => format!("{}  {}", path.display(), summary(&loaded.state)),
                 Err(cause) => sentence(&cause),
             })?;

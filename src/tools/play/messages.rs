@@ -2,7 +2,7 @@
 
 use super::GameState;
 use crate::chess::pgn::GameResult;
-use crate::chess::{Game, Move, Notation, Outcome, Position, sentence};
+use crate::chess::{Color, Game, Move, Notation, Outcome, Position, sentence};
 use crate::engine::player::Score;
 use crate::engine::strength::Skill;
 
@@ -70,6 +70,13 @@ fn ending(state: &GameState) -> Vec<String> {
     match (state.game.outcome(), state.result()) {
         (Some(Outcome::Checkmate { winner: color }), _) => vec!["Checkmate".to_owned(), winner(color)],
         (Some(Outcome::Stalemate), _) => vec!["Stalemate".to_owned(), "The game is a draw".to_owned()],
+        (Some(Outcome::KingCaptured { winner: color }), _) => vec!["The king is captured".to_owned(), winner(color)],
+        (Some(Outcome::NoMove { winner: color }), _) => vec![format!("{} has no move", !color), winner(color)],
+        (Some(Outcome::PlyLimit { winner: leader }), _) if state.game.position().board().counts_material() => {
+            let [white, black] = Color::ALL.map(|color| state.game.position().counted_material(color));
+            let count = format!("The move limit is reached, with material of {white} for White and {black} for Black");
+            vec![count, leader.map_or_else(|| "The game is a draw".to_owned(), winner)]
+        }
         (Some(draw), _) => vec![format!("Draw by {}", draw.reason())],
         (None, GameResult::Unknown) => Vec::new(),
         (None, declared) => vec![format!("The game was ended here as {declared}; undo plays on")],

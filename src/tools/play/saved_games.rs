@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use super::game_state::GameState;
-use crate::chess::Variant;
 use crate::chess::pgn::{PgnReader, TextLines};
+use crate::chess::{Variant, Variants};
 use crate::tools::files::{Access, Claims, FileKind, Output};
 use crate::tools::warn;
 
@@ -33,7 +33,7 @@ impl SavedGames {
     /// The unfinished game that was played last. Files that cannot be read are passed over with a warning.
     pub fn resume_latest(&mut self) -> Result<GameState, String> {
         for path in self.files() {
-            match self.resume(&path, None) {
+            match self.resume(&path, &Variants::default(), None) {
                 Ok(state) if !state.is_over() => return Ok(state),
                 Ok(_) => {}
                 Err(cause) => warn(cause),
@@ -44,8 +44,8 @@ impl SavedGames {
     }
 
     /// The game in a file. It goes on in that file only if the file is in the folder of saved games.
-    pub fn resume(&mut self, path: &Path, variant: Option<Variant>) -> Result<GameState, String> {
-        let loaded = load(path, 1, variant, None)?;
+    pub fn resume(&mut self, path: &Path, variants: &Variants, variant: Option<Variant>) -> Result<GameState, String> {
+        let loaded = load(path, 1, variants, variant, None)?;
         loaded.warnings.iter().for_each(warn);
         self.take_up(path, &loaded);
         Ok(loaded.state)
@@ -125,12 +125,16 @@ pub struct Loaded {
 pub fn load(
     path: &Path,
     number: usize,
+    variants: &Variants,
     variant: Option<Variant>,
     preferred: Option<Variant>,
 ) -> Result<Loaded, String> {
     let read = || {
         let lines = File::open(path).map(TextLines::new).map_err(|error| error.to_string())?;
-        let mut records = PgnReader::new(lines, variant).preferring(preferred).with_option_name("--variant");
+        let mut records = PgnReader::new(lines, variant)
+            .with_variants(variants.clone())
+            .preferring(preferred)
+            .with_option_name("--variant");
         let missing = || if number == 1 { "it holds no game".to_owned() } else { format!("it has no game {number}") };
         let record = number.checked_sub(1).and_then(|skipped| records.nth(skipped)).ok_or_else(missing)?;
         let pgn = record.map_err(|error| error.to_string())?.into_pgn();
@@ -159,7 +163,7 @@ pub fn holds_something_else(path: &Path, state: &GameState) -> bool {
         is_as_saved && earlier.start() == game.start() && game.moves().starts_with(earlier.moves())
     };
     fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
-        && !load(path, 1, None, None).is_ok_and(is_earlier_stage)
+        && !load(path, 1, &Variants::default(), None, None).is_ok_and(is_earlier_stage)
 }
 
 /// A file's name as people type it, perhaps in quotes or from `~`.

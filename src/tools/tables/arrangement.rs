@@ -1,13 +1,12 @@
 //! Arrangements: where the men beside the kings stand. Each has a grid for either side to move.
 
 use std::cmp::Reverse;
-use std::marker::PhantomData;
 
 use arrayvec::ArrayVec;
 
 use super::grid::cell;
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Bitboard, Color, Piece, Rules, Square, attacks};
+use crate::chess::{Bitboard, Board, Color, Piece, Square, attacks};
 use crate::tablebase::MAX_MEN;
 use crate::tablebase::layout::{Layout, Placement};
 
@@ -31,29 +30,29 @@ impl Arrangement {
 
     /// Where a man could move, were there no kings.
     #[inline(always)]
-    pub fn targets<R: Rules>(&self, (piece, from): (Piece, Square)) -> Bitboard {
+    pub fn targets(&self, board: Board, (piece, from): (Piece, Square)) -> Bitboard {
         let (side, occupied) = (piece.color(), self.occupied());
-        let attacked = attacks::of_piece::<R>(piece, from, occupied);
+        let attacked = attacks::of_piece(board, piece, from, occupied);
         if piece.kind() != Pawn {
             return attacked & !self.squares_of(side);
         }
         let step = |from| attacks::forward(side, from) & !occupied;
         let single = step(from.bit());
-        let may_leap = R::DOUBLE_STEP && from.rank() == R::BOARD.relative_rank(side, 1);
+        let may_leap = board.rules().double_steps[side.index()].contains(from);
         attacked & self.squares_of(!side) | if may_leap { single | step(single) } else { single }
     }
 
     /// Visits the kings of every legal position: first that of `mover`, then the other.
     #[inline(always)]
-    pub fn for_each_legal<R: Rules>(&self, mover: Color, mut visit: impl FnMut(Square, Square)) {
+    pub fn for_each_legal(&self, board: Board, mover: Color, mut visit: impl FnMut(Square, Square)) {
         let occupied = self.occupied();
-        for own in R::SQUARES & !occupied {
+        for own in board.squares() & !occupied {
             let blockers = occupied | own.bit();
-            let mut barred = blockers | attacks::king::<R>(own);
+            let mut barred = blockers | attacks::king(board, own);
             for &(piece, square) in self.0.iter().filter(|(piece, _)| piece.color() == mover) {
-                barred |= attacks::of_piece::<R>(piece, square, blockers);
+                barred |= attacks::of_piece(board, piece, square, blockers);
             }
-            for other in R::SQUARES & !barred {
+            for other in board.squares() & !barred {
                 visit(own, other);
             }
         }
@@ -62,14 +61,15 @@ impl Arrangement {
     /// Visits the cell and the table's index of every legal position. With `swap_colors`, the table has Black's
     /// men as White's.
     #[inline(always)]
-    pub fn for_each_entry<R: Rules>(
+    pub fn for_each_entry(
         &self,
         mover: Color,
         (layout, swap_colors): (&Layout, bool),
         mut visit: impl FnMut(usize, usize),
     ) {
+        let board = layout.ending.board();
         let seen_color = |color: Color| if swap_colors { !color } else { color };
-        let seen = |square: Square| if swap_colors { square.flip_rank(R::SIZE) } else { square };
+        let seen = |square: Square| if swap_colors { board.flip_rank(square) } else { square };
         let mut placement = Placement { squares: [Square::new(0, 0); MAX_MEN], side_to_move: seen_color(mover) };
         let mut unplaced = self.0.clone();
         for (square, wanted) in placement.squares.iter_mut().zip(&layout.men).skip(2) {
@@ -77,13 +77,14 @@ impl Arrangement {
             let found = unplaced.iter().position(|&(piece, _)| piece == wanted).expect("the table has these men");
             *square = seen(unplaced.swap_remove(found).1);
         }
-        self.for_each_legal::<R>(
+        self.for_each_legal(
+            board,
             mover,
             #[inline(always)]
             |own, other| {
                 placement.squares[seen_color(mover).index()] = seen(own);
                 placement.squares[seen_color(!mover).index()] = seen(other);
-                visit(cell::<R>(mover, own, other), layout.entry(&placement));
+                visit(cell(board, mover, own, other), layout.entry(&placement));
             },
         );
     }
@@ -98,21 +99,22 @@ pub struct Link {
 }
 
 /// One of each set of an ending's arrangements that are images of each other.
-pub struct Arrangements<R> {
+pub struct Arrangements {
     /// Those with the same pawns are together, and every pawn move leads to an earlier one.
     pub list: Vec<Arrangement>,
     /// How many each stands for.
     pub images: Vec<u8>,
     /// By the men's squares, as the digits of a number.
     links: Vec<Link>,
-    rules: PhantomData<R>,
+    board: Board,
 }
 
-impl<R: Rules> Arrangements<R> {
+impl Arrangements {
     pub fn new(layout: &Layout) -> Self {
+        let board = layout.ending.board();
         let mut all = vec![Arrangement(ArrayVec::new())];
         for &piece in &layout.men[2..] {
-            let squares = if piece.kind() == Pawn { R::SQUARES & !R::END_RANKS } else { R::SQUARES };
+            let squares = if piece.kind() == Pawn { board.squares() & !board.end_ranks() } else { board.squares() };
             let extend = |men: Arrangement| {
                 let free = squares & !men.occupied();
                 free.into_iter()
@@ -121,19 +123,19 @@ impl<R: Rules> Arrangements<R> {
             all = all.into_iter().flat_map(extend).collect();
         }
         let advance = |men: &Arrangement| -> u8 {
-            men.pawns().map(|(pawn, square)| R::BOARD.relative_rank(pawn.color(), square.rank())).sum()
+            men.pawns().map(|(pawn, square)| board.relative_rank(pawn.color(), square.rank())).sum()
         };
         // The sort is stable, so each set's lowest code still comes before its images.
         all.sort_by_cached_key(|men| Reverse(advance(men)));
 
-        let symmetries = if layout.ending.pawns() > 0 { 2 } else { 8 };
-        let links = vec![Link::default(); R::SQUARE_COUNT.pow(layout.men.len() as u32 - 2)];
-        let mut this = Self { list: Vec::new(), images: Vec::new(), links, rules: PhantomData };
+        let symmetries = if layout.ending.pawns() > 0 { 2 } else { board.symmetries() };
+        let links = vec![Link::default(); board.square_count().pow(layout.men.len() as u32 - 2)];
+        let mut this = Self { list: Vec::new(), images: Vec::new(), links, board };
         for men in all {
-            let code = Self::code(&men);
-            let images = (0..symmetries).map(|symmetry| (Self::code(&Self::image(&men, symmetry)), symmetry));
+            let code = this.code(&men);
+            let images = (0..symmetries).map(|symmetry| (this.code(&this.image(&men, symmetry)), symmetry));
             let (lowest, symmetry) = images.min().expect("the identity is a symmetry");
-            let is_in_order = Self::image(&men, 0) == men;
+            let is_in_order = this.image(&men, 0) == men;
             if lowest == code {
                 this.links[code].number = this.list.len() as u32;
                 this.list.push(men);
@@ -147,14 +149,15 @@ impl<R: Rules> Arrangements<R> {
     }
 
     #[inline(always)]
-    fn code(men: &Arrangement) -> usize {
-        men.0.iter().fold(0, |code, (_, square)| code * R::SQUARE_COUNT + square.dense::<R>())
+    fn code(&self, men: &Arrangement) -> usize {
+        let board = self.board;
+        men.0.iter().fold(0, |code, (_, square)| code * board.square_count() + board.number_of(*square))
     }
 
     /// The men under a symmetry, with like men in the order of their squares.
-    fn image(men: &Arrangement, symmetry: u8) -> Arrangement {
+    fn image(&self, men: &Arrangement, symmetry: u8) -> Arrangement {
         let mut image = men.clone();
-        image.0.iter_mut().for_each(|(_, square)| *square = square.image(symmetry, R::SIZE));
+        image.0.iter_mut().for_each(|(_, square)| *square = self.board.image(*square, symmetry));
         image.0.chunk_by_mut(|a, b| a.0 == b.0).for_each(|like| like.sort_unstable_by_key(|&(_, square)| square));
         image
     }
@@ -162,16 +165,16 @@ impl<R: Rules> Arrangements<R> {
     /// Visits the origin, the target and the result of each move of `side` that neither captures nor promotes.
     #[inline(always)]
     pub fn for_each_quiet_move(&self, number: usize, side: Color, mut visit: impl FnMut(Square, Square, Link)) {
-        let men = &self.list[number];
-        let (code, mut stride) = (Self::code(men), 1);
+        let (board, men) = (self.board, &self.list[number]);
+        let (code, mut stride) = (self.code(men), 1);
         for &(piece, from) in men.0.iter().rev() {
             if piece.color() == side {
-                let promotions = if piece.kind() == Pawn { R::END_RANKS } else { Bitboard::EMPTY };
-                for to in men.targets::<R>((piece, from)) & !men.occupied() & !promotions {
-                    visit(from, to, self.links[code + to.dense::<R>() * stride - from.dense::<R>() * stride]);
+                let promotions = if piece.kind() == Pawn { board.end_ranks() } else { Bitboard::EMPTY };
+                for to in men.targets(board, (piece, from)) & !men.occupied() & !promotions {
+                    visit(from, to, self.links[code + board.number_of(to) * stride - board.number_of(from) * stride]);
                 }
             }
-            stride *= R::SQUARE_COUNT;
+            stride *= board.square_count();
         }
     }
 }

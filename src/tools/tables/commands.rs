@@ -80,7 +80,7 @@ fn with_progress<T>(endings: &[Ending], pool: &Pool, job: impl FnOnce(Workers) -
 }
 
 pub fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {
-    let variant = Variant::played_on(position.board()).next().unwrap_or_default();
+    let variant = Variant::of_position(&position, None);
     let lines = tables.rank_moves(&Game::from_position(variant, position));
     tables.take_problems().iter().for_each(warn);
     let (value, lines) = tables.probe(&position).zip(lines).with_context(|| why_not_covered(&position))?;
@@ -88,7 +88,7 @@ pub fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     let summary = match lines.first() {
         Some(best) => describe(best.score, value),
-        None => position.outcome_without_moves().reason().to_owned(),
+        None => position.outcome().map_or("", |outcome| outcome.reason()).to_owned(),
     };
     writeln!(out, "{} to move: {summary}", position.side_to_move())?;
     for Line { pv, score, .. } in lines {
@@ -106,6 +106,7 @@ fn why_not_covered(position: &Position) -> String {
         (Board::Five, 6) => {
             "a table for this position is missing; `pentachess tables generate --men 6` makes it".to_owned()
         }
+        (board, _) if board.classic().is_none() => "there are no tables for the rules of this variant".to_owned(),
         (board, men) => format!("no table covers this position of {men} men on the {board} board"),
     }
 }

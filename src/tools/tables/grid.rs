@@ -3,9 +3,7 @@
 //! A move of another man leads from one grid to another, and a king's move shifts a grid. So one
 //! move of hundreds of positions is a few vector instructions.
 
-use std::marker::PhantomData;
-
-use crate::chess::{Bitboard, Color, Rules, Square, attacks};
+use crate::chess::{Bitboard, Board, Color, Square, attacks};
 use crate::tablebase::TableValue;
 
 /// A cell holds a position's worth to the side that has just moved, so the best move leads to the highest.
@@ -14,6 +12,7 @@ pub const ILLEGAL: u8 = 0;
 pub const DRAW: u8 = 128;
 /// The side to move is mated. Each step below it is one move further from mate.
 const MATED: u8 = 255;
+const CACHE_LINE: usize = 64;
 
 pub const fn worth(value: TableValue) -> u8 {
     match value {
@@ -38,38 +37,41 @@ pub fn before_move(best: u8) -> u8 {
     !best + u8::from(best >= DRAW)
 }
 
+/// The length of a grid, which is a whole number of vectors.
+pub const fn cells(board: Board) -> usize {
+    board.square_count().pow(2).next_multiple_of(CACHE_LINE)
+}
+
 /// The cell in which the king of `side` stands on `own`, and the other king on `other`.
 #[inline(always)]
-pub fn cell<R: Rules>(side: Color, own: Square, other: Square) -> usize {
+pub fn cell(board: Board, side: Color, own: Square, other: Square) -> usize {
     let (white, black) = if side == Color::White { (own, other) } else { (other, own) };
-    white.dense::<R>() * R::SQUARE_COUNT + black.dense::<R>()
+    board.number_of(white) * board.square_count() + board.number_of(black)
 }
 
 /// Keeps the better of `best` and `next` in the cells that `mask` allows.
 #[inline(always)]
-pub fn raise<R: Rules>(best: &mut [u8], next: &[u8], mask: &[u8]) {
-    let cells = Grids::<R>::CELLS;
-    for ((best, next), mask) in best[..cells].iter_mut().zip(&next[..cells]).zip(&mask[..cells]) {
-        *best = (*best).max(next & mask);
+pub fn raise(best: &mut [u8], next: &[u8], mask: &[u8]) {
+    let [next, mask] = [next, mask].map(|grid| grid.as_chunks::<CACHE_LINE>().0);
+    for ((best, next), mask) in best.as_chunks_mut::<CACHE_LINE>().0.iter_mut().zip(next).zip(mask) {
+        *best = std::array::from_fn(|cell| best[cell].max(next[cell] & mask[cell]));
     }
 }
 
 /// Numbered grids, which start with every cell illegal.
-pub struct Grids<R> {
+pub struct Grids {
     bytes: Vec<u8>,
     start: usize,
-    rules: PhantomData<R>,
+    cells: usize,
 }
 
-impl<R: Rules> Grids<R> {
-    const CACHE_LINE: usize = 64;
-    pub const CELLS: usize = (R::SQUARE_COUNT * R::SQUARE_COUNT).next_multiple_of(Self::CACHE_LINE);
-
-    pub fn new(count: usize) -> Self {
+impl Grids {
+    pub fn new(board: Board, count: usize) -> Self {
+        let cells = cells(board);
         // A spare grid at each end lets the first and the last be shifted.
-        let bytes = vec![ILLEGAL; (count + 2) * Self::CELLS + Self::CACHE_LINE];
-        let start = Self::CELLS + bytes.as_ptr().addr().wrapping_neg() % Self::CACHE_LINE;
-        Self { bytes, start, rules: PhantomData }
+        let bytes = vec![ILLEGAL; (count + 2) * cells + CACHE_LINE];
+        let start = cells + bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        Self { bytes, start, cells }
     }
 
     #[inline(always)]
@@ -79,20 +81,21 @@ impl<R: Rules> Grids<R> {
 
     #[inline(always)]
     pub fn get_mut(&mut self, number: usize) -> &mut [u8] {
-        &mut self.bytes[self.start + number * Self::CELLS..][..Self::CELLS]
+        &mut self.bytes[self.start + number * self.cells..][..self.cells]
     }
 
     /// For each cell, the one that is `shift` cells further on.
     #[inline(always)]
     pub fn shifted(&self, number: usize, shift: isize) -> &[u8] {
-        &self.bytes[(self.start + number * Self::CELLS).wrapping_add_signed(shift)..][..Self::CELLS]
+        &self.bytes[(self.start + number * self.cells).wrapping_add_signed(shift)..][..self.cells]
     }
 }
 
 /// In which cells each move can be made, and how grids turn with the board.
-pub struct Geometry<R> {
+pub struct Geometry {
+    pub board: Board,
     /// The first allows every cell.
-    masks: Grids<R>,
+    masks: Grids,
     /// By origin and target: the mask of the cells with no king between the two.
     clear_paths: Vec<u16>,
     /// For each colour and direction: the shift, and the mask of the cells in which the king stays on the board.
@@ -101,44 +104,48 @@ pub struct Geometry<R> {
     images: [Vec<usize>; 8],
 }
 
-impl<R: Rules> Geometry<R> {
-    pub fn new() -> Self {
+impl Geometry {
+    pub fn new(board: Board) -> Self {
         // Each mask is the squares allowed to White's king and to Black's.
-        let mut allowed = vec![[R::SQUARES; 2]];
+        let mut allowed = vec![[board.squares(); 2]];
         let mut number_of = |mask: [Bitboard; 2]| {
             allowed.iter().position(|&known| known == mask).unwrap_or_else(|| {
                 allowed.push(mask);
                 allowed.len() - 1
             })
         };
-        let paths = R::SQUARES.into_iter().flat_map(|from| R::SQUARES.into_iter().map(move |to| (from, to)));
-        let clear_paths = paths.map(|(from, to)| number_of([R::SQUARES & !attacks::between(from, to); 2]) as u16);
+        let paths = board.squares().into_iter().flat_map(|from| board.squares().into_iter().map(move |to| (from, to)));
+        let clear_paths = paths.map(|(from, to)| number_of([board.squares() & !attacks::between(from, to); 2]) as u16);
         let clear_paths = clear_paths.collect();
         let king_steps = Color::ALL.map(|side| {
             let steps = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)].map(|(files, ranks)| {
-                let mut mask = [R::SQUARES; 2];
-                let may_step = |from: &Square| from.stepped(files, ranks, R::SIZE).is_some();
-                mask[side.index()] = R::SQUARES.into_iter().filter(may_step).collect();
-                let stride = if side == Color::White { R::SQUARE_COUNT } else { 1 };
-                (isize::from(ranks * R::SIZE as i8 + files) * stride as isize, number_of(mask))
+                let mut mask = [board.squares(); 2];
+                let may_step = |from: &Square| board.step(*from, files, ranks).is_some();
+                mask[side.index()] = board.squares().into_iter().filter(may_step).collect();
+                let stride = if side == Color::White { board.square_count() } else { 1 };
+                (isize::from(ranks * board.files() as i8 + files) * stride as isize, number_of(mask))
             });
             steps.to_vec()
         });
-        let mut masks = Grids::new(allowed.len());
+        let mut masks = Grids::new(board, allowed.len());
         for (number, &[whites, blacks]) in allowed.iter().enumerate() {
             for (white, black) in whites.into_iter().flat_map(|white| blacks.into_iter().map(move |b| (white, b))) {
-                masks.get_mut(number)[cell::<R>(Color::White, white, black)] = u8::MAX;
+                masks.get_mut(number)[cell(board, Color::White, white, black)] = u8::MAX;
             }
         }
-        let images_under =
-            |symmetry| R::SQUARES.into_iter().map(move |from| from.image(symmetry, R::SIZE).dense::<R>());
+        let images_under = |symmetry| {
+            board
+                .squares()
+                .into_iter()
+                .map(move |from| board.number_of(board.image(from, symmetry % board.symmetries())))
+        };
         let images = std::array::from_fn(|symmetry| images_under(symmetry as u8).collect());
-        Self { masks, clear_paths, king_steps, images }
+        Self { board, masks, clear_paths, king_steps, images }
     }
 
     #[inline(always)]
     pub fn clear_path(&self, from: Square, to: Square) -> &[u8] {
-        self.masks.get(self.clear_paths[cell::<R>(Color::White, from, to)].into())
+        self.masks.get(self.clear_paths[cell(self.board, Color::White, from, to)].into())
     }
 
     #[inline(always)]
@@ -149,7 +156,7 @@ impl<R: Rules> Geometry<R> {
     /// Fills `grid` from `image`, the grid of the same men under `symmetry`.
     #[inline(always)]
     pub fn turn_back(&self, image: &[u8], symmetry: u8, grid: &mut [u8]) {
-        let (squares, last) = (R::SQUARE_COUNT, R::SQUARE_COUNT - 1);
+        let (squares, last) = (self.board.square_count(), self.board.square_count() - 1);
         let images = &self.images[usize::from(symmetry)][..squares];
         for (row, white) in grid.chunks_exact_mut(squares).zip(images) {
             let image_row = &image[white * squares..][..squares];

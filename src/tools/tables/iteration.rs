@@ -11,42 +11,41 @@ use std::ops::Range;
 use super::arrangement::{Arrangement, Arrangements};
 use super::grid::{self, DRAW, Geometry, Grids, ILLEGAL, cell, raise};
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Color, Piece, Rules, attacks, with_best_instructions, with_rules};
+use crate::chess::{Board, Color, Piece, attacks, with_best_instructions};
 use crate::tablebase::catalog::{Catalog, Entries};
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{TableError, TableValue};
 
 /// The entries of an ending whose every successor is in `successors`.
 pub fn solve(layout: &Layout, successors: &Catalog<Entries>) -> Result<Vec<u8>, TableError> {
-    with_rules!(layout.ending.board(), R => {
-        let (mut values, mut exits) = (Values::<R>::new(layout), Exits::new(successors));
-        let slices = values.arrangements.list.chunk_by(|a, b| a.pawns().eq(b.pawns()));
-        let mut start = 0;
-        for length in slices.map(<[_]>::len).collect::<Vec<_>>() {
-            values.solve_slice(start..start + length, &mut exits);
-            start += length;
-        }
-        values.entries(layout)
-    })
+    let (mut values, mut exits) = (Values::new(layout), Exits::new(successors));
+    let slices = values.arrangements.list.chunk_by(|a, b| a.pawns().eq(b.pawns()));
+    let mut start = 0;
+    for length in slices.map(<[_]>::len).collect::<Vec<_>>() {
+        values.solve_slice(start..start + length, &mut exits);
+        start += length;
+    }
+    values.entries(layout)
 }
 
 /// The index of an entry that does not follow from its moves, with the value that does. `tables` holds the ending
 /// and its successors.
-pub fn find_disagreement<R: Rules>(layout: &Layout, tables: &Catalog<Entries>) -> Option<(usize, TableValue)> {
-    let (mut values, mut exits) = (Values::<R>::new(layout), Exits::new(tables));
+pub fn find_disagreement(layout: &Layout, tables: &Catalog<Entries>) -> Option<(usize, TableValue)> {
+    let board = layout.ending.board();
+    let (mut values, mut exits) = (Values::new(layout), Exits::new(tables));
     for (number, men) in values.arrangements.list.iter().enumerate() {
         for mover in Color::ALL {
-            look_up::<R>(tables, men, mover, values.grids[mover.index()].get_mut(number));
+            look_up(tables, board, men, mover, values.grids[mover.index()].get_mut(number));
         }
     }
-    let (mut derived, mut spare) = (Grids::<R>::new(1), Grids::<R>::new(1));
+    let (mut derived, mut spare) = (Grids::new(board, 1), Grids::new(board, 1));
     let (derived, spare, mut found) = (derived.get_mut(0), spare.get_mut(0), None);
     for (number, men) in values.arrangements.list.iter().enumerate() {
         for mover in Color::ALL {
             exits.survey(&values.geometry, men, mover, derived);
             let stored = values.grids[mover.index()].get(number);
             if values.derive(number, mover, derived, spare) {
-                men.for_each_entry::<R>(mover, (layout, false), |cell, index| {
+                men.for_each_entry(mover, (layout, false), |cell, index| {
                     found = found.or((derived[cell] != stored[cell]).then(|| (index, grid::value(derived[cell]))));
                 });
                 return found;
@@ -56,33 +55,34 @@ pub fn find_disagreement<R: Rules>(layout: &Layout, tables: &Catalog<Entries>) -
     None
 }
 
-struct Values<R> {
-    arrangements: Arrangements<R>,
-    geometry: Geometry<R>,
+struct Values {
+    arrangements: Arrangements,
+    geometry: Geometry,
     /// By the side to move and the arrangement.
-    grids: [Grids<R>; 2],
+    grids: [Grids; 2],
 }
 
-impl<R: Rules> Values<R> {
+impl Values {
     fn new(layout: &Layout) -> Self {
-        let arrangements = Arrangements::new(layout);
-        let grids = Color::ALL.map(|_| Grids::new(arrangements.list.len()));
-        Self { arrangements, geometry: Geometry::new(), grids }
+        let (board, arrangements) = (layout.ending.board(), Arrangements::new(layout));
+        let grids = Color::ALL.map(|_| Grids::new(board, arrangements.list.len()));
+        Self { arrangements, geometry: Geometry::new(board), grids }
     }
 
     /// Solves the arrangements that have the same pawns. They fit a cache, and pawn moves lead only to solved ones.
     fn solve_slice(&mut self, slice: Range<usize>, exits: &mut Exits) {
-        let mut best_exits = Color::ALL.map(|_| Grids::<R>::new(slice.len()));
+        let board = self.geometry.board;
+        let mut best_exits = Color::ALL.map(|_| Grids::new(board, slice.len()));
         for (place, number) in slice.clone().enumerate() {
             let men = &self.arrangements.list[number];
             for mover in Color::ALL {
                 exits.survey(&self.geometry, men, mover, best_exits[mover.index()].get_mut(place));
                 let grid = self.grids[mover.index()].get_mut(number);
-                men.for_each_legal::<R>(mover, |own, other| grid[cell::<R>(mover, own, other)] = DRAW);
+                men.for_each_legal(board, mover, |own, other| grid[cell(board, mover, own, other)] = DRAW);
             }
         }
         let mut is_stale = vec![[true; 2]; slice.len()];
-        let (mut derived, mut spare) = (Grids::<R>::new(1), Grids::<R>::new(1));
+        let (mut derived, mut spare) = (Grids::new(board, 1), Grids::new(board, 1));
         let (derived, spare) = (derived.get_mut(0), spare.get_mut(0));
         while is_stale.as_flattened().contains(&true) {
             for (place, number) in slice.clone().enumerate() {
@@ -124,11 +124,11 @@ impl<R: Rules> Values<R> {
                             self.geometry.turn_back(after, link.symmetry, spare);
                             after = spare;
                         }
-                        raise::<R>(best, after, self.geometry.clear_path(from, to));
+                        raise(best, after, self.geometry.clear_path(from, to));
                     },
                 );
                 for (shift, mask) in self.geometry.king_steps(mover) {
-                    raise::<R>(best, next.shifted(number, shift), mask);
+                    raise(best, next.shifted(number, shift), mask);
                 }
                 let mut changes = 0;
                 for ((best, &old), &passed) in best.iter_mut().zip(own.get(number)).zip(next.get(number)) {
@@ -152,7 +152,7 @@ impl<R: Rules> Values<R> {
                 with_best_instructions(
                     #[inline(always)]
                     || {
-                        men.for_each_entry::<R>(
+                        men.for_each_entry(
                             mover,
                             (layout, false),
                             #[inline(always)]
@@ -188,14 +188,14 @@ static WORTH_OF_ENTRY: [u8; 256] = {
 };
 
 /// Fills the legal cells of `grid` from the table that has these men.
-pub fn look_up<R: Rules>(tables: &Catalog<Entries>, men: &Arrangement, mover: Color, grid: &mut [u8]) {
+pub fn look_up(tables: &Catalog<Entries>, board: Board, men: &Arrangement, mover: Color, grid: &mut [u8]) {
     let pieces = men.0.iter().map(|&(piece, _)| piece);
-    let (table, swap_colors) = tables.table_of(R::BOARD, pieces).expect("successors are solved first");
+    let (table, swap_colors) = tables.table_of(board, pieces).expect("successors are solved first");
     let entries: &[u8] = &table.store;
     with_best_instructions(
         #[inline(always)]
         || {
-            men.for_each_entry::<R>(
+            men.for_each_entry(
                 mover,
                 (&table.layout, swap_colors),
                 #[inline(always)]
@@ -218,49 +218,52 @@ impl<'a> Exits<'a> {
     }
 
     /// Fills `best` with the worth of the best exit of `mover`.
-    pub fn survey<R: Rules>(&mut self, geometry: &Geometry<R>, men: &Arrangement, mover: Color, best: &mut [u8]) {
+    pub fn survey(&mut self, geometry: &Geometry, men: &Arrangement, mover: Color, best: &mut [u8]) {
+        let board = geometry.board;
         best.fill(ILLEGAL);
         for (place, &(piece, from)) in men.0.iter().enumerate() {
             if piece.color() != mover {
                 let mut after = men.clone();
                 after.0.remove(place);
-                let next = self.after_capture::<R>(after, !mover);
-                for own in attacks::king::<R>(from) {
-                    for other in R::SQUARES {
-                        let best = &mut best[cell::<R>(mover, own, other)];
-                        *best = next[cell::<R>(mover, from, other)].max(*best);
+                let next = self.after_capture(board, after, !mover);
+                for own in attacks::king(board, from) {
+                    for other in board.squares() {
+                        let best = &mut best[cell(board, mover, own, other)];
+                        *best = next[cell(board, mover, from, other)].max(*best);
                     }
                 }
                 continue;
             }
-            for to in men.targets::<R>((piece, from)) {
+            for to in men.targets(board, (piece, from)) {
                 let (captures, promotes) =
-                    (men.occupied().contains(to), piece.kind() == Pawn && R::END_RANKS.contains(to));
+                    (men.occupied().contains(to), piece.kind() == Pawn && board.end_ranks().contains(to));
                 if !captures && !promotes {
                     continue;
                 }
                 let same_kind = [piece.kind()];
-                for &kind in if promotes { R::PROMOTIONS } else { &same_kind } {
+                for &kind in if promotes { board.promotions() } else { &same_kind } {
                     let mut after = men.clone();
                     after.0[place] = (Piece::new(mover, kind), to);
                     after.0.retain(|&mut (man, square)| square != to || man.color() == mover);
                     if captures {
-                        raise::<R>(best, self.after_capture::<R>(after, !mover), geometry.clear_path(from, to));
+                        raise(best, self.after_capture(board, after, !mover), geometry.clear_path(from, to));
                     } else {
-                        raise::<R>(best, &grid_of::<R>(self.successors, &after, !mover), geometry.clear_path(from, to));
+                        raise(best, &grid_of(self.successors, board, &after, !mover), geometry.clear_path(from, to));
                     }
                 }
             }
         }
     }
 
-    fn after_capture<R: Rules>(&mut self, men: Arrangement, mover: Color) -> &[u8] {
-        self.after_captures.entry((men, mover)).or_insert_with_key(|(men, _)| grid_of::<R>(self.successors, men, mover))
+    fn after_capture(&mut self, board: Board, men: Arrangement, mover: Color) -> &[u8] {
+        self.after_captures
+            .entry((men, mover))
+            .or_insert_with_key(|(men, _)| grid_of(self.successors, board, men, mover))
     }
 }
 
-fn grid_of<R: Rules>(tables: &Catalog<Entries>, men: &Arrangement, mover: Color) -> Vec<u8> {
-    let mut grid = vec![ILLEGAL; Grids::<R>::CELLS];
-    look_up::<R>(tables, men, mover, &mut grid);
+fn grid_of(tables: &Catalog<Entries>, board: Board, men: &Arrangement, mover: Color) -> Vec<u8> {
+    let mut grid = vec![ILLEGAL; grid::cells(board)];
+    look_up(tables, board, men, mover, &mut grid);
     grid
 }

@@ -2,7 +2,7 @@
 
 use super::Workers;
 use super::arrangement::Arrangements;
-use crate::chess::{Color, Position, Rules, with_best_instructions, with_rules};
+use crate::chess::{Color, Position, with_best_instructions};
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{Ending, TableError, TableValue, Tablebases};
 
@@ -22,23 +22,21 @@ pub struct Stats {
 pub fn count_results(tables: &Tablebases, endings: &[Ending], workers: Workers) -> Vec<Result<Vec<Stats>, TableError>> {
     workers.map(endings, |ending| {
         let (layout, entries) = (Layout::new(ending), tables.load(ending)?);
-        let mut sides = with_rules!(ending.board(), R => {
-            let arrangements = Arrangements::<R>::new(&layout);
-            Color::ALL.map(|side| count(&layout, &entries, &arrangements, side)).to_vec()
-        });
+        let arrangements = Arrangements::new(&layout);
+        let mut sides = Color::ALL.map(|side| count(&layout, &entries, &arrangements, side)).to_vec();
         sides.dedup_by(|a, b| a.material == b.material);
         Ok(sides)
     })
 }
 
-fn count<R: Rules>(layout: &Layout, entries: &[u8], arrangements: &Arrangements<R>, side: Color) -> Stats {
+fn count(layout: &Layout, entries: &[u8], arrangements: &Arrangements, side: Color) -> Stats {
     // For each byte: how many positions have it, and the first entry that does.
     let mut tally = [(0, usize::MAX); 256];
     for (men, &images) in arrangements.list.iter().zip(&arrangements.images) {
         with_best_instructions(
             #[inline(always)]
             || {
-                men.for_each_entry::<R>(
+                men.for_each_entry(
                     side,
                     (layout, false),
                     #[inline(always)]

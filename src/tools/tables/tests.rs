@@ -27,7 +27,7 @@ fn three_knights() -> (tempfile::TempDir, PathBuf, Vec<(Position, TableValue)>) 
 fn threads_that_share_the_cache_read_the_right_values() {
     let (folder, _, sample) = three_knights();
     let tables = Tablebases::with_folder(&folder).with_cache_size(1);
-    assert_eq!(Board::ALL.map(|board| tables.max_men(board)), [5, 3, 3]);
+    assert_eq!(Board::CLASSIC.map(|board| tables.max_men(board)), [5, 3, 3]);
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| assert!(sample.iter().all(|(position, value)| tables.probe(position) == Some(*value))));

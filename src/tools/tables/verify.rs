@@ -4,7 +4,6 @@
 //! played by are a hundred times slower, so they check an even sample, and with it those moves.
 
 use super::{Workers, iteration};
-use crate::chess::{Rules, with_rules};
 use crate::tablebase::catalog::{Catalog, Entries};
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{Ending, TableError, TableValue, Tablebases};
@@ -39,28 +38,28 @@ pub fn verify(
         let layout = Layout::new(ending);
         let mut catalog = tables.load_successors(ending)?;
         catalog.insert(layout.clone(), entries);
-        with_rules!(ending.board(), R => check_entries::<R>(&name, &layout, &catalog))
+        check_entries(&name, &layout, &catalog)
     };
     workers.map(endings, check).into_iter().filter_map(Result::err).collect()
 }
 
-fn check_entries<R: Rules>(name: &str, layout: &Layout, catalog: &Catalog<Entries>) -> Result<(), TableError> {
-    let fault = iteration::find_disagreement::<R>(layout, catalog).or_else(|| check_sample::<R>(layout, catalog));
+fn check_entries(name: &str, layout: &Layout, catalog: &Catalog<Entries>) -> Result<(), TableError> {
+    let fault = iteration::find_disagreement(layout, catalog).or_else(|| check_sample(layout, catalog));
     let Some((index, derived)) = fault else { return Ok(()) };
     let position = layout.position(&layout.legal_placement(index).expect("only legal entries are checked"), false);
     let stored = catalog.probe(&position).expect("the ending is loaded");
     Err(TableError::Wrong { table: name.to_owned(), fen: position.fen(), stored, derived })
 }
 
-fn check_sample<R: Rules>(layout: &Layout, catalog: &Catalog<Entries>) -> Option<(usize, TableValue)> {
+fn check_sample(layout: &Layout, catalog: &Catalog<Entries>) -> Option<(usize, TableValue)> {
     let value_of = |position: &_| catalog.probe(position).expect("the ending and its successors are loaded");
     let stride = (layout.entry_count() / SAMPLE_ENTRIES).max(1);
     // A fixed step could keep one man on one square.
     let mut random = fastrand::Rng::with_seed(stride as u64);
     (0..layout.entry_count() / stride).map(|part| part * stride + random.usize(..stride)).find_map(|index| {
-        let position = layout.position(&layout.legal_placement(index)?, false).on::<R>();
+        let position = layout.position(&layout.legal_placement(index)?, false);
         let best = position.legal_moves().iter().map(|&mv| value_of(&position.after(mv)).before_move()).max();
-        let derived = best.unwrap_or(TableValue::of(position.outcome_without_moves()));
+        let derived = best.or_else(|| position.outcome().map(TableValue::of))?;
         (derived != value_of(&position)).then_some((index, derived))
     })
 }
@@ -68,7 +67,6 @@ fn check_sample<R: Rules>(layout: &Layout, catalog: &Catalog<Entries>) -> Option
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::FiveByFive;
 
     #[test]
     fn either_check_finds_a_single_wrong_entry() {
@@ -79,9 +77,9 @@ mod tests {
             entries.to_mut()[index] += 2;
             let mut catalog = tables.load_successors(&ending).unwrap();
             catalog.insert(layout.clone(), entries);
-            assert!(check_sample::<FiveByFive>(&layout, &catalog).is_some());
-            assert!(iteration::find_disagreement::<FiveByFive>(&layout, &catalog).is_some());
-            assert!(matches!(check_entries::<FiveByFive>("KPK", &layout, &catalog), Err(TableError::Wrong { .. })));
+            assert!(check_sample(&layout, &catalog).is_some());
+            assert!(iteration::find_disagreement(&layout, &catalog).is_some());
+            assert!(matches!(check_entries("KPK", &layout, &catalog), Err(TableError::Wrong { .. })));
         }
     }
 }

@@ -10,8 +10,8 @@ use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary;
 use super::tags::{FIRST_ENGINE_TAG, NUMBER_TAG, RunId, number_in};
+use crate::chess::Variant;
 use crate::chess::pgn::{Content, GameResult, PgnGame, PgnReader, ReadError, Record};
-use crate::chess::{Outcome, Variant};
 use crate::tools::files::Claims;
 use crate::tools::warn;
 
@@ -49,7 +49,7 @@ pub fn report(settings: &ReportSettings) -> Result<bool, TournamentError> {
 /// What speaks against the result that closes a game's moves.
 fn contradiction(pgn: &PgnGame) -> Option<String> {
     // People play on after a draw that they could have claimed.
-    let outcome = pgn.game.outcome().filter(|outcome| !matches!(outcome, Outcome::FiftyMoves | Outcome::Repetition));
+    let outcome = pgn.game.outcome().filter(|outcome| !outcome.must_be_claimed());
     match (pgn.tag("Result").and_then(|tag| tag.trim().parse::<GameResult>().ok()), outcome) {
         _ if pgn.result == GameResult::Unknown => None,
         (Some(tagged), _) if tagged != pgn.result => {

@@ -70,6 +70,12 @@ impl fmt::Display for Termination {
             Self::Rules(Outcome::InsufficientMaterial) => f.write_str("Draw by insufficient mating material"),
             Self::Rules(Outcome::FiftyMoves) => f.write_str("Draw by fifty moves rule"),
             Self::Rules(Outcome::Repetition) => f.write_str("Draw by 3-fold repetition"),
+            Self::Rules(Outcome::KingCaptured { winner }) => write!(f, "{winner} captures the king"),
+            Self::Rules(Outcome::NoMove { winner }) => write!(f, "{} has no legal move", !*winner),
+            Self::Rules(Outcome::PlyLimit { winner: Some(winner) }) => {
+                write!(f, "{winner} wins on material at the move limit")
+            }
+            Self::Rules(draw) => write!(f, "Draw by {}", draw.reason()),
             Self::Adjudicated { winner: Some(winner) } => write!(f, "{winner} wins by adjudication"),
             Self::Adjudicated { winner: None } => f.write_str("Draw by adjudication"),
             Self::MoveLimit => f.write_str("Draw by adjudication: maximal game length"),
@@ -94,7 +100,7 @@ fn name_as_draw(fault: &Fault) -> Option<&'static str> {
 
 /// False if `color` cannot mate by any series of moves: it lacks the pieces, now or after `plies` of any play.
 fn may_mate(position: &Position, color: Color, plies: u32) -> bool {
-    if let Some(outcome) = position.outcome().filter(|&outcome| outcome != Outcome::FiftyMoves) {
+    if let Some(outcome) = position.outcome().filter(|outcome| !outcome.must_be_claimed()) {
         return outcome.winner() == Some(color);
     }
     position.can_mate(color)

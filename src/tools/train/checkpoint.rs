@@ -1,4 +1,4 @@
-//! The trainer's state after an epoch. `docs/network.md` lists its fields.
+//! The trainer's state after an epoch. `docs/internals/networks.md` lists its fields.
 
 use std::fs;
 use std::path::Path;

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::game_file::{GameReader, Header, StoredGame, variant_on};
+use super::game_file::{GameReader, Header, StoredGame};
 use super::self_play::SelfPlayer;
-use crate::chess::Board;
+use crate::chess::Variant;
 use crate::engine::eval::{Network, Networks};
 use crate::engine::host::Pool;
 use crate::tools::files::{Access, Claims, FileKind, Output};
@@ -28,14 +28,14 @@ pub struct Datagen {
     pub shard: u32,
     pub shards: u32,
     pub threads: usize,
-    pub board: Board,
+    pub variant: Variant,
     pub networks: Networks,
 }
 
 /// What a file holds.
 #[derive(Default)]
 struct FileTally {
-    /// Black's wins, draws and White's wins.
+    /// The losses, draws and wins of the side that starts.
     results: [u64; 3],
     positions: u64,
 }
@@ -65,10 +65,10 @@ impl Datagen {
         bar.reset_eta();
 
         let mut players: Vec<_> =
-            (0..self.threads).map(|_| SelfPlayer::new(self.board, self.networks.clone(), self.nodes)).collect();
+            (0..self.threads).map(|_| SelfPlayer::new(self.variant, self.networks.clone(), self.nodes)).collect();
         let play = |player: &mut SelfPlayer, number| player.play(self.seed, number);
         pool.stream(&mut players, numbers, play, |game| -> Result<()> {
-            output.append(&game.to_bytes(self.board))?;
+            output.append(&game.to_bytes(self.variant.board()))?;
             tally.add(&game);
             bar.inc(1);
             if !io::stderr().is_terminal() && tally.games().is_multiple_of(total.div_ceil(PROGRESS_LINES)) {
@@ -78,18 +78,19 @@ impl Datagen {
         })?;
         output.file().map_or(Ok(()), |file| file.sync_all()).with_context(|| format!("cannot write {name}"))?;
         bar.finish_and_clear();
-        let ([black, drawn, white], games, positions) = (tally.results, tally.games(), tally.positions);
+        let ([lost, drawn, won], games, positions) = (tally.results, tally.games(), tally.positions);
+        let first = self.variant.start_position().side_to_move();
         Ok(writeln!(
             out,
-            "{name}: {games} games (White won {white}, drew {drawn}, lost {black}), {positions} positions"
+            "{name}: {games} games ({first} won {won}, drew {drawn}, lost {lost}), {positions} positions"
         )?)
     }
 
     /// Makes the file ready to append to, and gives the numbers and the tally of its games.
     fn prepare(&self, output: &mut Output) -> Result<(HashSet<u64>, FileTally)> {
-        let Self { board, seed, nodes, shard, shards, .. } = *self;
-        let network = self.networks.for_board(board).map_or(0, Network::checksum);
-        let header = Header { board, seed, nodes, shard, shards, network };
+        let Self { variant, seed, nodes, shard, shards, .. } = *self;
+        let network = self.networks.for_board(variant.board()).map_or(0, Network::checksum);
+        let header = Header { variant, seed, nodes, shard, shards, network };
         let mut file = output.file().context("it is not an ordinary file")?.try_clone()?;
         if file.metadata()?.len() == 0 {
             output.append(&header.to_bytes())?;
@@ -101,7 +102,11 @@ impl Datagen {
         ensure!(
             found == header,
             "its games were made with --variant {} --seed {} --nodes {} --shard {}/{} and {} evaluation; use those or another file",
-            variant_on(found.board),
+            if found.variant != variant && found.variant.name() == variant.name() {
+                format!("{variant} (with other rules)")
+            } else {
+                found.variant.to_string()
+            },
             found.seed,
             found.nodes,
             u64::from(found.shard) + 1,

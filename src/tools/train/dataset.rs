@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::calibration::Calibration;
-use super::game_file::{GameReader, StoredGame, variant_on};
-use crate::chess::{Bitboard, Board, Color, Piece, Position, Square};
-use crate::engine::eval::nnue::inputs::View;
+use super::game_file::{GameReader, StoredGame};
+use crate::chess::{Bitboard, Board, Color, Piece, Position, Square, Variant};
+use crate::engine::eval::nnue::inputs::{InputMap, View};
+use crate::engine::eval::ply_limit;
 
 /// Whole games are held out, as the positions of one game are too alike to test each other.
 const HELD_OUT_ONE_IN: usize = 50;
 
 pub struct Dataset {
-    pub board: Board,
+    /// That of the first file. The others have its board and rules.
+    pub variant: Variant,
     pub training: Vec<TrainingSample>,
     pub held_out: Vec<TrainingSample>,
     pub calibration: Calibration,
@@ -24,25 +26,31 @@ pub struct Dataset {
 impl Dataset {
     pub fn load(paths: &[PathBuf], blend: Blend) -> Result<Self> {
         let blame = |path: &PathBuf| format!("cannot learn from {}", path.display());
-        let mut first_board = None;
+        let mut first_variant = None;
         let mut read = |path| {
             let reader = GameReader::open(path)?;
-            let (found, wanted) = (reader.header.board, *first_board.get_or_insert(reader.header.board));
-            ensure!(found == wanted, "its games are on {found}, and those of the files before it on {wanted}");
-            reader.all_games()
+            let (found, wanted) = (reader.header.variant, *first_variant.get_or_insert(reader.header.variant));
+            let [board, wanted_board] = [found, wanted].map(Variant::board);
+            ensure!(
+                board == wanted_board,
+                "its games are on {board} by the rules of {found}, and those of the files before it on {wanted_board} by those of {wanted}"
+            );
+            Ok((found, reader.all_games()?))
         };
         let files: Vec<_> = paths.iter().map(|path| read(path).with_context(|| blame(path))).collect::<Result<_>>()?;
-        let board = first_board.context("there are no games to learn from")?;
-        let calibration = Calibration::fit(board, files.iter().flatten().flat_map(StoredGame::scores_and_results));
-        let mut dataset = Self { board, training: Vec::new(), held_out: Vec::new(), calibration, fingerprint: 0 };
-        for (path, games) in paths.iter().zip(files) {
-            dataset.add(&games, blend).with_context(|| blame(path))?;
+        let variant = first_variant.context("there are no games to learn from")?;
+        let calibration = Calibration::fit(
+            variant.board(),
+            files.iter().flat_map(|(_, games)| games).flat_map(StoredGame::scores_and_results),
+        );
+        let mut dataset = Self { variant, training: Vec::new(), held_out: Vec::new(), calibration, fingerprint: 0 };
+        for (path, (variant, games)) in paths.iter().zip(files) {
+            dataset.add(variant.start_position(), &games, blend).with_context(|| blame(path))?;
         }
         Ok(dataset)
     }
 
-    fn add(&mut self, games: &[StoredGame], blend: Blend) -> Result<()> {
-        let start = variant_on(self.board).start_position();
+    fn add(&mut self, start: Position, games: &[StoredGame], blend: Blend) -> Result<()> {
         let mut fingerprint = crc32fast::Hasher::new_with_initial(self.fingerprint);
         for (index, game) in games.iter().enumerate() {
             let samples = if index % HELD_OUT_ONE_IN == 1 { &mut self.held_out } else { &mut self.training };
@@ -52,7 +60,11 @@ impl Dataset {
                 let best = best.with_context(|| format!("game {} has an illegal move", game.number))?;
                 // The search settles checks and captures before it asks the network.
                 let is_quiet = !position.in_check() && position.captured(best).is_none() && best.promotion().is_none();
-                if let Some(score) = ply.score.filter(|_| is_quiet) {
+                // Near a limit of plies, the count of material has a part in the score that is not the network's to learn.
+                let is_far_from_limit =
+                    position.plies_before_limit().is_none_or(|plies| plies >= ply_limit::HORIZON / 2);
+                let fits = position.occupied().len() as usize <= MAX_MEN;
+                if let Some(score) = ply.score.filter(|_| is_quiet && is_far_from_limit && fits) {
                     fingerprint.update(&score.to_le_bytes());
                     samples.push(TrainingSample::new(&position, target));
                 }
@@ -64,7 +76,7 @@ impl Dataset {
     }
 }
 
-/// No game from the start position has more.
+/// Chess has no more. A position of a crowded variant is left out until it is down to this.
 pub const MAX_MEN: usize = 32;
 
 /// A position with its target, small enough for tens of millions to fit in memory.
@@ -115,14 +127,14 @@ impl TrainingSample {
         let view = |side: Color| {
             let king = self.kings[side.index()];
             let view = View::new(board, side, king);
-            View { mirrored: view.mirrored || mirrored && 2 * king.file() + 1 == board.size(), ..view }
+            View { mirrored: view.mirrored || mirrored && 2 * king.file() + 1 == board.files(), ..view }
         };
-        let views = [view(self.side_to_move), view(!self.side_to_move)];
+        let (map, views) = (InputMap::of(board), [view(self.side_to_move), view(!self.side_to_move)]);
         let mut inputs = Inputs { by_side: [[0; MAX_MEN]; 2], men: self.occupied.len() as usize };
         for (man, square) in self.occupied.into_iter().enumerate() {
             let piece = Piece::ALL[usize::from(self.pieces[man / 2] >> (man % 2 * 4) & 15)];
             for (inputs, view) in inputs.by_side.iter_mut().zip(views) {
-                inputs[man] = view.input(Some(piece), square) as u16;
+                inputs[man] = map.input(view, Some(piece), square) as u16;
             }
         }
         inputs

@@ -1,4 +1,4 @@
-//! The file of self-play games. `docs/network.md` lists its fields.
+//! The file of self-play games. `docs/internals/networks.md` lists its fields.
 //!
 //! Games are only ever appended, each with a checksum, so a kill can spoil no more than the last.
 
@@ -11,8 +11,9 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::chess::{Board, Move, MoveText, PieceKind, Square, Variant};
 
 const MAGIC: &[u8; 8] = b"PENTADAT";
-/// Version 1 is for 5x5 alone. Version 2 adds the board's size.
-const VERSION: u16 = 2;
+/// Version 1 is for 5x5 alone. Version 2 adds the board's size, which names gardner, losalamos or chess. Version 3
+/// is for any other variant, whose definition follows the header.
+const VERSION: u16 = 3;
 const HEADER_BYTES: [usize; 2] = [38, 40];
 /// A game's number, its length and its result, and a checksum of those.
 const GAME_HEAD_BYTES: usize = 15;
@@ -21,24 +22,15 @@ const CHECKSUM_BYTES: usize = 4;
 /// Stands in place of the score of a move that was picked at random.
 const NO_SCORE: i16 = i16::MIN;
 
-/// Where a board's games start. The network sees `hpmini` as the same game as `gardner`.
-pub fn variant_on(board: Board) -> Variant {
-    match board {
-        Board::Five => Variant::Gardner,
-        Board::Six => Variant::LosAlamos,
-        Board::Eight => Variant::Chess,
-    }
-}
-
 /// The bits that the number of a square takes.
 fn square_bits(board: Board) -> u32 {
-    (board.size().pow(2) - 1).ilog2() + 1
+    (board.square_count() - 1).ilog2() + 1
 }
 
 /// All that decides which games a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
-    pub board: Board,
+    pub variant: Variant,
     pub seed: u64,
     pub nodes: u32,
     /// The file has the games whose number leaves this remainder when divided by `shards`.
@@ -50,10 +42,13 @@ pub struct Header {
 
 impl Header {
     pub fn to_bytes(self) -> Vec<u8> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &self.seed.to_le_bytes()].concat();
+        let size =
+            Variant::stored_size(self.variant.board()).filter(|&size| Variant::of_size(size) == Some(self.variant));
+        let version = if size.is_some() { 2 } else { VERSION };
+        let mut bytes = [&MAGIC[..], &version.to_le_bytes(), &self.seed.to_le_bytes()].concat();
         bytes.extend([self.nodes, self.shard, self.shards, self.network].into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(u16::from(self.board.size()).to_le_bytes());
-        sealed(bytes)
+        bytes.extend(size.unwrap_or(0).to_le_bytes());
+        [sealed(bytes), if size.is_some() { Vec::new() } else { sealed(self.variant.to_stored()) }].concat()
     }
 
     /// Gives its length too.
@@ -64,14 +59,30 @@ impl Header {
         let version = u16::from_le_bytes(field(&bytes, 8));
         let is_known = (1..=VERSION).contains(&version);
         ensure!(is_known, "it has format version {version}, and this release reads up to version {VERSION}");
-        bytes.resize(HEADER_BYTES[usize::from(version) - 1], 0);
+        bytes.resize(HEADER_BYTES[usize::from(version > 1)], 0);
         let is_sound = read_whole(input, &mut bytes[HEADER_BYTES[0]..])? && is_sealed(&bytes);
-        let board =
-            if version == 1 { Some(Board::Five) } else { Board::of_size(u16::from_le_bytes(field(&bytes, 34))) };
-        let board = board.filter(|_| is_sound).context("its header is damaged")?;
+        ensure!(is_sound, "its header is damaged");
+        let (variant, definition_bytes) = match version {
+            1 => Some((Variant::Gardner, 0)),
+            2 => Variant::of_size(u16::from_le_bytes(field(&bytes, 34))).map(|variant| (variant, 0)),
+            _ => read_definition(input)?,
+        }
+        .context("its header is damaged")?;
         let [nodes, shard, shards, network] = [18, 22, 26, 30].map(|at| u32::from_le_bytes(field(&bytes, at)));
-        Ok((Self { board, seed: u64::from_le_bytes(field(&bytes, 10)), nodes, shard, shards, network }, bytes.len()))
+        Ok((
+            Self { variant, seed: u64::from_le_bytes(field(&bytes, 10)), nodes, shard, shards, network },
+            bytes.len() + definition_bytes,
+        ))
     }
+}
+
+/// The variant after a header, with the bytes that it takes, unless it is damaged.
+fn read_definition(input: &mut impl Read) -> io::Result<Option<(Variant, usize)>> {
+    let mut bytes = vec![0; 2];
+    let has_length = read_whole(input, &mut bytes)?;
+    bytes.resize(2 + usize::from(u16::from_le_bytes(field(&bytes, 0))) + CHECKSUM_BYTES, 0);
+    let is_sound = has_length && read_whole(input, &mut bytes[2..])? && is_sealed(&bytes);
+    Ok(Variant::from_stored(&bytes).ok().filter(|_| is_sound).map(|(variant, _)| (variant, bytes.len())))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,15 +98,14 @@ impl Ply {
     }
 
     fn to_bytes(&self, board: Board) -> impl Iterator<Item = u8> {
-        let (place, bits) =
-            (|square: Square| u16::from(board.size() * square.rank() + square.file()), square_bits(board));
+        let (place, bits) = (|square: Square| board.number_of(square) as u16, square_bits(board));
         let promotion = self.played.promotion.map_or(0, |kind| kind.index() as u16);
         let code = place(self.played.from) | place(self.played.to) << bits | promotion << (2 * bits);
         code.to_le_bytes().into_iter().chain(self.score.unwrap_or(NO_SCORE).to_le_bytes())
     }
 
     fn from_bytes(bytes: &[u8; PLY_BYTES], board: Board) -> Self {
-        let (size, bits) = (u16::from(board.size()), square_bits(board));
+        let (size, bits) = (u16::from(board.files()), square_bits(board));
         let (code, score) = (u16::from_le_bytes(field(bytes, 0)), i16::from_le_bytes(field(bytes, 2)));
         let square = |code: u16| {
             let place = code % (1 << bits);
@@ -111,7 +121,7 @@ impl Ply {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredGame {
     pub number: u64,
-    /// White's half points: 0, 1 or 2.
+    /// The half points of the side that starts: 0, 1 or 2.
     pub result: u8,
     pub plies: Vec<Ply>,
 }
@@ -173,7 +183,8 @@ impl GameReader {
             bail!("it is damaged at byte {}; the games before that are sound", self.whole_bytes);
         }
         self.whole_bytes += (head.len() + body.len()) as u64;
-        let plies = body.as_chunks().0[..length].iter().map(|ply| Ply::from_bytes(ply, self.header.board)).collect();
+        let plies =
+            body.as_chunks().0[..length].iter().map(|ply| Ply::from_bytes(ply, self.header.variant.board())).collect();
         Ok(Some(StoredGame { number: u64::from_le_bytes(field(&head, 0)), result, plies }))
     }
 }

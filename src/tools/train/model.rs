@@ -2,8 +2,8 @@
 
 use super::calibration::Calibration;
 use super::dataset::Inputs;
-use crate::chess::Board;
-use crate::engine::eval::nnue::inputs::{self, BUCKETS};
+use crate::chess::{Board, Variant};
+use crate::engine::eval::nnue::inputs::{self, BUCKETS, InputMap};
 use crate::engine::eval::nnue::{BLOCK, HIDDEN_ONE, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Weights};
 
 type FloatBlock = [f32; BLOCK];
@@ -60,7 +60,7 @@ impl Model {
         let rows =
             weights.input.iter().map(fraction(HIDDEN_ONE)).chain(weights.output.iter().map(fraction(OUTPUT_ONE)));
         let biases = weights.output_bias.map(|bias| bias as f32 / BIAS_ONE);
-        Self { board: weights.board, width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
+        Self { board: weights.variant.board(), width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
     }
 
     pub fn hidden(&self) -> usize {
@@ -97,7 +97,7 @@ impl Model {
     /// The output, whose logistic is the points that the side to move can expect.
     #[inline(always)]
     pub fn forward(&self, inputs: &Inputs, activations: &mut Activations) -> f32 {
-        let bucket = inputs::bucket(self.board, inputs.men);
+        let bucket = InputMap::of(self.board).bucket(inputs.men);
         let mut totals = [0.0; BLOCK];
         for side in 0..2 {
             for index in 0..self.width {
@@ -118,7 +118,7 @@ impl Model {
     /// Adds to `gradient` that of a loss whose slope against the last output was `slope`.
     #[inline(always)]
     pub fn backward(&self, inputs: &Inputs, activations: &Activations, slope: f32, gradient: &mut Self) {
-        let bucket = inputs::bucket(self.board, inputs.men);
+        let bucket = InputMap::of(self.board).bucket(inputs.men);
         gradient.numbers[self.output_bias(bucket)] += slope;
         for side in 0..2 {
             let output_row = self.output_row(bucket, side);
@@ -136,13 +136,13 @@ impl Model {
         }
     }
 
-    pub fn quantised(&self, calibration: Calibration) -> Weights {
+    pub fn quantised(&self, variant: Variant, calibration: Calibration) -> Weights {
         let hidden = self.hidden();
         let (input, rest) = self.numbers.split_at(self.output_row(0, 0) * hidden);
         let (output, biases) = rest.split_at(2 * BUCKETS * hidden);
         let rounded = |numbers: &[f32], one: i16| numbers.iter().map(|x| (x * f32::from(one)).round() as i16).collect();
         Weights {
-            board: self.board,
+            variant,
             hidden,
             input: rounded(input, HIDDEN_ONE),
             output: rounded(output, OUTPUT_ONE),
@@ -176,16 +176,16 @@ mod tests {
 
     #[test]
     fn a_network_survives_the_way_to_floats_and_back() {
-        let weights = Model::random(Board::Five, 64, 1).quantised(any_calibration());
+        let weights = Model::random(Board::Five, 64, 1).quantised(Variant::Gardner, any_calibration());
         let weights = Weights { output_bias: [-9000, -1, 0, 1, 77, 40_000], ..weights };
-        assert!(Model::of(&weights).quantised(any_calibration()) == weights);
+        assert!(Model::of(&weights).quantised(Variant::Gardner, any_calibration()) == weights);
     }
 
     #[test]
     fn the_quantised_network_follows_the_float_one() {
         for variant in Variant::ALL {
             let model = Model::random(variant.board(), 64, 1);
-            let weights = Weights { scale: 1000, ..model.quantised(any_calibration()) };
+            let weights = Weights { scale: 1000, ..model.quantised(variant, any_calibration()) };
             let networks = Networks::With(Network::new(&weights).into());
             let (mut error, mut size) = (0.0, 0.0);
             for position in random_positions(variant, 500, 9) {

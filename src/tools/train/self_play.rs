@@ -1,6 +1,6 @@
 //! One game of the engine against itself. Its seed and number decide every move.
 
-use super::game_file::{Ply, StoredGame, variant_on};
+use super::game_file::{Ply, StoredGame};
 use crate::chess::{Board, Color, Game, Variant};
 use crate::engine::eval::Networks;
 use crate::engine::player::{Choice, Control, Limits, Player, Report, Request, Score};
@@ -8,6 +8,7 @@ use crate::engine::search::Searcher;
 use crate::tablebase::{TableValue, Tablebases};
 
 const RANDOM_PLIES: std::ops::RangeInclusive<usize> = 5..=14;
+const TRIES_PER_LENGTH: usize = 1000;
 const LOPSIDED_KEPT_ONE_IN: u32 = 20;
 /// A game is called a draw once so many scores in a row are this close to level.
 const LEVEL_PLIES: usize = 10;
@@ -40,12 +41,13 @@ pub struct SelfPlayer {
 }
 
 impl SelfPlayer {
-    pub fn new(board: Board, networks: Networks, nodes: u32) -> Self {
+    pub fn new(variant: Variant, networks: Networks, nodes: u32) -> Self {
+        let board = variant.board();
         // A small table stays in the cache.
         let mut searcher = Searcher::with_hash_size(board, 1);
         searcher.set_networks(networks);
         let adjudication = if board == Board::Five { ON_5X5 } else { ON_LARGER_BOARDS };
-        Self { variant: variant_on(board), adjudication, searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
+        Self { variant, adjudication, searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
     }
 
     pub fn play(&mut self, seed: u64, number: u64) -> StoredGame {
@@ -58,7 +60,7 @@ impl SelfPlayer {
             let resigned =
                 || agreed_winner(&game, &plies, self.adjudication.winning_score).filter(|_| may_resign).map(Some);
             if let Some(winner) = self.verdict(&game, &plies).or_else(resigned) {
-                let result = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
+                let result = winner.map_or(1, |winner| if winner == game.start().side_to_move() { 2 } else { 0 });
                 return StoredGame { number, result, plies };
             }
             let choice = self.choose(&game);
@@ -68,17 +70,20 @@ impl SelfPlayer {
     }
 
     fn opening(&mut self, random: &mut fastrand::Rng) -> Game {
-        loop {
-            let plies = random.usize(RANDOM_PLIES);
+        for tries in 0.. {
+            // Where few games last that long, shorter ones must do.
+            let plies = random.usize(RANDOM_PLIES).saturating_sub(tries / TRIES_PER_LENGTH);
             let has_no_move = |game: &Game| game.position().legal_moves().is_empty();
             let game = Game::random(self.variant, plies, has_no_move, |count| random.u64(..u64::from(count)) as u32);
             let is_kept_anyway = random.u32(..LOPSIDED_KEPT_ONE_IN) == 0;
             if game.outcome().is_none()
+                && (!game.position().can_capture_king() || plies == 0)
                 && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= self.adjudication.playable_score)
             {
                 return game;
             }
         }
+        unreachable!("a start position is no finished game")
     }
 
     /// The winner, if any, of a game that is over or as good as over.
@@ -94,6 +99,8 @@ impl SelfPlayer {
         let level_plies =
             plies.iter().rev().take_while(|ply| ply.score.is_some_and(|score| score.abs() <= LEVEL_SCORE));
         let is_stuck = position.halfmove_clock() >= self.adjudication.idle_plies || level_plies.count() >= LEVEL_PLIES;
+        // An idle game is not a draw where material is counted in the end.
+        let is_stuck = is_stuck && !position.board().counts_material();
         game.outcome().map(|outcome| outcome.winner()).or_else(exact).or(is_stuck.then_some(None))
     }
 

@@ -12,7 +12,7 @@ use super::checkpoint::Checkpoint;
 use super::dataset::{Blend, Dataset, TrainingSample};
 use super::model::Model;
 use super::optimizer::{self, Optimizer};
-use crate::chess::Board;
+use crate::chess::Variant;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;
 use crate::tools::files::{Access, Claims, FileKind};
@@ -38,13 +38,19 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    fn first_model(&self, board: Board) -> Result<Model> {
-        let model = match &self.start {
-            Start::Random { hidden } => Model::random(board, *hidden, self.seed),
-            Start::From(weights) => Model::of(weights),
-        };
-        ensure!(model.board == board, "the games are on {board}, and the network to start from is for {}", model.board);
-        Ok(model)
+    fn first_model(&self, variant: Variant) -> Result<Model> {
+        Ok(match &self.start {
+            Start::Random { hidden } => Model::random(variant.board(), *hidden, self.seed),
+            Start::From(weights) => {
+                let (board, other) = (variant.board(), weights.variant);
+                ensure!(
+                    other.board() == board,
+                    "the games are on {board} by the rules of {variant}, and the network to start from is for {} by those of {other}",
+                    other.board()
+                );
+                Model::of(weights)
+            }
+        })
     }
 
     fn fingerprint(&self, of_games: u32) -> u32 {
@@ -77,10 +83,11 @@ impl Training {
         let (pool, checkpoint_path) = (Pool::start(self.threads)?, output.with_added_extension("checkpoint"));
         let mut network = claims.claim(output, FileKind::Network, Access::Replace)?;
         let mut checkpoint = claims.claim(&checkpoint_path, FileKind::Checkpoint, Access::Replace)?;
-        let Dataset { board, training, held_out, calibration, fingerprint } = Dataset::load(&self.games, recipe.blend)?;
+        let Dataset { variant, training, held_out, calibration, fingerprint } =
+            Dataset::load(&self.games, recipe.blend)?;
         ensure!(!training.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
         let fingerprint = recipe.fingerprint(fingerprint);
-        let mut optimizer = Optimizer::new(recipe.first_model(board)?);
+        let mut optimizer = Optimizer::new(recipe.first_model(variant)?);
         let mut epochs_done = 0;
         if self.resume {
             epochs_done = Checkpoint::load(&checkpoint_path)
@@ -98,7 +105,7 @@ impl Training {
             held_out.len()
         )?;
 
-        let mut save_network = |model: &Model| network.replace(&model.quantised(calibration).to_bytes());
+        let mut save_network = |model: &Model| network.replace(&model.quantised(variant, calibration).to_bytes());
         for epoch in epochs_done..recipe.epochs {
             let started = Instant::now();
             let loss = self.train_epoch(&pool, &mut optimizer, &training, epoch);

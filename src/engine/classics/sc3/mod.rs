@@ -5,7 +5,7 @@ mod search;
 
 use super::best_line;
 use crate::chess::{Move, Rules, with_rules};
-use crate::engine::player::{Choice, Line, Player, Report, Request, Score};
+use crate::engine::player::{Choice, Line, Player, Report, Request, Score, king_capture};
 use crate::engine::strength::is_settled;
 use search::{FullWidth, MAX_DEPTH};
 
@@ -13,7 +13,9 @@ pub struct Sc3;
 
 impl Player for Sc3 {
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
-        Some(with_rules!(request.game.position().board(), R => deepen::<R>(request, report)))
+        king_capture::choose(request, report, |request, report| {
+            Some(with_rules!(request.game.position().board(), R => deepen::<R>(request, report)))
+        })
     }
 }
 

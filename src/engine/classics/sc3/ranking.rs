@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::chess::{Bitboard, Color, MoveList, PieceKind, PositionOn, Rules, Square, attacks};
+use crate::chess::{Bitboard, Board, Color, MoveList, PieceKind, PositionOn, Rules, Square, attacks};
 
 /// What one attack on a central square and one square of mobility are worth. The original's
 /// weights were never published; these are ours.
@@ -29,7 +29,7 @@ pub fn rank_moves<R: Rules>(position: &PositionOn<R>, mut moves: MoveList) -> Mo
 
 /// The phase goes by how many are left of the men that a game on this board starts with.
 fn weights_for_phase<R: Rules>(position: &PositionOn<R>) -> RankWeights {
-    let percent_left = 100 * position.occupied().len() / (4 * u32::from(R::SIZE));
+    let percent_left = 100 * position.occupied().len() / (4 * u32::from(position.board().files()));
     match percent_left {
         85.. => OPENING,
         41.. => MIDDLE_GAME,
@@ -40,31 +40,31 @@ fn weights_for_phase<R: Rules>(position: &PositionOn<R>) -> RankWeights {
 fn activity<R: Rules>(position: &PositionOn<R>, side: Color, weights: &RankWeights) -> u32 {
     let men = position.placement().filter(|(_, piece)| piece.color() == side);
     men.map(|(square, piece)| {
-        let attacked = attacks::of_piece::<R>(piece, square, position.occupied());
-        let control = ((attacked | square.bit()) & const { centre(R::SIZE) }).len();
+        let attacked = attacks::of_piece(position.board(), piece, square, position.occupied());
+        let control = ((attacked | square.bit()) & centre(position.board())).len();
         let mobility = if piece.kind() == PieceKind::Pawn { 0 } else { (attacked & !position.of_color(side)).len() };
         weights.centre * control + weights.mobility * mobility
     })
     .sum()
 }
 
-/// The middle four squares, or the middle nine of a board with an odd side.
-const fn centre(size: u8) -> Bitboard {
-    let width = 2 + size % 2;
-    let margin = (size - width) / 2;
-    Bitboard(Bitboard::board(width).0 << Square::new(margin, margin).index())
+/// The middle two files and ranks, or three along a side that is odd.
+fn centre(board: Board) -> Bitboard {
+    let [files, ranks] = [board.files(), board.ranks()].map(|length| 2 + length % 2);
+    let corner = Square::new((board.files() - files) / 2, (board.ranks() - ranks) / 2);
+    Bitboard(Bitboard::rectangle(files, ranks).0 << corner.index())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::{EightByEight, FiveByFive, Variant};
+    use crate::chess::{AnyBoard, FiveByFive, Variant};
     use crate::engine::player::testing::position;
 
     #[test]
     fn the_centre_is_in_the_middle_of_every_board() {
-        let names = |size| centre(size).into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ");
-        assert_eq!([5, 6, 8].map(names), ["b2 c2 d2 b3 c3 d3 b4 c4 d4", "c3 d3 c4 d4", "d4 e4 d5 e5"]);
+        let names = |board| centre(board).into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ");
+        assert_eq!(Board::CLASSIC.map(names), ["b2 c2 d2 b3 c3 d3 b4 c4 d4", "c3 d3 c4 d4", "d4 e4 d5 e5"]);
     }
 
     #[test]
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn a_game_of_chess_opens_in_the_centre() {
-        let start = Variant::Chess.start_position().on::<EightByEight>();
+        let start = Variant::Chess.start_position().on::<AnyBoard>();
         let ranked = rank_moves(&start, start.legal_moves());
         assert_eq!(ranked[0].to_string(), "d2d4");
         assert!(matches!(ranked.last().unwrap().to().file_letter(), 'a' | 'b' | 'g' | 'h'));

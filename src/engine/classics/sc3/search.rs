@@ -2,6 +2,7 @@
 
 use crate::chess::{Move, MoveList, PieceKind, PositionOn, Rules};
 use crate::engine::classics::value;
+use crate::engine::eval::value::of_outcome;
 use crate::engine::player::{Request, Score};
 
 pub const MAX_DEPTH: u32 = 64;
@@ -78,9 +79,10 @@ impl<'a> FullWidth<'a> {
         line: &mut Vec<Move>,
     ) -> Result<i32, Stopped> {
         self.count_node()?;
-        if position.legal_move_count() == 0 {
-            Ok(if position.outcome_without_moves().is_draw() { DRAW } else { ply as i32 - MATE })
-        } else if self.is_drawn(position) {
+        let is_stuck = || (position.safe_move_count() == 0).then(|| position.outcome_without_moves());
+        if let Some(outcome) = position.outcome_before_moves().or_else(is_stuck) {
+            Ok(if outcome.is_mate() { ply as i32 - MATE } else { of_outcome(outcome, position, 0) })
+        } else if self.is_repetition(position) {
             Ok(DRAW)
         } else if ply == self.depth {
             Ok(material(position))
@@ -100,11 +102,9 @@ impl<'a> FullWidth<'a> {
     }
 
     /// A position that has come once can come again, so one repetition counts as a draw.
-    fn is_drawn<R: Rules>(&self, position: &PositionOn<R>) -> bool {
+    fn is_repetition<R: Rules>(&self, position: &PositionOn<R>) -> bool {
         let mut repeatable = self.earlier_keys.iter().rev().take(position.halfmove_clock() as usize);
-        position.plies_before_draw() == 0
-            || position.has_insufficient_material()
-            || repeatable.any(|&key| key == position.key())
+        repeatable.any(|&key| key == position.key())
     }
 }
 

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::inputs::{self, View};
 use super::kernels::{self, Backend};
-use super::{Block, EMBEDDED_WIDTHS, HIDDEN_ONE, Network, OUTPUT_ONE};
+use super::{Block, HIDDEN_ONE, Network, OUTPUT_ONE, WIDTH_ON_5X5};
 use crate::chess::{Color, Move, Piece, PieceKind, Position, PositionOn, Rules};
 use crate::engine::eval::{Value, value};
 
@@ -24,7 +24,7 @@ impl Network {
             #[inline(always)]
             || {
                 for (square, piece) in position.placement() {
-                    kernels::add(sums, row(&self.input, view.input(Some(piece), square), self.width));
+                    kernels::add(sums, row(&self.input, self.map.input(view, Some(piece), square), self.width));
                 }
             },
         );
@@ -36,9 +36,9 @@ fn row(rows: &[Block], index: usize, width: usize) -> &[Block] {
     &rows[index * width..(index + 1) * width]
 }
 
-/// Whether `follow` and `evaluate` have a copy for the embedded network's width, whose loops the compiler unrolls. It
-/// is inlined into the search, which a debug build does not compile for the processor's vector instructions.
-const UNROLLS: bool = !cfg!(debug_assertions);
+/// Whether `follow` and `evaluate` are inlined into the search, on 5x5 with loops unrolled for the embedded network's
+/// width. A debug build does not compile the search for the processor's vector instructions.
+const INLINES: bool = !cfg!(debug_assertions);
 
 impl<'a> Accumulators<'a> {
     /// For lines of up to `plies` from `root`, which is on the network's board.
@@ -58,21 +58,19 @@ impl<'a> Accumulators<'a> {
 
     #[inline(always)]
     pub fn follow<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {
-        let usual = EMBEDDED_WIDTHS[R::BOARD.index()];
-        if UNROLLS && self.network.width == usual {
-            self.update(usual, ply, position, played)
-        } else {
-            self.update_at_any_width(ply, position, played)
+        match self.network.width {
+            WIDTH_ON_5X5 if INLINES && R::FIXED.is_some() => self.update(WIDTH_ON_5X5, ply, position, played),
+            width if INLINES && R::FIXED.is_none() => self.update(width, ply, position, played),
+            _ => self.update_at_any_width(ply, position, played),
         }
     }
 
     #[inline(always)]
     pub fn evaluate<R: Rules>(&self, ply: usize, position: &PositionOn<R>) -> Value {
-        let usual = EMBEDDED_WIDTHS[R::BOARD.index()];
-        if UNROLLS && self.network.width == usual {
-            self.output(usual, ply, position)
-        } else {
-            self.output_at_any_width(ply, position)
+        match self.network.width {
+            WIDTH_ON_5X5 if INLINES && R::FIXED.is_some() => self.output(WIDTH_ON_5X5, ply, position),
+            width if INLINES && R::FIXED.is_none() => self.output(width, ply, position),
+            _ => self.output_at_any_width(ply, position),
         }
     }
 
@@ -105,9 +103,13 @@ impl<'a> Accumulators<'a> {
         let (from, to, mover) = (played.from(), played.to(), position.mover(played));
         let arriving = if played.is_plain() { mover } else { promoted(mover, played) };
         for side in Color::ALL {
-            let view = View::new(R::BOARD, side, position.king(side));
-            let inputs =
-                [view.input(Some(arriving), to), view.input(Some(mover), from), view.input(position.piece_on(to), to)];
+            let view = View::new(position.board(), side, position.king(side));
+            let map = self.network.map;
+            let inputs = [
+                map.input(view, Some(arriving), to),
+                map.input(view, Some(mover), from),
+                map.input(view, position.piece_on(to), to),
+            ];
             let weights = &self.network.input;
             kernels::update(
                 &mut after[side.index() * width..][..width],
@@ -121,9 +123,11 @@ impl<'a> Accumulators<'a> {
             self.network.refresh(&mut after[side.index() * width..][..width], &Position::after(position, played), side)
         };
         // Castling and en passant touch a further square, and are too rare to deserve an update of their own.
-        if R::CASTLING && played.is_castling() || R::DOUBLE_STEP && played.is_en_passant() {
+        if R::FIXED.is_none() && (played.is_castling() | played.is_en_passant()) {
             Color::ALL.into_iter().for_each(refresh);
-        } else if (mover.kind() == PieceKind::King) & (View::new(R::BOARD, us, from) != View::new(R::BOARD, us, to)) {
+        } else if (mover.kind() == PieceKind::King)
+            & (View::new(position.board(), us, from) != View::new(position.board(), us, to))
+        {
             refresh(us);
         }
     }
@@ -131,7 +135,7 @@ impl<'a> Accumulators<'a> {
     #[inline(always)]
     fn output<R: Rules>(&self, width: usize, ply: usize, position: &PositionOn<R>) -> Value {
         let (network, us) = (self.network, position.side_to_move());
-        let bucket = inputs::bucket(R::BOARD, position.occupied().len() as usize);
+        let bucket = network.map.bucket(position.occupied().len() as usize);
         let sums = [row(&self.sums, 2 * ply + us.index(), width), row(&self.sums, 2 * ply + (!us).index(), width)];
         let (ours, theirs) = row(&network.output, bucket, 2 * width).split_at(width);
         let weighed = self.backend.weigh(sums, [ours, theirs]);
@@ -156,8 +160,10 @@ mod tests {
     fn follow_random_line<R: Rules>(root: &Position, random: &mut fastrand::Rng) -> Vec<Move> {
         const PLIES: usize = 40;
         let (mut position, mut line) = (root.on::<R>(), Vec::new());
-        let on =
-            |backend| Accumulators { backend, ..Accumulators::new(Network::embedded(R::BOARD).unwrap(), root, PLIES) };
+        let on = |backend| Accumulators {
+            backend,
+            ..Accumulators::new(Network::embedded(root.board()).unwrap(), root, PLIES)
+        };
         let mut stacks: Vec<_> = Backend::all().map(on).collect();
         for ply in 0..PLIES {
             let moves = position.legal_moves();
@@ -194,7 +200,7 @@ mod tests {
         for position in Variant::ALL.into_iter().flat_map(|variant| random_positions(variant, 500, 6)) {
             assert_eq!(value(&position), value(&with_colors_swapped(&position)));
             // A king on the middle file has no side to be turned to.
-            if Color::ALL.into_iter().all(|side| 2 * position.king(side).file() + 1 != position.board().size()) {
+            if Color::ALL.into_iter().all(|side| 2 * position.king(side).file() + 1 != position.board().files()) {
                 assert_eq!(value(&position), value(&mirrored(&position)));
             }
         }

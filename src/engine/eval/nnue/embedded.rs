@@ -10,19 +10,20 @@ type Source = fn(Board) -> Option<Vec<u8>>;
 static SOURCE: OnceLock<Source> = OnceLock::new();
 static NETWORKS: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
 
-/// Says, once, where a build with the feature `late-networks` gets the network file of each board. Until `source` has
+/// Says, once, where a build with the feature `late-networks` gets the network files of 5x5, 6x6 and 8x8. Until `source` has
 /// given one, each search on that board asks again, and uses the hand-written evaluation. Other builds never ask.
 pub fn supply_networks(source: fn(Board) -> Option<Vec<u8>>) {
     SOURCE.get_or_init(|| source);
 }
 
 impl Network {
-    /// The board's own network. Only a late one can be missing.
+    /// The network of a classic board, unless it is late.
     pub fn embedded(board: Board) -> Option<&'static Self> {
-        let network = &NETWORKS[board.index()];
+        let index = board.classic()?;
+        let network = &NETWORKS[index];
         let read = |file: &[u8]| Self::new(&Weights::from_bytes(file).expect("the program's own network is sound"));
         if !cfg!(feature = "late-networks") {
-            return Some(network.get_or_init(|| read(EMBEDDED_FILES[board.index()])));
+            return Some(network.get_or_init(|| read(EMBEDDED_FILES[index])));
         }
         // The source may take long, so no lock is held while it is asked.
         network.get().or_else(|| SOURCE.get()?(board).map(|file| network.get_or_init(|| read(&file))))

@@ -1,16 +1,16 @@
-//! The network file. `docs/network.md` lists its fields.
+//! The network file. `docs/internals/networks.md` lists its fields.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::{BLOCK, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, Weights, inputs};
-use crate::chess::Board;
+use crate::chess::{Board, MAX_STORED_BYTES, Variant};
 use crate::engine::eval::WdlModel;
 
 const MAGIC: &[u8; 8] = b"PENTANET";
-/// Version 1 is for 5x5 alone.
-const VERSION: u16 = 2;
+/// Version 1 is for 5x5 alone, and version 2 for the classic boards. Version 3 has a variant's definition after its header.
+const VERSION: u16 = 3;
 /// The magic, and numbers of 16 bits: version, hidden size, scale and spread; from version 2, board and even chance.
 const HEADER_BYTES: [usize; 2] = [16, 20];
 const CHECKSUM_BYTES: usize = 4;
@@ -43,16 +43,21 @@ impl Weights {
             return Err(NetworkError::Foreign);
         }
         let mut bytes = Vec::new();
-        let most = HEADER_BYTES[1] + bytes_after_header(Board::Eight, MAX_HIDDEN);
+        let most = HEADER_BYTES[1] + MAX_STORED_BYTES + bytes_after_header(Board::Eight, MAX_HIDDEN);
         File::open(path)?.take(most as u64 + 1).read_to_end(&mut bytes)?;
         Self::from_bytes(&bytes)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let WdlModel { even_chance, spread } = self.wdl_model;
-        let header = [VERSION, self.hidden as u16, self.scale, spread, self.board.size().into(), even_chance];
+        let size = Variant::stored_size(self.variant.board());
+        let version = if size.is_some() { 2 } else { VERSION };
+        let header = [version, self.hidden as u16, self.scale, spread, size.unwrap_or(0), even_chance];
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().flat_map(u16::to_le_bytes));
+        if size.is_none() {
+            bytes.extend(self.variant.to_stored());
+        }
         bytes.extend(self.input.iter().chain(&self.output).flat_map(|weight| weight.to_le_bytes()));
         bytes.extend(self.output_bias.into_iter().flat_map(i32::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -64,7 +69,7 @@ impl Weights {
     pub fn checksum(&self) -> u32 {
         let mut bytes = self.to_bytes();
         bytes.truncate(bytes.len() - CHECKSUM_BYTES);
-        if self.board == Board::Five {
+        if self.variant.board() == Board::Five {
             bytes[MAGIC.len()] = 1;
             bytes.drain(HEADER_BYTES[0]..HEADER_BYTES[1]);
         }
@@ -78,13 +83,17 @@ impl Weights {
         };
         let [version, hidden, scale, spread] = [version, hidden, scale, spread].map(u16::from_le_bytes);
         let hidden = usize::from(hidden);
-        let (board, even_chance) = match version {
-            1 => (Some(Board::Five), WdlModel::USUAL_EVEN_CHANCE),
-            2 => (Board::of_size(u16::from_le_bytes(size)), u16::from_le_bytes(even_chance)),
+        let even_chance = if version == 1 { WdlModel::USUAL_EVEN_CHANCE } else { u16::from_le_bytes(even_chance) };
+        let (variant, header_bytes) = match version {
+            1 => Some((Variant::Gardner, HEADER_BYTES[0])),
+            2 => Variant::of_size(u16::from_le_bytes(size)).map(|variant| (variant, HEADER_BYTES[1])),
+            3 => Variant::from_stored(&bytes[HEADER_BYTES[1]..])
+                .ok()
+                .map(|(variant, length)| (variant, HEADER_BYTES[1] + length)),
             _ => return Err(NetworkError::Version(version)),
-        };
-        let board = board.ok_or(NetworkError::Damaged("its board is of no known size"))?;
-        let header_bytes = HEADER_BYTES[usize::from(version) - 1];
+        }
+        .ok_or(NetworkError::Damaged("its board is of no known size or rules"))?;
+        let board = variant.board();
         if bytes.len() != header_bytes + bytes_after_header(board, hidden) {
             return Err(NetworkError::Damaged("its length does not match its header"));
         }
@@ -97,7 +106,7 @@ impl Weights {
         let numbers = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
         let output_bias = std::array::from_fn(|bucket| i32::from_le_bytes(biases.as_chunks().0[bucket]));
         let weights = Self {
-            board,
+            variant,
             hidden,
             input: numbers(input),
             output: numbers(output),
@@ -125,11 +134,11 @@ mod tests {
 
     #[test]
     fn each_embedded_file_is_small_is_for_its_board_and_survives_a_round_trip() {
-        for (file, board) in EMBEDDED_FILES.into_iter().zip(Board::ALL) {
+        for (file, board) in EMBEDDED_FILES.into_iter().zip(Board::CLASSIC) {
             let weights = Weights::from_bytes(file).unwrap();
             assert!(
                 file.len() < 1 << 20
-                    && weights.board == board
+                    && weights.variant.board() == board
                     && Weights::from_bytes(&weights.to_bytes()).unwrap() == weights
             );
             assert!(file.ends_with(&weights.checksum().to_le_bytes()), "{board}");

@@ -2,7 +2,7 @@
 //!
 //! Each side sees the board as one of the [`inputs`] for each man. Their weights are summed into that side's
 //! accumulator, which a move changes by only two or three rows. The two accumulators, clipped and
-//! squared, are weighed into one number. `docs/network.md` describes the file.
+//! squared, are weighed into one number. `docs/internals/networks.md` describes the file.
 
 mod accumulator;
 mod embedded;
@@ -14,9 +14,10 @@ mod kernels;
 pub use accumulator::Accumulators;
 use bytemuck::{Pod, Zeroable};
 pub use embedded::supply_networks;
+use inputs::InputMap;
 
 use super::WdlModel;
-use crate::chess::Board;
+use crate::chess::{Board, Variant};
 
 /// The hidden layer's size is a multiple of this.
 pub const BLOCK: usize = 32;
@@ -27,9 +28,9 @@ pub const OUTPUT_ONE: i16 = 128;
 /// An output weight times an activation must fit in 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 
+/// For each of [`Board::CLASSIC`].
 const EMBEDDED_FILES: [&[u8]; 3] = [include_bytes!("5x5.pcnn"), include_bytes!("6x6.pcnn"), include_bytes!("8x8.pcnn")];
-const EMBEDDED_WIDTHS: [usize; 3] =
-    [file::width(EMBEDDED_FILES[0]), file::width(EMBEDDED_FILES[1]), file::width(EMBEDDED_FILES[2])];
+const WIDTH_ON_5X5: usize = file::width(EMBEDDED_FILES[0]);
 
 /// One cache line of weights or sums.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -39,7 +40,8 @@ struct Block([i16; BLOCK]);
 /// A network's numbers as plain lists, which is how the trainer makes them and the file holds them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
-    pub board: Board,
+    /// The game that it learnt from. It serves every variant with the same board and rules.
+    pub variant: Variant,
     /// The size of one accumulator.
     pub hidden: usize,
     /// A row of `hidden` for each input, and a last row of biases.
@@ -57,6 +59,7 @@ pub struct Weights {
 #[derive(Debug)]
 pub struct Network {
     board: Board,
+    map: &'static InputMap,
     /// Blocks in a row.
     width: usize,
     /// The rows of [`Weights::input`], then one of zeros for a move that takes nothing.
@@ -73,10 +76,11 @@ impl Network {
         let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect::<Vec<_>>();
         let width = weights.hidden / BLOCK;
         let mut input = blocks(&weights.input);
-        input.resize((inputs::none(weights.board) + 1) * width, Block::zeroed());
-        let Weights { board, output_bias, scale, wdl_model, .. } = *weights;
+        input.resize((inputs::none(weights.variant.board()) + 1) * width, Block::zeroed());
+        let Weights { variant, output_bias, scale, wdl_model, .. } = *weights;
         Self {
-            board,
+            board: variant.board(),
+            map: InputMap::of(variant.board()),
             width,
             input,
             output: blocks(&weights.output),

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::chess::EightByEight;
+use crate::chess::AnyBoard;
 use crate::chess::testing::game_after;
 use crate::engine::mate::findings::MateTt;
 use crate::engine::mate::search::ProofSearch;
@@ -90,8 +90,8 @@ fn the_deepest_search_fits_in_half_a_threads_stack() {
         let (game, limits) = (Game::new(Variant::Chess), Limits { nodes: Some(300_000), ..Limits::default() });
         let request = Request { game: &game, limits: &limits, control: &Control::start(), multi_pv: 1 };
         let mut tt = MateTt::new();
-        let mut search = ProofSearch::new::<EightByEight>(&request, &mut tt);
-        assert!(search.attack(&game.position().on::<EightByEight>(), u8::MAX).is_err());
+        let mut search = ProofSearch::new(&request, &mut tt);
+        assert!(search.attack(&game.position().on::<AnyBoard>(), u8::MAX).is_err());
         assert!(search.progress().nodes < 300_500);
     };
     std::thread::Builder::new().stack_size(1 << 20).spawn(dive).unwrap().join().unwrap();

@@ -57,7 +57,8 @@ fn solve(prover: &mut MateProver, game: &Game, moves: u32, multi_pv: usize) -> P
             assert!(ply == 0 || played.outcome().is_none(), "{context}");
             played.play_unchecked(next);
         }
-        assert_eq!(played.outcome(), Some(Outcome::Checkmate { winner: game.position().side_to_move() }), "{context}");
+        let mate = played.outcome().filter(|outcome| outcome.is_mate());
+        assert_eq!(mate.and_then(Outcome::winner), Some(game.position().side_to_move()), "{context}");
         assert_eq!(line.pv.len() as u32, 2 * distance_of(line) - 1, "{context}");
     }
     answer
@@ -68,7 +69,7 @@ fn first_moves(answer: &Proved) -> Vec<String> {
 }
 
 fn game_from(position: Position) -> Game {
-    Game::from_position(Variant::played_on(position.board()).next().unwrap(), position)
+    Game::from_position(Variant::of_position(&position, None), position)
 }
 
 /// Random men on random squares, with a move to make. The side to move has `ours` men besides its king.

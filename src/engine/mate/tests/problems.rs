@@ -55,7 +55,7 @@ fn a_verdict_is_not_reused_at_a_clock_that_changes_it() {
     let last_in_time = 101 - 2 * moves;
     let request = Request { game: &at(0), limits: &Limits::default(), control: &Control::start(), multi_pv: 1 };
     let mut tt = MateTt::new();
-    let mut search = ProofSearch::new::<FiveByFive>(&request, &mut tt);
+    let mut search = ProofSearch::new(&request, &mut tt);
     for clock in [last_in_time + 2, last_in_time + 1, last_in_time, 0, last_in_time + 1, 99, 1] {
         let finding = search.attack(&at(clock).position().on::<FiveByFive>(), moves as u8).unwrap();
         assert_eq!(finding.is_mate(), clock <= last_in_time, "{clock}");

@@ -26,7 +26,8 @@ fn with_two_workers(test: impl for<'a> FnOnce(&mut TestWorker<'a>, &mut TestWork
     let request = Request { game: &game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut memories) =
         (TranspositionTable::new(1 << 16), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
-    let shared = Shared::new(request, tt.for_new_search(), TableProber::new::<FiveByFive>(None), &rounds, true);
+    let shared =
+        Shared::new(request, tt.for_new_search(), TableProber::new(None, crate::chess::Board::Five), &rounds, true);
     let [mut first, mut second] = memories.each_mut().map(|data| Worker::new(&shared, data, None));
     let number = rounds.announce(None);
     for worker in [&mut first, &mut second] {
@@ -103,7 +104,13 @@ fn nodes_by_thread(game: &Game, has_helper: bool) -> [u64; 2] {
     let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
     let (mut tt, rounds, mut data) =
         (TranspositionTable::new(1 << 20), Rounds::new(), [(); 2].map(|()| ThreadData::new()));
-    let shared = Shared::new(request, tt.for_new_search(), TableProber::new::<FiveByFive>(None), &rounds, has_helper);
+    let shared = Shared::new(
+        request,
+        tt.for_new_search(),
+        TableProber::new(None, crate::chess::Board::Five),
+        &rounds,
+        has_helper,
+    );
     let [mut main, mut helper] = data.each_mut().map(|data| TestWorker::new(&shared, data, network));
     thread::scope(|scope| {
         if has_helper {

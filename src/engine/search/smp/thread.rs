@@ -99,8 +99,9 @@ mod tests {
         let (board, position) = (ClaimTable::new(), Position::from_fen("7k/8/8/8/2Q5/1Q6/8/K7 w").unwrap());
         let (moves, claims) = (position.legal_moves(), board.at(1, &position, ARGS));
         claimed.into_iter().for_each(|number| claims.of(moves[number - 1]).take());
-        let mut candidates =
-            (1..=count).map(|number| Candidate::new(&position, Ranked::new(moves[number - 1], 0), number));
+        let mut candidates = (1..=count).map(|number| {
+            Candidate::new(&position.on::<crate::chess::AnyBoard>(), Ranked::new(moves[number - 1], 0), number)
+        });
         let mut deferral = Deferral::new(Some(claims));
         let numbers = std::iter::from_fn(|| deferral.next(|| candidates.next())).map(|candidate| candidate.number);
         numbers

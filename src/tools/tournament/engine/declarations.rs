@@ -87,9 +87,9 @@ impl Declarations {
 
     /// The engine's own name for a variant that it lists.
     pub fn name_for(&self, variant: Variant) -> Option<&str> {
-        let listed = |name: &&str| self.variants.iter().find(|own| own.replace('-', "").eq_ignore_ascii_case(name));
-        let xboards = (variant == Variant::Chess).then_some(&"normal");
-        variant.names().iter().chain(xboards).find_map(listed).map(String::as_str)
+        let listed = |name: &str| self.variants.iter().find(|own| own.replace('-', "").eq_ignore_ascii_case(name));
+        let xboards = (variant == Variant::Chess).then_some("normal");
+        variant.names().chain(xboards).find_map(listed).map(String::as_str)
     }
 }
 

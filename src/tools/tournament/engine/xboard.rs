@@ -96,7 +96,7 @@ impl<'a> XBoardDriver<'a> {
                 None => break,
                 Some(line) if line.split_whitespace().eq(["pong", &self.pings.to_string()]) => break,
                 Some(line) if line.starts_with("setup ") => {
-                    is_on_board = line.matches('/').count() + 1 == usize::from(variant.board().size());
+                    is_on_board = line.matches('/').count() + 1 == usize::from(variant.board().ranks());
                 }
                 // The pong may have come during the wait for `done=1`.
                 Some(line) if !has_had_time && self.features.read_line(connection, &line)? => {
