@@ -1,6 +1,7 @@
 //! A board with its rules, as data, and the two forms in which hot code is compiled for it.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use super::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
 use super::castling::{Castling, CastlingSide};
@@ -309,3 +310,17 @@ macro_rules! with_rules {
     };
 }
 pub(crate) use with_rules;
+
+/// A table that is worked out once for each shape of board, when it is first needed.
+pub struct PerShape<T>([OnceLock<Box<T>>; 64]);
+
+impl<T> PerShape<T> {
+    pub const fn new() -> Self {
+        Self([const { OnceLock::new() }; 64])
+    }
+
+    #[inline]
+    pub fn get(&self, board: Board, make: impl FnOnce(Board) -> T) -> &T {
+        self.0[Square::new(board.files() - 1, board.ranks() - 1).index()].get_or_init(|| Box::new(make(board)))
+    }
+}

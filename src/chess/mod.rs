@@ -42,7 +42,7 @@ pub use setup::{Setup, SetupError};
 pub use square::Square;
 pub use variants::{DefinitionError, UnknownVariant, Variant, Variants};
 
-pub(crate) use board::{AnyBoard, FiveByFive, Rules, with_rules};
+pub(crate) use board::{AnyBoard, FiveByFive, PerShape, Rules, with_rules};
 pub(crate) use dispatch::with_best_instructions;
 pub(crate) use epd::epd_id;
 pub(crate) use explain::Explainer;

@@ -1,8 +1,6 @@
 //! The symmetries of a board, and the placements of two kings that differ under them.
 
-use std::sync::OnceLock;
-
-use crate::chess::{Board, Square};
+use crate::chess::{Board, PerShape, Square};
 
 /// Where one symmetry takes each square, as a number among the squares of the board alone.
 pub type Mapping = [u8; 64];
@@ -29,9 +27,9 @@ pub struct Symmetries {
 impl Symmetries {
     /// All eight symmetries of a square, or with pawns only the mirror from left to right.
     pub fn of(board: Board, has_pawns: bool) -> &'static Self {
-        static KNOWN: [[OnceLock<Symmetries>; 2]; 9] = [const { [const { OnceLock::new() }; 2] }; 9];
-        KNOWN[usize::from(board.size())][usize::from(has_pawns)]
-            .get_or_init(|| Self::new(board, if has_pawns { 2 } else { 8 }))
+        static KNOWN: [PerShape<Symmetries>; 2] = [const { PerShape::new() }; 2];
+        KNOWN[usize::from(has_pawns)]
+            .get(board, |board| Self::new(board, if has_pawns { 2 } else { board.symmetries() }))
     }
 
     fn new(board: Board, count: u8) -> Self {

@@ -9,6 +9,7 @@ mod wdl;
 
 use std::sync::Arc;
 
+use handcrafted::Handcrafted;
 use nnue::Accumulators;
 pub use nnue::Network;
 pub use value::{Depth, Value};
@@ -46,16 +47,22 @@ impl Networks {
 }
 
 /// Follows a search down the tree and judges its positions. `ply` counts from the root.
-pub struct Evaluator<'a>(Option<Accumulators<'a>>);
+pub enum Evaluator<'a> {
+    Network(Accumulators<'a>),
+    Handcrafted(&'static Handcrafted),
+}
 
 impl<'a> Evaluator<'a> {
     /// For lines of up to `plies` from `root`.
     pub fn new<R: Rules>(network: Option<&'a Network>, root: &PositionOn<R>, plies: usize) -> Self {
-        Self(network.map(|network| Accumulators::new(network, root, plies)))
+        match network {
+            Some(network) => Self::Network(Accumulators::new(network, root, plies)),
+            None => Self::Handcrafted(Handcrafted::of(root.board())),
+        }
     }
 
     pub fn move_root(&mut self, root: &Position) {
-        if let Some(accumulators) = &mut self.0 {
+        if let Self::Network(accumulators) = self {
             accumulators.move_root(root);
         }
     }
@@ -63,7 +70,7 @@ impl<'a> Evaluator<'a> {
     /// The position at `ply + 1` is now `position` after `played`.
     #[inline(always)]
     pub fn follow<R: Rules>(&mut self, ply: usize, position: &PositionOn<R>, played: Move) {
-        if let Some(accumulators) = &mut self.0 {
+        if let Self::Network(accumulators) = self {
             accumulators.follow(ply, position, played);
         }
     }
@@ -71,7 +78,7 @@ impl<'a> Evaluator<'a> {
     /// The position at `ply + 1` now has the same men as the one at `ply`.
     #[inline(always)]
     pub fn follow_null_move(&mut self, ply: usize) {
-        if let Some(accumulators) = &mut self.0 {
+        if let Self::Network(accumulators) = self {
             accumulators.repeat(ply);
         }
     }
@@ -79,9 +86,9 @@ impl<'a> Evaluator<'a> {
     /// The value of `position`, the one at `ply`, for the side to move.
     #[inline(always)]
     pub fn evaluate<R: Rules>(&self, ply: usize, position: &PositionOn<R>) -> Value {
-        match &self.0 {
-            Some(accumulators) => accumulators.evaluate(ply, position),
-            None => handcrafted::evaluate(position),
+        match self {
+            Self::Network(accumulators) => accumulators.evaluate(ply, position),
+            Self::Handcrafted(tables) => tables.evaluate(position),
         }
     }
 }

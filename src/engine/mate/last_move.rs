@@ -21,7 +21,7 @@ pub fn is_too_late<R: Rules>(position: &PositionOn<R>) -> bool {
 }
 
 /// A move that mates at once. Each move that has to be made adds to `nodes`.
-#[inline(always)]
+#[inline(never)]
 pub fn mate_in_one<R: Rules>(position: &PositionOn<R>, nodes: &mut u64) -> Option<Move> {
     if !position.board().is_mated_only_in_check() {
         return try_every_move(position, nodes);

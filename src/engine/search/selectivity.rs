@@ -140,9 +140,9 @@ fn is_futile_or_losing<R: Rules>(
     Candidate { mv, .. }: Candidate,
 ) -> bool {
     let (position, depth) = (node.position, node.args.depth);
-    let checks = || position.checking_squares()[position.mover(mv).kind().index()].contains(mv.to());
     depth <= tuning::pruning_max_depth()
-        && (is_futile(node, alpha, depth) && !checks()
+        && (is_futile(node, alpha, depth)
+            && !position.checking_squares()[position.mover(mv).kind().index()].contains(mv.to())
             || !see::gains_at_least(
                 position,
                 threats,

@@ -1,8 +1,6 @@
 //! How a position is shown to the network.
 
-use std::sync::OnceLock;
-
-use crate::chess::{Board, Color, Piece, Square};
+use crate::chess::{Board, Color, PerShape, Piece, Square};
 
 /// The output layer has a set of weights for each of these stages of the game.
 pub const BUCKETS: usize = 6;
@@ -28,8 +26,8 @@ pub struct InputMap {
 
 impl InputMap {
     pub fn of(board: Board) -> &'static Self {
-        static BY_SHAPE: [OnceLock<Box<InputMap>>; 64] = [const { OnceLock::new() }; 64];
-        BY_SHAPE[Square::new(board.files() - 1, board.ranks() - 1).index()].get_or_init(|| Box::new(Self::new(board)))
+        static BY_SHAPE: PerShape<InputMap> = PerShape::new();
+        BY_SHAPE.get(board, Self::new)
     }
 
     fn new(board: Board) -> Self {
