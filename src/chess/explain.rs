@@ -239,10 +239,13 @@ impl<'a> Explainer<'a> {
         if let Some(obstacle) = self.blocked_by(way.must_be_empty() & position.occupied()) {
             return Some(obstacle.into_reason());
         }
-        let passed = attacks::between(way.king_from, way.king_to).into_iter().map(|square| (square, "pass through"));
-        let route = [(way.king_from, "castle out of")].into_iter().chain(passed).chain([(way.king_to, "stand in")]);
-        route.filter(|_| !position.board().has_king_capture()).find_map(|(square, verb)| {
-            let checkers = self.enemies_attacking(square, position.occupied() & !way.rook_from.bit());
+        let (occupied, passed) = (position.occupied(), attacks::between(way.king_from, way.king_to));
+        let route = [(way.king_from, "castle out of", occupied)]
+            .into_iter()
+            .chain(passed.into_iter().map(|square| (square, "pass through", occupied)))
+            .chain([(way.king_to, "stand in", occupied ^ way.rook_from.bit())]);
+        route.filter(|_| !position.board().has_king_capture()).find_map(|(square, verb, occupied)| {
+            let checkers = self.enemies_attacking(square, occupied);
             checkers.any().then(|| format!("the king would {verb} check from {}", self.pieces(checkers)))
         })
     }

@@ -41,6 +41,13 @@ struct PlayLine {
     args: PlayArgs,
 }
 
+impl PlayLine {
+    fn read(words: Vec<String>) -> anyhow::Result<PlayArgs> {
+        let Self { args } = Self::try_parse_from(words)?;
+        args.variants().map(|_| args)
+    }
+}
+
 /// What a person types. It ends at a valid `play` command, which is sent on.
 struct Keyboard {
     line: Cursor<Vec<u8>>,
@@ -56,13 +63,13 @@ impl Read for Keyboard {
             }
             let words = str::from_utf8(&line).ok().and_then(|line| split_words(line.trim()).ok());
             let words = words.filter(|words| words.first().is_some_and(|word| word.eq_ignore_ascii_case("play")));
-            match words.map(PlayLine::try_parse_from) {
+            match words.map(PlayLine::read) {
                 None => self.line = Cursor::new(line),
-                Some(Ok(PlayLine { args })) => {
+                Some(Ok(args)) => {
                     let _ = self.play_sender.send(args);
                     return Ok(0);
                 }
-                Some(Err(usage)) => usage.print()?,
+                Some(Err(error)) => _ = super::explain(&error),
             }
         }
         self.line.read(buffer)

@@ -84,14 +84,18 @@ pub fn run_with_arguments(arguments: impl IntoIterator<Item = impl Into<OsString
             writeln!(out, "[{time} {:5} {}] {}", record.level(), record.target(), printable(record.args()))
         })
         .try_init();
-    let error = match CommandLine::try_parse_from(arguments).map_err(anyhow::Error::from).and_then(run) {
-        Ok(code) => return code,
-        Err(error) => error,
-    };
+    CommandLine::try_parse_from(arguments)
+        .map_err(anyhow::Error::from)
+        .and_then(run)
+        .unwrap_or_else(|error| explain(&error))
+}
+
+/// Tells the user what went wrong, and gives the exit code for it.
+fn explain(error: &anyhow::Error) -> ExitCode {
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         let _ = usage.print();
         ExitCode::from(usage.exit_code() as u8)
-    } else if is_closed_output(&error) {
+    } else if is_closed_output(error) {
         ExitCode::SUCCESS
     } else {
         print_error(format_args!("{error:#}"));

@@ -89,7 +89,7 @@ enum First {
 
 pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
     Claims::new(args.resume.iter().flatten())?;
-    let (variants, variant) = args.variant_path.choose(args.variant.as_deref())?;
+    let (variants, variant) = args.variants()?;
     let mut saved_games = SavedGames::locate();
     let mut state = match (&args.resume, args.setup) {
         (Some(file), _) => args.resumed(&mut saved_games, file.as_deref(), &variants, variant)?,
@@ -112,6 +112,10 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
 }
 
 impl PlayArgs {
+    pub fn variants(&self) -> anyhow::Result<(Variants, Option<Variant>)> {
+        self.variant_path.choose(self.variant.as_deref())
+    }
+
     fn resumed(
         &self,
         saved_games: &mut SavedGames,

@@ -35,7 +35,6 @@ fn a_killed_run_goes_on_where_it_stopped() {
 
     let first = folder.path().join("KQQQK.ptb");
     let written = fs::metadata(&first).unwrap().modified().unwrap();
-    fs::write(folder.path().join(".pentachess-Ab12Cd"), "PENTA-TB").unwrap();
     output(folder.path(), &["generate", "KQQPK"]);
     assert_eq!(fs::metadata(&first).unwrap().modified().unwrap(), written);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 5);

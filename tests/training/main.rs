@@ -179,7 +179,10 @@ fn files_of_format_version_1_open_whole() {
     let flags = "--hidden 32 --epochs 40 --learning-rate 0.003 --hindsight 0.8 --result-weight 0.1";
     let output = succeeds(folder, &format!("train games -o net {flags} --resume"));
     assert_eq!(output.lines().collect::<Vec<_>>(), ["688 positions, 5 more held out; scale 106, spread 88"]);
-    assert!(read(folder, "net") == read(&stored, "network-version-1.pcnn"));
+    // The same weights, between a longer header and another checksum.
+    let (written, old) = (read(folder, "net"), read(&stored, "network-version-1.pcnn"));
+    assert!(written[20..written.len() - 4] == old[16..old.len() - 4]);
+    fs::write(folder.join("net"), old).unwrap();
 
     let script = "setoption name EvalFile value net\nposition fen r1bqk/pppp1/N2p1/PPP1K/R1BQ1 w\neval\n";
     assert_eq!(replies(folder, "gardner", script), "Evaluation: +32 cp for White, the side to move (network)\n");

@@ -18,6 +18,7 @@ mod tables;
 #[path = "../common/terminal.rs"]
 mod terminal;
 mod transcripts;
+mod variants;
 
 /// Only `e1e5` mates in one, and `CYCLE` comes back to the same position.
 const MATE_IN_ONE: &str = "position fen k4/5/1K3/5/4R w - - 0 1";

@@ -32,7 +32,7 @@ fn help_and_version_are_given() {
 #[test]
 fn the_variant_flag_sets_the_board_and_the_default() {
     let lines = Engine::from_command(program().args(["--variant", "LosAlamos"])).send("uci\ngo perft 2").finish();
-    assert!(lines[2].starts_with("option name UCI_Variant type combo default losalamos"));
+    assert!(lines[3].starts_with("option name UCI_Variant type combo default losalamos"));
     assert_eq!(lines.last().unwrap(), "Nodes searched: 100");
     let refused = program().args(["--variant", "shogi"]).output().unwrap();
     assert!(!refused.status.success() && String::from_utf8_lossy(&refused.stderr).contains("unknown variant 'shogi'"));
