@@ -1,16 +1,21 @@
 #!/usr/bin/env python3
-"""Measures the Python package beside pgx, python-chess and the engine itself. Linux only; run nothing else meanwhile."""
+"""Measures the Python package beside pgx, mctx, python-chess and the engine itself.
+
+Linux only; run nothing else meanwhile. It needs bindings/python/tests/requirements.txt, and mctx for the tree search.
+"""
 
 import argparse
 import math
 import os
 import random
+import re
 import statistics
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +23,7 @@ import pentachess
 from pentachess import rl
 
 GAMES = 1024
+TREES, SIMULATIONS = 64, 32
 # A function that does some work, and returns how many units of it.
 Job = Callable[[], float]
 
@@ -92,6 +98,91 @@ def measure_batch(rounds: int) -> None:
     show("  memset of 1 GiB, GB a second", memory / 1e9)
     show("  percent of that", 1e11 * written / memory)
     show("  percent of memset of arrays of the same size", 1e11 * written / cached)
+
+
+@one_core()
+def measure_choosing(rounds: int) -> None:
+    """What a tree search does with games that are scattered over a large batch, beside a plain step of as many."""
+    rng, games = np.random.default_rng(0), rl.Batch(GAMES, 0, openings=rl.book())
+    actions, leaves, layers = games.random_actions(), games.copy(), [games.copy() for _ in range(SIMULATIONS)]
+    nodes = rl.Batch.gather(layers)
+    choices = [GAMES * rng.integers(SIMULATIONS, size=GAMES) + np.arange(GAMES) for _ in range(100)]
+
+    def read(batch: rl.Batch, which: Any = None) -> object:
+        return batch.observe(which=which), batch.legal_actions(which=which)
+
+    calls: dict[str, Callable[[Any], object]] = {
+        "step": lambda _: leaves.step(actions),
+        "step of chosen games": lambda which: nodes.step(actions, which),
+        "assign": lambda which: leaves.assign(None, nodes, which),
+        "gather": lambda which: rl.Batch.gather(layers, which),
+        "arrays": lambda _: read(leaves),
+        "arrays of chosen games": lambda which: read(nodes, which),
+    }
+    seconds = np.zeros((rounds, len(calls)))
+    for row in seconds:
+        for which in choices:
+            leaves.assign(None, games)
+            nodes.assign(which, games)
+            for index, call in enumerate(calls.values()):
+                start = time.perf_counter()
+                call(which)
+                row[index] += time.perf_counter() - start
+    for name, column in zip(calls, seconds.T, strict=True):
+        show(f"{name}, nanoseconds a game", column * 1e9 / (GAMES * len(choices)))
+
+
+@one_core()
+def measure_tree_search(rounds: int) -> None:
+    """The manual's search and mctx's, from the same roots and with the same network, which costs almost nothing."""
+    import jax
+    import jax.numpy as jnp
+    import mctx
+    import pgx
+
+    manual = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
+    (code,) = (code for code in re.findall(r"```python\n(.*?)```", manual, re.DOTALL) if "def search" in code)
+    example: dict[str, Any] = {}
+    exec(code.partition("\ngames = ")[0], example)
+
+    env, games, key = pgx.make("gardner_chess"), rl.Batch(TREES, 0), jax.random.PRNGKey(0)
+    roots, step = jax.jit(jax.vmap(env.init))(jax.random.split(key, TREES)), jax.jit(jax.vmap(env.step))
+    for _ in range(4):
+        actions = games.random_actions()
+        games.step(actions)
+        roots = step(roots, actions)
+    assert np.array_equal(games.observation, roots.observation)
+
+    def network(states: Any) -> tuple[Any, Any]:
+        material = (states.observation[..., :12] @ jnp.array([1.0, 3, 3, 5, 9, 0, -1, -3, -3, -5, -9, 0])).sum((1, 2))
+        return jnp.where(states.legal_action_mask, 0.0, -1e9), jnp.tanh(material / 8)
+
+    def expand(_: None, key: Any, actions: Any, parents: Any) -> tuple[Any, Any]:
+        states = step(parents, actions)
+        (logits, value), going = network(states), ~states.terminated
+        reward = states.rewards[jnp.arange(TREES), parents.current_player]
+        output = mctx.RecurrentFnOutput(reward=reward, discount=-1.0 * going, prior_logits=logits, value=value * going)
+        return output, states
+
+    def search(states: Any) -> Any:
+        logits, value = network(states)
+        root = mctx.RootFnOutput(prior_logits=logits, value=value, embedding=states)
+        options = {"invalid_actions": ~states.legal_action_mask, "dirichlet_fraction": 0.0}
+        return mctx.muzero_policy(None, key, root, expand, SIMULATIONS, **options).action_weights
+
+    compiled = jax.jit(search)
+
+    def peer() -> float:
+        jax.block_until_ready(compiled(roots))
+        return TREES * SIMULATIONS
+
+    def ours() -> float:
+        return float(sum(example["search"](games, example["network"], SIMULATIONS).sum() for _ in range(10)))
+
+    own, other = speeds(rounds, ours, peer)
+    show(f"tree search of {TREES} games, {SIMULATIONS} simulations each, thousand simulations a second", own / 1e3)
+    show("  mctx on pgx", other / 1e3)
+    show("  times mctx on pgx", own / other)
 
 
 @one_core()
@@ -170,7 +261,14 @@ def measure_rating(rounds: int) -> None:
 
 
 def main() -> None:
-    parts = {"batch": measure_batch, "playouts": measure_playouts, "label": measure_labels, "rate": measure_rating}
+    parts = {
+        "batch": measure_batch,
+        "choose": measure_choosing,
+        "mcts": measure_tree_search,
+        "playouts": measure_playouts,
+        "label": measure_labels,
+        "rate": measure_rating,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="measure this part; it may be given again")
     parser.add_argument("--rounds", type=int, default=10, help="how often to time each, at least 2 (default: 10)")

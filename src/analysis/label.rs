@@ -25,10 +25,26 @@ pub struct Label {
     pub wdl: Wdl,
     /// Wins less losses, from -1 to 1.
     pub value: f32,
-    /// Whether the value is certain, because the endgame tables cover the position or the game is over.
+    /// Whether the value is certain, because it comes from the endgame tables or from the end of the game.
     pub is_exact: bool,
     /// The nodes that were searched.
     pub nodes: u64,
+}
+
+impl Label {
+    /// What this label of the position after `mv` says of the move, for the side that makes it.
+    fn before(self, mv: Move) -> Self {
+        let (score, wdl) = (self.score.before_move(), self.wdl.for_opponent());
+        Self { best: Some(mv), score, wdl, value: 0.0 - self.value, ..self }
+    }
+
+    /// The label of a position, from those of all its moves.
+    fn best_of(moves: &[Self]) -> Option<Self> {
+        let best =
+            moves.iter().max_by(|one, other| one.value.total_cmp(&other.value).then(one.score.cmp(&other.score)))?;
+        let is_exact = moves.iter().all(|label| label.is_exact) || best.is_exact && best.value == 1.0;
+        Some(Self { is_exact, nodes: moves.iter().map(|label| label.nodes).sum(), ..*best })
+    }
 }
 
 impl Engine {
@@ -98,16 +114,51 @@ impl Labeller {
     /// that fails ends the work, once the searches under way have ended.
     pub fn label<E>(
         &mut self,
-        mut games: impl Iterator<Item = Game> + Send,
+        games: impl Iterator<Item = Game> + Send,
         limits: &Limits,
         mut deliver: impl FnMut(Label) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.label_tagged(games.map(|game| (game, ())), limits, |label, ()| deliver(label))
+    }
+
+    /// The same, but each legal move gets a search of its own, with all of `limits`. A position's label is then
+    /// that of its best move. It comes with the label of every move, which has the move as `best` and is for the side
+    /// that makes it. A game that is over has none of those.
+    pub fn label_moves<E>(
+        &mut self,
+        games: impl Iterator<Item = Game> + Send,
+        limits: &Limits,
+        mut deliver: impl FnMut(Label, Vec<Label>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // Each search is tagged with the move that led to it, and with whether it is the position's last.
+        let searches = games.flat_map(|game| {
+            let moves = if game.outcome().is_some() { Vec::new() } else { game.position().legal_moves().to_vec() };
+            (0..moves.len().max(1)).map(move |index| {
+                let (mut next, mv) = (game.clone(), moves.get(index).copied());
+                mv.inspect(|&mv| next.play_unchecked(mv));
+                (next, (mv, index + 1 >= moves.len()))
+            })
+        });
+        let mut moves = Vec::new();
+        self.label_tagged(searches, limits, |label, (mv, is_last)| {
+            moves.extend(mv.map(|mv| label.before(mv)));
+            if is_last { deliver(Label::best_of(&moves).unwrap_or(label), std::mem::take(&mut moves)) } else { Ok(()) }
+        })
+    }
+
+    fn label_tagged<T: Send, E>(
+        &mut self,
+        mut games: impl Iterator<Item = (Game, T)> + Send,
+        limits: &Limits,
+        mut deliver: impl FnMut(Label, T) -> Result<(), E>,
     ) -> Result<(), E> {
         let size = limits.nodes.map_or(1, |nodes| (BATCH_NODES / nodes.max(1)).clamp(1, 32)) as usize;
         let batches =
             std::iter::from_fn(|| Some(Vec::from_iter(games.by_ref().take(size))).filter(|batch| !batch.is_empty()));
-        let label_all = |engine: &mut Engine, batch: Vec<Game>| {
-            Vec::from_iter(batch.into_iter().map(|game| engine.label(game, limits)))
+        let label_all = |engine: &mut Engine, batch: Vec<(Game, T)>| {
+            Vec::from_iter(batch.into_iter().map(|(game, tag)| (engine.label(game, limits), tag)))
         };
-        self.pool.stream(&mut self.engines, batches, label_all, |labels| labels.into_iter().try_for_each(&mut deliver))
+        let deliver_all = |labels: Vec<(Label, T)>| labels.into_iter().try_for_each(|(label, tag)| deliver(label, tag));
+        self.pool.stream(&mut self.engines, batches, label_all, deliver_all)
     }
 }

@@ -9,13 +9,12 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::actions::{ACTIONS, check_board};
+use crate::actions::check_board;
 use crate::arguments::refusal;
 use crate::board::BoardCore;
 use crate::episode::Episode;
 use crate::fork::Shared;
 use crate::memory::{copy_of, game_bytes, list_for, require_memory};
-use crate::observation::FLOATS;
 
 /// A game with what its last step gave. A restart by `step` keeps that.
 #[derive(Clone)]
@@ -55,14 +54,33 @@ impl State {
         self.rows.get(index).ok_or_else(|| PyIndexError::new_err(format!("there is no game {index}")))
     }
 
-    fn check_length(&self, length: usize, each: usize) -> PyResult<()> {
-        if length == self.rows.len() * each { Ok(()) } else { Err(refusal("the array does not fit the batch")) }
+    /// Checks that the chosen games could grow by a move or be dealt anew, so that all do or none does.
+    fn require_room(&self, which: &[isize]) -> PyResult<()> {
+        let bytes = |&index: &isize| Ok(game_bytes(plies(&self.row(index as usize)?.episode).max(self.dealer.longest)));
+        require_memory(which.iter().map(bytes).sum::<PyResult<_>>()?)
     }
 
-    /// Checks that every game could grow by a move or be dealt anew, so that all do or none does.
-    fn require_room(&self) -> PyResult<()> {
-        require_memory(self.rows.iter().map(|row| game_bytes(plies(&row.episode).max(self.dealer.longest))).sum())
+    fn copies(&self, which: impl ExactSizeIterator<Item = usize> + Clone) -> PyResult<Vec<Row>> {
+        let bytes = |index| Ok(size_of::<Row>() + game_bytes(plies(&self.row(index)?.episode)));
+        require_memory(which.clone().map(bytes).sum::<PyResult<_>>()?)?;
+        Ok(which.map(|index| self.rows[index].clone()).collect())
     }
+}
+
+/// A game that is changed twice in one call is surely a mistake.
+fn check_distinct(which: &[isize]) -> PyResult<()> {
+    if which.is_sorted_by(|one, next| one < next) {
+        return Ok(());
+    }
+    let mut sorted = list_for(which.len())?;
+    sorted.extend_from_slice(which);
+    sorted.sort_unstable();
+    let twice = sorted.windows(2).find(|pair| pair[0] == pair[1]);
+    twice.map_or(Ok(()), |pair| Err(refusal(format_args!("game {} is chosen twice", pair[0]))))
+}
+
+fn check_length(length: usize, expected: usize) -> PyResult<()> {
+    if length == expected { Ok(()) } else { Err(refusal("the array does not fit the games")) }
 }
 
 fn plies(episode: &Episode) -> usize {
@@ -91,14 +109,36 @@ impl Games {
         copy_of(self.state.lock(py)?.row(index)?.episode.game())
     }
 
-    /// Changes the games without the GIL. No signal handler and no other thread sees them half changed.
-    fn change(&self, py: Python<'_>, arguments: usize, work: impl FnOnce(&mut State) + Send) -> PyResult<()> {
+    /// Changes the chosen games without the GIL. No signal handler and no other thread sees them half changed.
+    fn change(&self, py: Python<'_>, which: &[isize], work: impl FnOnce(&mut State) + Send) -> PyResult<()> {
+        check_distinct(which)?;
         let state = &mut *self.state.lock(py)?;
-        state.check_length(arguments, 1)?;
-        state.require_room()?;
+        state.require_room(which)?;
         self.version.fetch_add(1, Relaxed);
         py.detach(|| work(state));
         Ok(())
+    }
+
+    fn copies(&self, py: Python<'_>, which: &[isize]) -> PyResult<Vec<Row>> {
+        let state = &*self.state.lock(py)?;
+        py.detach(|| state.copies(which.iter().map(|&index| index as usize)))
+    }
+
+    /// Fills `out` with `N` values for each chosen game, by default for all.
+    fn write<T: Element + Send, const N: usize>(
+        &self,
+        mut out: PyReadwriteArray1<'_, T>,
+        which: Option<PyReadonlyArray1<'_, isize>>,
+        write: impl Fn(&Episode, &mut [T; N]) + Sync,
+    ) -> PyResult<()> {
+        let (py, which) = (out.py(), which.as_ref().map(PyReadonlyArray1::as_slice).transpose()?);
+        let (state, out) = (&*self.state.lock(py)?, out.as_slice_mut()?);
+        check_length(out.len(), N * which.map_or(self.size, <[_]>::len))?;
+        py.detach(|| {
+            out.as_chunks_mut().0.iter_mut().enumerate().try_for_each(|(place, out)| {
+                state.row(which.map_or(place, |which| which[place] as usize)).map(|row| write(&row.episode, out))
+            })
+        })
     }
 
     fn column<'py, T: Element, const N: usize>(
@@ -135,29 +175,38 @@ impl Games {
         self.size
     }
 
-    /// It grows with every step and reset.
+    /// It grows with every change.
     #[getter]
     fn version(&self) -> u64 {
         self.version.load(Relaxed)
     }
 
-    fn reset(&self, py: Python<'_>, which: PyReadonlyArray1<'_, u8>, seed: Option<u64>) -> PyResult<()> {
+    fn reset(&self, py: Python<'_>, which: PyReadonlyArray1<'_, isize>, seed: Option<u64>) -> PyResult<()> {
         let which = which.as_slice()?;
-        self.change(py, which.len(), |State { rows, dealer }| {
+        self.change(py, which, |State { rows, dealer }| {
             if let Some(seed) = seed {
                 (dealer.random, dealer.next) = (fastrand::Rng::with_seed(seed), 0);
             }
-            for (row, _) in rows.iter_mut().zip(which).filter(|&(_, &is_chosen)| is_chosen != 0) {
+            for &index in which {
+                let row = &mut rows[index as usize];
                 dealer.deal(&mut row.episode);
                 (row.rewards, row.terminated) = ([0.0; 2], false);
             }
         })
     }
 
-    fn step(&self, py: Python<'_>, actions: PyReadonlyArray1<'_, u16>, auto_reset: bool) -> PyResult<()> {
-        let actions = actions.as_slice()?;
-        self.change(py, actions.len(), |State { rows, dealer }| {
-            for (row, &action) in rows.iter_mut().zip(actions) {
+    fn step(
+        &self,
+        py: Python<'_>,
+        which: PyReadonlyArray1<'_, isize>,
+        actions: PyReadonlyArray1<'_, u16>,
+        auto_reset: bool,
+    ) -> PyResult<()> {
+        let (which, actions) = (which.as_slice()?, actions.as_slice()?);
+        check_length(actions.len(), which.len())?;
+        self.change(py, which, |State { rows, dealer }| {
+            for (&index, &action) in which.iter().zip(actions) {
+                let row = &mut rows[index as usize];
                 (row.rewards, row.terminated) = (row.episode.step(action), row.episode.is_over);
                 if auto_reset && row.terminated {
                     dealer.deal(&mut row.episode);
@@ -166,25 +215,36 @@ impl Games {
         })
     }
 
-    fn write_observations(
+    /// All are copied before any is replaced. So the source may be this batch, and no thread holds two locks.
+    fn assign(
         &self,
         py: Python<'_>,
-        mut out: PyReadwriteArray1<'_, f32>,
-        player: Option<u8>,
+        which: PyReadonlyArray1<'_, isize>,
+        source: &Self,
+        source_which: PyReadonlyArray1<'_, isize>,
     ) -> PyResult<()> {
-        let (state, out) = (self.state.lock(py)?, out.as_slice_mut()?);
-        state.check_length(out.len(), FLOATS)?;
-        let pairs = state.rows.iter().zip(out.as_chunks_mut().0);
-        py.detach(|| pairs.for_each(|(row, out)| row.episode.write_observation(player, out)));
-        Ok(())
+        let (which, copies) = (which.as_slice()?, source.copies(py, source_which.as_slice()?)?);
+        check_length(copies.len(), which.len())?;
+        self.change(py, which, |state| {
+            which.iter().zip(copies).for_each(|(&index, row)| state.rows[index as usize] = row)
+        })
     }
 
-    fn write_masks(&self, py: Python<'_>, mut out: PyReadwriteArray1<'_, bool>) -> PyResult<()> {
-        let (state, out) = (self.state.lock(py)?, out.as_slice_mut()?);
-        state.check_length(out.len(), ACTIONS)?;
-        let pairs = state.rows.iter().zip(out.as_chunks_mut().0);
-        py.detach(|| pairs.for_each(|(row, out)| row.episode.write_mask(out)));
-        Ok(())
+    fn write_observations(
+        &self,
+        out: PyReadwriteArray1<'_, f32>,
+        which: Option<PyReadonlyArray1<'_, isize>>,
+        player: Option<u8>,
+    ) -> PyResult<()> {
+        self.write(out, which, |episode, out| episode.write_observation(player, out))
+    }
+
+    fn write_masks(
+        &self,
+        out: PyReadwriteArray1<'_, bool>,
+        which: Option<PyReadonlyArray1<'_, isize>>,
+    ) -> PyResult<()> {
+        self.write(out, which, Episode::write_mask)
     }
 
     fn rewards<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
@@ -223,14 +283,33 @@ impl Games {
         self.game(py, index).map(BoardCore::from)
     }
 
-    fn select(&self, py: Python<'_>, indices: PyReadonlyArray1<'_, isize>) -> PyResult<Self> {
-        let (state, indices) = (self.state.lock(py)?, indices.as_slice()?);
-        let chosen = || indices.iter().map(|&index| state.row(index as usize));
-        let bytes = chosen().map(|row| Ok(size_of::<Row>() + game_bytes(plies(&row?.episode))));
-        require_memory(bytes.sum::<PyResult<_>>()?)?;
-        let mut rows = Vec::with_capacity(indices.len());
-        rows.extend(chosen().flatten().cloned());
-        Ok(Self::of(rows, state.dealer.clone()))
+    /// A batch with the openings of this one. Its game `i` is game `which[i]` of `batches[sources[i]]`.
+    fn gather(
+        &self,
+        py: Python<'_>,
+        batches: Vec<Bound<'_, Self>>,
+        sources: PyReadonlyArray1<'_, isize>,
+        which: PyReadonlyArray1<'_, isize>,
+    ) -> PyResult<Self> {
+        let (sources, which) = (sources.as_slice()?, which.as_slice()?);
+        check_length(sources.len(), which.len())?;
+        let mut places = list_for(which.len())?;
+        places.extend(0..which.len());
+        places.sort_unstable_by_key(|&place| sources[place]);
+        let mut rows = list_for(which.len())?;
+        rows.resize_with(which.len(), || None);
+        for run in places.chunk_by(|&one, &next| sources[one] == sources[next]) {
+            let batch = batches.get(sources[run[0]] as usize).ok_or_else(|| refusal("there is no such batch"))?;
+            let copies = batch.get().state.lock(py)?.copies(run.iter().map(|&place| which[place] as usize))?;
+            run.iter().zip(copies).for_each(|(&place, row)| rows[place] = Some(row));
+        }
+        let rows = rows.into_iter().map(|row| row.expect("every place has a source")).collect();
+        Ok(Self::of(rows, self.state.lock(py)?.dealer.clone()))
+    }
+
+    fn select(&self, py: Python<'_>, which: PyReadonlyArray1<'_, isize>) -> PyResult<Self> {
+        let rows = self.copies(py, which.as_slice()?)?;
+        Ok(Self::of(rows, self.state.lock(py)?.dealer.clone()))
     }
 
     /// With the boards and the openings, all that makes the batch: the seed, the next opening and the rows.

@@ -39,7 +39,27 @@ impl LabellerCore {
             labels
         })
     }
+
+    /// The labels, and the legal moves of them all with their values.
+    fn run_on_moves(&self, py: Python<'_>, games: Vec<Game>, limits: &Limits) -> PyResult<(Vec<Label>, MoveValues)> {
+        let count = games.iter().map(|game| game.position().legal_moves().len()).sum();
+        // The labels, and the arrays and lists that are made of them.
+        require_memory(games.len() * 4 * size_of::<Label>() + count * 64)?;
+        require_search_threads(1)?;
+        self.interrupter.run(py, || {
+            let (mut labels, mut values) = (Vec::with_capacity(games.len()), Vec::with_capacity(count));
+            let _ = lock(&self.labeller).label_moves(games.into_iter(), limits, |label, moves| {
+                values.extend(moves.iter().filter_map(|one| Some((labels.len(), one.best?, one.value))));
+                labels.push(label);
+                if self.interrupter.is_interrupted() { Err(()) } else { Ok(()) }
+            });
+            (labels, values)
+        })
+    }
 }
+
+/// Moves, each between the index of its position and its value.
+type MoveValues = Vec<(usize, pentachess::Move, f32)>;
 
 fn action(label: &Label, side: Color) -> i32 {
     label.best.map_or(-1, |mv| actions::encode(mv, side).into())
@@ -79,6 +99,7 @@ impl LabellerCore {
         positions: Bound<'py, PyList>,
         variant: Option<&str>,
         limit: Limit,
+        all_moves: bool,
     ) -> PyResult<Bound<'py, PyDict>> {
         let variant = variant.map(arguments::variant).transpose()?;
         let mut games = list_for(positions.len())?;
@@ -93,9 +114,24 @@ impl LabellerCore {
         let has_actions = games.iter().all(|game| game.position().board() == Board::Five);
         require_memory(games.len())?;
         let sides: Vec<Color> = games.iter().map(|game| game.position().side_to_move()).collect();
-        let labels = self.run(py, games, &limit.for_side(Color::White)?)?;
+        let (fields, limits) = (PyDict::new(py), limit.for_side(Color::White)?);
+        let labels = if all_moves {
+            let (labels, values) = self.run_on_moves(py, games, &limits)?;
+            let each = || values.iter().copied();
+            let actions = || PyArray1::from_iter(py, each().map(|(row, mv, _)| actions::encode(mv, sides[row])));
+            let columns = (
+                PyArray1::from_iter(py, each().map(|(row, ..)| row as isize)),
+                each().map(|(_, mv, _)| Move::object(py, mv)).collect::<PyResult<Vec<_>>>()?,
+                has_actions.then(actions),
+                PyArray1::from_iter(py, each().map(|(.., value)| value)),
+            );
+            fields.set_item("_all_moves", columns)?;
+            labels
+        } else {
+            self.run(py, games, &limits)?
+        };
 
-        let (fields, each) = (PyDict::new(py), || labels.iter());
+        let each = || labels.iter();
         let moves: PyResult<Vec<_>> =
             each().map(|label| label.best.map(|mv| Move::object(py, mv)).transpose()).collect();
         let actions = || PyArray1::from_iter(py, each().zip(sides).map(|(label, side)| action(label, side)));

@@ -58,7 +58,14 @@ def our_calls(holder):
         member = getattr(holder, name, None) if not name.startswith("_") or name == "__call__" else None
         is_error = inspect.isclass(member) and issubclass(member, Exception)
         is_ours = inspect.isbuiltin(member) or getattr(member, "__module__", "").startswith("pentachess")
-        if callable(member) and is_ours and not is_error and not any(member is one for one in RESULTS):
+        # With good arguments, `run_uci` would take over standard input.
+        if (
+            callable(member)
+            and is_ours
+            and name != "run_uci"
+            and not is_error
+            and not any(member is one for one in RESULTS)
+        ):
             yield name
 
 
@@ -70,6 +77,8 @@ def test_a_bad_argument_is_a_value_error(holder):
         parameters = inspect.signature(getattr(HOLDERS[holder](), name)).parameters
         good = {key: value for key, value in GOOD.items() if key in parameters}
         good |= {"agent": rl.RandomAgent()} if name == "rate" else {}
+        good |= {"which": [0], "source": rl.Batch(1)} if name == "assign" else {}
+        good |= {"batches": [rl.Batch(1)]} if name == "gather" else {}
         for key, parameter in parameters.items():
             # A flag takes the truth of any value.
             for index, value in enumerate(ODD_VALUES[:2] if isinstance(parameter.default, bool) else ODD_VALUES):

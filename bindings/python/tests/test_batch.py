@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from helpers import KNIGHT_DANCE, MATE_IN_ONE, MATE_IN_TWO, MATED, assert_same_arrays, played, stepped
+from helpers import KNIGHT_DANCE, MATE_IN_ONE, MATE_IN_TWO, MATED, PGX_ARRAYS, assert_same_arrays, played, stepped
 from pentachess import Board, Move, pgn, rl
 
 
@@ -143,3 +143,66 @@ def test_bad_input_moves_no_game(call, cause):
     with pytest.raises(ValueError, match=cause):
         call(games)
     assert_same_arrays(games, rl.Batch(2, 0))
+
+
+def rows_of(games):
+    """Everything about each game."""
+    arrays = [getattr(games, name) for name in [*PGX_ARRAYS, "white_player"]]
+    return [(board.move_stack, *(array[row].tobytes() for array in arrays)) for row, board in enumerate(games.boards())]
+
+
+def test_gathering_assigning_and_stepping_some_agree_with_single_games():
+    rng = np.random.default_rng(0)
+    batches = [stepped(size, plies, size) for size, plies in [(7, 30), (1, 0), (12, 9)]]
+    singles = [[batch.copy([row]) for row in range(len(batch))] for batch in batches]
+    for _ in range(60):
+        target, source = rng.integers(3, size=2)
+        which = rng.permutation(len(batches[target]))[: rng.integers(len(batches[target]) + 1)]
+        others = rng.integers(len(batches[source]), size=len(which))
+        batches[target].assign(which, batches[source], others)
+        for row, single in zip(which, [singles[source][other].copy() for other in others], strict=True):
+            singles[target][row] = single
+
+        which = np.flatnonzero(rng.random(len(batches[source])) < 0.7)[::-1]
+        actions = batches[source].random_actions()[which]
+        batches[source].step(actions, which)
+        for row, action in zip(which, actions, strict=True):
+            singles[source][row].step([action])
+
+        expected = [rows_of(single)[0] for group in singles for single in group]
+        chosen = rng.integers(-20, 20, size=9)
+        assert rows_of(rl.Batch.gather(batches)) == expected == [row for batch in batches for row in rows_of(batch)]
+        assert rows_of(rl.Batch.gather(batches, chosen)) == [expected[index] for index in chosen]
+
+
+def test_games_are_chosen_in_every_way():
+    games = rl.Batch(4, 0)
+    games.step([62, 62], [True, False, True, False])
+    games.step([-1, 62, -1, -1], [False, True, False, False])
+    games.step([62], slice(1))
+    games.step([], [])
+    assert games.step_count.tolist() == [2, 1, 1, 0]
+    assert np.array_equal(games.observe(which=[3, 0, 0]), games.observation[[3, 0, 0]])
+    assert np.array_equal(games.legal_actions(which=slice(1, 3)), games.legal_action_mask[1:3])
+    games.assign(slice(2, None), games, [0])
+    assert games.step_count.tolist() == [2, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda games: games.step([62, 62], [1, -2]), "game 1 is chosen twice"),
+        (lambda games: games.step([62, 62, 62], [0, 1]), "shape"),
+        (lambda games: games.step([62], slice("a")), "whole numbers"),
+        (lambda games: games.assign([2, 0, 2], stepped(3, 2)), "game 2 is chosen twice"),
+        (lambda games: games.assign([0, 1], stepped(3, 2)), "2 games cannot be replaced by 3"),
+        (lambda games: games.assign([0, 1], stepped(3, 2), [0, 3]), "out of range"),
+        (lambda games: rl.Batch.gather([games, games], [6]), "out of range for 6"),
+        (lambda games: rl.Batch.gather([]), "at least one"),
+    ],
+)
+def test_a_bad_choice_of_games_changes_none(call, cause):
+    games = rl.Batch(3, 0)
+    with pytest.raises(ValueError, match=cause):
+        call(games)
+    assert rows_of(games) == rows_of(rl.Batch(3, 0))

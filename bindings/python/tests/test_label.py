@@ -46,6 +46,28 @@ def test_larger_boards_have_moves_but_no_actions():
         _ = labels.action
 
 
+def test_every_move_has_the_value_of_the_position_after_it():
+    games = stepped(30, 14)
+    boards = [board for board in games.boards() if not board.is_game_over()]
+    labels = label(boards, nodes=200, all_moves=True, threads=3)
+    assert np.array_equal(~np.isnan(labels.action_values), rl.encode(boards)[1])
+    assert np.array_equal(np.nanmax(labels.action_values, axis=1), labels.value)
+    assert np.array_equal(labels.action_values[np.arange(len(boards)), labels.action], labels.value)
+    for board, values, row in zip(boards, labels.move_values, labels.action_values, strict=True):
+        children = [played(map(str, [*board.move_stack, move])) for move in values]
+        assert [*values.values()] == (-label(children, nodes=200, threads=1).value).tolist()
+        assert [*values.values()] == [row[rl.move_to_action(board, move)] for move in values]
+
+
+def test_the_values_of_moves_know_the_tables_and_the_end_of_the_game():
+    labels = label([MATE_IN_TWO, MATED, played(2 * KNIGHT_DANCE), played((2 * KNIGHT_DANCE)[:-1])], all_moves=True)
+    values = [{str(move): value for move, value in found.items()} for found in labels.move_values]
+    assert (values[0]["c3b3"], values[0]["e1b1"], values[1], values[2], values[3]["c3b5"]) == (1, 1, {}, {}, 0)
+    assert (str(labels.move[0]), labels.mate[0], labels.value[:3].tolist()) == ("c3b3", 2, [1, -1, 0])
+    assert labels.exact.tolist() == [True, True, True, False]
+    assert len(label([Board("chess")], nodes=10, all_moves=True).move_values[0]) == 20
+
+
 def test_no_positions():
     assert label([]).wdl.shape == (0, 3)
 
@@ -54,6 +76,8 @@ def test_no_positions():
     ("call", "cause"),
     [
         (lambda: label(MATED), "brackets"),
+        (lambda: label([MATED]).action_values, "all_moves=True"),
+        (lambda: label([Board("chess")], nodes=1, all_moves=True).action_values, "move_values"),
         (lambda: label([MATED, "junk"]), "position 1: invalid FEN"),
         (lambda: label([None]), "neither a FEN nor a Board"),
         (lambda: label([MATED], "chess"), "5x5"),

@@ -37,6 +37,7 @@ from .review import Verdict as Verdict
 from .squares import *
 from .tables import Tablebase as Tablebase
 from .tables import TableValue as TableValue
+from .uci import run_uci as run_uci
 
 __version__ = _native.VERSION
 

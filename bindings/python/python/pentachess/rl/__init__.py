@@ -21,6 +21,7 @@ from .openings import book as book
 from .rating import Rating as Rating
 from .rating import RungResult as RungResult
 from .rating import rate as rate
+from .uci import run_uci as run_uci
 
 if TYPE_CHECKING:
     from .gymnasium_env import GymnasiumEnv as GymnasiumEnv

@@ -6,12 +6,27 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import seed_or_random, threads_or_all_cores, whole
+from .._checks import seed_or_random, shown, threads_or_all_cores, whole
 from .._native import MAX_ELO, Games, LabellerCore
+from .arrays import checked_actions
 from .encoding import decode
 
 Agent: TypeAlias = Callable[[NDArray[np.float32], NDArray[np.bool_]], ArrayLike]
 """Takes `float32[n, 5, 5, 115]` and `bool[n, 1225]`, for any n, and returns n actions."""
+
+
+def checked_agent(agent: Agent) -> Agent:
+    if not callable(agent):
+        raise ValueError(f"the agent must be a function of observations and masks, not {shown(agent)}")
+    return agent
+
+
+def answer_of(agent: Agent, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.uint16]:
+    answer = agent(observations, masks.copy())
+    try:
+        return checked_actions(answer, len(masks))
+    except ValueError as error:
+        raise ValueError(f"the agent's answer is refused: {error}") from None
 
 
 def ladder(threads: int) -> LabellerCore:

@@ -7,10 +7,10 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._checks import listed, seed_or_random, whole
+from .._checks import expect, listed, seed_or_random, whole
 from .._native import Games, Move
 from ..board import Board
-from .arrays import NUM_ACTIONS, OBSERVATION_SHAPE, Recycler, checked_actions, checked_out, checked_rows
+from .arrays import NUM_ACTIONS, OBSERVATION_SHAPE, Recycler, Which, checked_actions, checked_out, checked_rows
 from .encoding import action_to_move, move_to_action
 from .openings import Opening, boards_of
 
@@ -43,6 +43,8 @@ class Batch:
     `seed` decides which player id has White in each game, and `random_actions`. Games start from `openings`,
     which are dealt in turn, or else at the start of `variant`. With `auto_reset`, a game that ends is replaced
     in the same step, and only its `rewards` and `terminated` remain.
+
+    Wherever a call takes `which`, that chooses games by a mask, by indices or by a slice.
     """
 
     def __init__(
@@ -59,23 +61,40 @@ class Batch:
 
     def _adopt(self, games: Games, openings: list[Board], auto_reset: bool) -> None:
         self._games, self._openings, self.auto_reset = games, openings, bool(auto_reset)
-        self._observations = Recycler((len(games), *OBSERVATION_SHAPE), np.float32)
-        self._masks = Recycler((len(games), NUM_ACTIONS), np.bool_)
+        self._observations, self._masks = Recycler(np.float32), Recycler(np.bool_)
         self._arrays: dict[object, tuple[int, object] | None] = {}
 
-    def step(self, actions: ArrayLike) -> None:
-        """Plays one action in each game.
+    def _sibling(self, games: Games) -> "Batch":
+        batch = object.__new__(type(self))
+        batch._adopt(games, self._openings, self.auto_reset)
+        return batch
+
+    def step(self, actions: ArrayLike, which: Which = None) -> None:
+        """Plays one action in each game, or in each that `which` chooses.
 
         An illegal action loses its game, and a finished game ignores its action. An action outside 0 to 1224
-        raises `ValueError`, and then no game moves.
+        raises `ValueError`, and then no game moves. A game that is not chosen stays as it is, with its `rewards`.
+        Beside a mask, `actions` may also have an entry for every game.
         """
-        self._games.step(checked_actions(actions, len(self)), self.auto_reset)
+        rows, array = checked_rows(which, len(self)), np.asarray(actions)
+        if array.shape == (len(self),) and np.asarray(which).dtype == bool:
+            array = array[rows]
+        self._games.step(rows, checked_actions(array, len(rows)), self.auto_reset)
 
-    def reset(self, which: ArrayLike | None = None, *, seed: int | None = None) -> None:
-        """Restarts all the games, or those that a mask or indices choose. A `seed` also rewinds the openings."""
-        chosen = np.zeros(len(self), np.uint8)
-        chosen[slice(None) if which is None else checked_rows(which, len(self))] = 1
-        self._games.reset(chosen, None if seed is None else seed_or_random(seed))
+    def reset(self, which: Which = None, *, seed: int | None = None) -> None:
+        """Restarts all the games, or those that `which` chooses. A `seed` also rewinds the openings."""
+        self._games.reset(np.unique(checked_rows(which, len(self))), None if seed is None else seed_or_random(seed))
+
+    def assign(self, which: Which, source: "Batch", source_which: Which = None) -> None:
+        """Replaces the chosen games by copies of others, as `self[which] = source[source_which]` does for arrays.
+
+        `source` may be this batch. A game brings its moves, its players' ids, `rewards` and `terminated`.
+        """
+        expect(source, Batch, "an rl.Batch")
+        rows, others = checked_rows(which, len(self)), checked_rows(source_which, len(source))
+        if len(others) not in (1, len(rows)):
+            raise ValueError(f"{len(rows)} games cannot be replaced by {len(others)}; give as many, or one for all")
+        self._games.assign(rows, source._games, others.repeat(len(rows)) if len(others) == 1 else others)
 
     @property
     @_once_a_step
@@ -125,17 +144,22 @@ class Batch:
         """`int32[size]`: the plies played, with those of the opening."""
         return self._games.step_count()
 
-    def observe(self, player: int | None = None, *, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
-        """The observations as one player id sees them, by default the one to move, written into any `out`."""
-        shape = (len(self), *OBSERVATION_SHAPE)
-        out = self._observations.take() if out is None else checked_out(out, shape, np.float32)
-        self._games.write_observations(out.reshape(-1), None if player is None else whole("player", player, 0, 1))
+    def observe(
+        self, player: int | None = None, *, which: Which = None, out: NDArray[np.float32] | None = None
+    ) -> NDArray[np.float32]:
+        """The chosen games as one player id sees them, by default the one to move, written into any `out`."""
+        rows = None if which is None else checked_rows(which, len(self))
+        shape = (len(self if rows is None else rows), *OBSERVATION_SHAPE)
+        out = self._observations.take(shape) if out is None else checked_out(out, shape, np.float32)
+        self._games.write_observations(out.reshape(-1), rows, None if player is None else whole("player", player, 0, 1))
         return out
 
-    def legal_actions(self, *, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
-        """The `legal_action_mask`, written into any `out`."""
-        out = self._masks.take() if out is None else checked_out(out, (len(self), NUM_ACTIONS), np.bool_)
-        self._games.write_masks(out.reshape(-1))
+    def legal_actions(self, *, which: Which = None, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """The `legal_action_mask` of the chosen games, written into any `out`."""
+        rows = None if which is None else checked_rows(which, len(self))
+        shape = (len(self if rows is None else rows), NUM_ACTIONS)
+        out = self._masks.take(shape) if out is None else checked_out(out, shape, np.bool_)
+        self._games.write_masks(out.reshape(-1), rows)
         return out
 
     def random_actions(self) -> NDArray[np.int32]:
@@ -169,13 +193,29 @@ class Batch:
             actions[index] = move_to_action(board, move if isinstance(move, Move) else board.parse_san(str(move)))
         return actions
 
-    def copy(self, which: ArrayLike | None = None) -> "Batch":
-        """An independent batch of all the games, or of those that a mask or indices choose. Indices may repeat."""
-        rows = np.arange(len(self)) if which is None else checked_rows(which, len(self))
+    def copy(self, which: Which = None) -> "Batch":
+        """An independent batch of all the games, or of those that `which` chooses. Indices may repeat."""
+        rows = checked_rows(which, len(self))
         whole("the number of games chosen", len(rows), 1, MAX_SIZE)
-        batch = object.__new__(type(self))
-        batch._adopt(self._games.select(rows), self._openings, self.auto_reset)
-        return batch
+        return self._sibling(self._games.select(rows))
+
+    @staticmethod
+    def gather(batches: Iterable["Batch"], which: Which = None) -> "Batch":
+        """A `copy` from several batches, whose games are numbered as if they were joined end to end.
+
+        It has the openings and the `auto_reset` of the first. Only the chosen games take time.
+        """
+        batches = listed(batches, "batches")
+        for batch in batches:
+            expect(batch, Batch, "an rl.Batch")
+        if not batches:
+            raise ValueError("there must be at least one batch")
+        cores = [batch._games for batch in batches]
+        starts = np.cumsum([0, *map(len, cores)])
+        rows = checked_rows(which, int(starts[-1]))
+        whole("the number of games chosen", len(rows), 1, MAX_SIZE)
+        sources = starts.searchsorted(rows, "right") - 1
+        return batches[0]._sibling(cores[0].gather(cores, sources, rows - starts[sources]))
 
     def __copy__(self) -> "Batch":
         return self.copy()

@@ -36,8 +36,8 @@ def encode(positions: Iterable[Board | str]) -> tuple[NDArray[np.float32], NDArr
 def arrays_of(games: _native.Games) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
     observations = new_array((len(games), *OBSERVATION_SHAPE), np.float32)
     masks = new_array((len(games), NUM_ACTIONS), np.bool_)
-    games.write_observations(observations.reshape(-1), None)
-    games.write_masks(masks.reshape(-1))
+    games.write_observations(observations.reshape(-1), None, None)
+    games.write_masks(masks.reshape(-1), None)
     return observations, masks
 
 

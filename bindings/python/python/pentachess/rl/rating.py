@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from .._checks import real, seed_or_random, shown, threads_or_all_cores, whole
+from .._checks import real, seed_or_random, threads_or_all_cores, whole
 from .._native import MAX_ELO, Games
-from .agents import Agent, ladder
-from .arrays import checked_actions
+from .agents import Agent, answer_of, checked_agent, ladder
 from .elo import estimate
 from .encoding import arrays_of
 from .openings import book
@@ -76,11 +75,7 @@ class _Trial:
 
     def ask_agent(self, games: Games, rows: list[int]) -> NDArray[np.uint16]:
         observations, masks = arrays_of(games.select(np.resize(np.array(rows, np.intp), self.fixed_size or len(rows))))
-        answer = self.agent(observations, masks.copy())
-        try:
-            actions = checked_actions(answer, len(masks))[: len(rows)]
-        except ValueError as error:
-            raise ValueError(f"the agent's answer is refused: {error}") from None
+        actions = answer_of(self.agent, observations, masks)[: len(rows)]
         self.illegal_actions += int((~masks[np.arange(len(rows)), actions]).sum())
         return actions
 
@@ -99,7 +94,7 @@ class _Trial:
             seed = int(self.random.integers(2**63))
             if others:
                 actions[others] = self.labeller.rung_actions(games, others, rung, seed)
-            games.step(actions, False)
+            games.step(np.arange(2 * pairs), actions, False)
             rewards += games.rewards().reshape(-1, 2)[np.arange(2 * pairs), own_id]
             yield int((going & games.terminated()).sum())
         self.rungs = np.append(self.rungs, np.full(pairs, rung))
@@ -158,8 +153,7 @@ def rate(
     give the same rating on any machine, with any `threads`. It stops early at `max_games`, or when the agent is
     far off either end of the ladder.
     """
-    if not callable(agent):
-        raise ValueError(f"the agent must be a function of observations and masks, not {shown(agent)}")
+    checked_agent(agent)
     error = real("error", error, 1, math.inf)
     batch_size, max_pairs = whole("batch_size", batch_size, 1, 2**16), whole("max_games", max_games, 2, 20_000) // 2
     trial = _Trial(agent, seed_or_random(seed), threads_or_all_cores(threads), batch_size if pad else None)
