@@ -14,6 +14,7 @@ mod memory;
 mod moves;
 mod observation;
 mod pgn;
+mod rating;
 mod search;
 mod solve;
 mod tables;
@@ -47,6 +48,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<moves::Move>()?;
     module.add_class::<pgn::PgnCore>()?;
     module.add_class::<pgn::PgnReaderCore>()?;
+    module.add_class::<rating::RaterCore>()?;
     module.add_class::<tables::TablesCore>()?;
     module.add_function(wrap_pyfunction!(actions::action_of, module)?)?;
     module.add_function(wrap_pyfunction!(actions::move_of, module)?)?;

@@ -179,7 +179,7 @@ def test_games_are_chosen_in_every_way():
     games = rl.Batch(4, 0)
     games.step([62, 62], [True, False, True, False])
     games.step([-1, 62, -1, -1], [False, True, False, False])
-    games.step([62], slice(1))
+    games.step(games.random_actions()[:1], slice(1))
     games.step([], [])
     assert games.step_count.tolist() == [2, 1, 1, 0]
     assert np.array_equal(games.observe(which=[3, 0, 0]), games.observation[[3, 0, 0]])

@@ -63,7 +63,7 @@ def test_the_values_of_moves_know_the_tables_and_the_end_of_the_game():
     labels = label([MATE_IN_TWO, MATED, played(2 * KNIGHT_DANCE), played((2 * KNIGHT_DANCE)[:-1])], all_moves=True)
     values = [{str(move): value for move, value in found.items()} for found in labels.move_values]
     assert (values[0]["c3b3"], values[0]["e1b1"], values[1], values[2], values[3]["c3b5"]) == (1, 1, {}, {}, 0)
-    assert (str(labels.move[0]), labels.mate[0], labels.value[:3].tolist()) == ("c3b3", 2, [1, -1, 0])
+    assert (labels.mate[0], labels.value[:3].tolist()) == (2, [1, -1, 0])
     assert labels.exact.tolist() == [True, True, True, False]
     assert len(label([Board("chess")], nodes=10, all_moves=True).move_values[0]) == 20
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from pentachess import rl
-from pentachess.rl.elo import estimate
 
 
 def test_a_random_agent_rates_near_0():
@@ -55,23 +54,8 @@ def test_illegal_actions_lose_and_are_told():
     assert rating.illegal_actions > 0.9 * rating.games and rating.interval[1] < -300
 
 
-def test_an_agent_off_the_ladder_has_an_open_interval():
-    elo, low, high = estimate(np.full(50, 1000.0), np.ones(50))
-    assert 1300 < low < elo and high == math.inf
-    assert str(rl.Rating(elo, (low, high), 100, 0, [])).startswith("above")
-
-
-@pytest.mark.parametrize("draws", [0, 0.6])
-def test_the_interval_holds_the_truth_95_times_in_100(draws):
-    rng, opponents = np.random.default_rng(0), np.repeat([400.0, 500.0], 30)
-    expected = 1 / (1 + 10 ** ((opponents - 470) / 400))
-    hits = 0
-    for _ in range(400):
-        luck = rng.random((2, 60))
-        scores = ((luck < expected - draws / 2) / 2 + (luck < expected + draws / 2) / 2).mean(axis=0)
-        _, low, high = estimate(opponents, scores)
-        hits += low <= 470 <= high
-    assert 368 <= hits <= 396
+def test_an_open_interval_prints_as_a_bound():
+    assert str(rl.Rating(2500, (2300, math.inf), 100, 0, [])) == "above 2300 Elo (95%; 100 games)"
 
 
 @pytest.mark.parametrize(

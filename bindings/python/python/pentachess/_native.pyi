@@ -20,6 +20,7 @@ __all__ = [
     "Move",
     "PgnCore",
     "PgnReaderCore",
+    "RaterCore",
     "SearchCore",
     "TablesCore",
     "action_of",
@@ -167,6 +168,15 @@ class LabellerCore:
         self, positions: Sequence[str | BoardCore], variant: str | None, limit: Limit, all_moves: bool
     ) -> dict[str, Any]: ...
     def rung_actions(self, games: Games, rows: list[int], elo: int, seed: int) -> list[int]: ...
+
+@final
+class RaterCore:
+    def __new__(cls, error: float, seed: int) -> Self: ...
+    @staticmethod
+    def openings() -> list[BoardCore]: ...
+    def next_round(self, most_pairs: int) -> tuple[int, list[BoardCore], int] | None: ...
+    def record(self, rung: int, points: Sequence[float]) -> None: ...
+    def rating(self) -> tuple[float, tuple[float, float], int, list[tuple[int, int, int, int]]]: ...
 
 @final
 class PgnReaderCore:

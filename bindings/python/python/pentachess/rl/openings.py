@@ -1,15 +1,13 @@
 """The positions that games start from."""
 
-import functools
 from collections.abc import Iterable
-from importlib.resources import files
 from typing import TypeAlias
 
 import numpy as np
 
 from .. import errors
 from .._checks import listed, shown
-from .._native import Move
+from .._native import Move, RaterCore
 from ..board import Board
 from ..pgn import Game
 from .encoding import action_to_move
@@ -56,12 +54,6 @@ def boards_of(openings: Iterable[Opening] | None, variant: str) -> list[Board]:
     return boards
 
 
-@functools.cache
-def _book() -> list[Board]:
-    lines = (files("pentachess.rl") / "gardner_book.txt").read_text(encoding="utf-8").splitlines()
-    return boards_of([line for line in lines if not line.startswith("#")], "gardner")
-
-
 def book() -> list[Board]:
     """400 openings of `gardner`, each a few plies long and slightly better for one side. `rate` plays these."""
-    return [board.copy() for board in _book()]
+    return [Board._of(core) for core in RaterCore.openings()]
