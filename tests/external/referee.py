@@ -4,11 +4,18 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import pyffish
 
 # pyffish lacks hpmini, but a FEN gives it the array, and the rules are Gardner's.
 RULES = {"hpmini": "gardner", "5x5+0_fairy": "gardner", "normal": "chess"}
+
+_SECTIONS = (Path(__file__).parents[2] / "src" / "chess" / "variants" / "built_in.ini").read_text().split("\n[")[1:]
+_NEW = [section for section in _SECTIONS if re.split(r"[]:]", section)[0] not in pyffish.variants()]
+# The built-in variants that pyffish has to be taught. It has no limit on the length of a game.
+SMALL_VARIANTS = [section.partition(":")[0] for section in _NEW]
+pyffish.load_variant_config(re.sub(r"(?m)^plyLimit.*\n", "", "".join(f"\n[{section}" for section in _NEW)))
 
 
 @dataclass
@@ -61,6 +68,9 @@ def play_san(rules, fen, san):
     Each call of pyffish sets up its rules anew, which is slow. So the moves that the SAN may mean are read from the FEN,
     and pyffish only has to say which is legal.
     """
+    if san.startswith("O-O"):
+        (move,) = (move for move in pyffish.legal_moves(rules, fen, []) if pyffish.get_san(rules, fen, move) == san)
+        return move, pyffish.get_fen(rules, fen, [move])
     for move in candidates(fen, san):
         # pyffish raises a ValueError but also returns a value, which Python reports as a SystemError.
         with suppress(ValueError, SystemError):
@@ -70,9 +80,6 @@ def play_san(rules, fen, san):
 
 def candidates(fen, san):
     placement, side = fen.split()[:2]
-    if san.startswith("O-O"):
-        rank = "1" if side == "w" else "8"
-        return [f"e{rank}{'c' if san.startswith('O-O-O') else 'g'}{rank}"]
     kind, origin, target, promotion = re.fullmatch(r"([KQRBN]?)(\w*?)x?([a-h]\d)=?([QRBN]?)[+#]?", san).groups()
     if not kind:
         kind, origin = "P", origin or target[0]

@@ -5,7 +5,10 @@ import pytest
 from referee import replay, replay_game
 
 
-@pytest.mark.parametrize(("variant", "count"), [("hpmini", 12), ("gardner", 12), ("losalamos", 4), ("chess", 2)])
+@pytest.mark.parametrize(
+    ("variant", "count"),
+    [("hpmini", 12), ("gardner", 12), ("losalamos", 4), ("chess", 2), ("chessattack", 4), ("silverman4x5", 4)],
+)
 def test_every_move_and_result_of_a_match_is_right(match_pgn, variant, count):
     games = replay(match_pgn(variant, count))
     assert len(games) == count

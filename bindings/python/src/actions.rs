@@ -49,10 +49,12 @@ pub fn encode(mv: pentachess::Move, side: Color) -> u16 {
 }
 
 pub fn check_board(position: &Position) -> PyResult<()> {
-    match position.board() {
-        Board::Five => Ok(()),
-        other => Err(refusal(format_args!("actions and observations are for the 5x5 board, not for {other}"))),
+    let board = position.board();
+    if board == Board::Five {
+        return Ok(());
     }
+    let other = if (board.files(), board.ranks()) == (5, 5) { "other rules".to_owned() } else { board.to_string() };
+    Err(refusal(format_args!("actions and observations are for the 5x5 board with Gardner's rules, not for {other}")))
 }
 
 #[pyfunction]

@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use pentachess::{Clock, Color, FenError, Game, Limits, MoveError, PieceKind, Position, Setup, Square, Variant};
+use pentachess::{
+    Clock, Color, FenError, Game, Limits, MoveError, PieceKind, Position, Setup, Square, Variant, Variants,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -32,10 +34,6 @@ pub fn shown(object: &Bound<'_, PyAny>) -> String {
     text.unwrap_or_else(|_| "the argument".to_owned())
 }
 
-pub fn variant(name: &str) -> PyResult<Variant> {
-    name.parse().map_err(refusal)
-}
-
 /// A FEN's game, and what the FEN claims. Without a variant, its board tells it.
 pub fn read_fen(variant: Option<Variant>, fen: &str) -> PyResult<(Game, Setup)> {
     let invalid = |cause: &dyn Display| InvalidFenError::new_err(format!("invalid FEN {}: {cause}", quoted(fen)));
@@ -43,14 +41,16 @@ pub fn read_fen(variant: Option<Variant>, fen: &str) -> PyResult<(Game, Setup)> 
         return Err(invalid(&format_args!("it is longer than {MAX_TEXT_BYTES} bytes")));
     }
     let read = || {
-        let start = |_| variant.unwrap_or(Variant::Gardner).parse_fen(fen).map(|position| position.setup());
-        let setup = Setup::from_fen(fen).or_else(start)?;
-        let usual = [Variant::LosAlamos, Variant::Chess].into_iter().find(|variant| variant.board() == setup.board());
-        Ok((Game::from_setup(variant.or(usual).unwrap_or(Variant::Gardner), &setup)?, setup))
+        let guess = || Game::from_any_fen(fen, Some(Variant::Gardner), &Variants::default()).map(|game| game.variant());
+        let variant = variant.map_or_else(guess, Ok)?;
+        let setup = variant.parse_setup(fen)?;
+        Ok((Game::from_setup(variant, &setup)?, setup))
     };
     read().map_err(|error| match error {
-        FenError::OtherBoard { found, variant } => {
-            invalid(&format_args!("it is for the {found} board, which is not {variant}'s"))
+        FenError::OtherBoard { found, variant, fitting } => {
+            let names = Vec::from_iter(fitting.iter().map(|variant| variant.name())).join(", ");
+            let others = if names.is_empty() { "no built-in variant" } else { &names };
+            invalid(&format_args!("it is for the {found} board, which is not {variant}'s but that of {others}"))
         }
         _ => invalid(&error),
     })

@@ -6,11 +6,12 @@ use pentachess::{
 };
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyString, PyTuple};
 
 use crate::arguments::{self, InvalidFenError, move_error, piece_type, read_fen, side, square, square_number};
 use crate::memory::{copy_of, game_bytes, require_memory};
 use crate::moves::{LegalMoves, Move, move_list};
+use crate::variant::{VariantCore, variant_of};
 
 /// The base of `pentachess.Board`.
 #[pyclass(module = "pentachess._native", subclass)]
@@ -61,7 +62,7 @@ impl BoardCore {
     }
 
     fn given_en_passant(&self) -> Option<Square> {
-        self.setup().en_passant.filter(|_| self.position().board() == Board::Eight)
+        self.setup().en_passant.filter(|_| self.position().board().has_en_passant())
     }
 
     /// A board of the same variant with no moves.
@@ -72,6 +73,36 @@ impl BoardCore {
 
     fn has_clock_reached(&self, plies: u32) -> bool {
         self.position().halfmove_clock() >= plies && !self.position().legal_moves().is_empty()
+    }
+
+    /// The wing on which a move would castle. In chess it need not be legal, as in python-chess.
+    fn castling_side(&self, mv: Move) -> Option<CastlingSide> {
+        let position = self.position();
+        if position.board() != Board::Eight {
+            return position.castling_side(mv.find_in(position).ok()?);
+        }
+        let is_onto_rook = position.pieces(position.side_to_move(), Rook).contains(mv.to);
+        let is_king = position.piece_on(mv.from).is_some_and(|piece| piece.kind() == King);
+        let wing = if mv.to.file() > mv.from.file() { CastlingSide::Kingside } else { CastlingSide::Queenside };
+        (is_king && (mv.from.file().abs_diff(mv.to.file()) > 1 || is_onto_rook)).then_some(wing)
+    }
+
+    /// The draw by repetition or for lack of progress. Only the rules of chess leave it to be claimed.
+    fn counted_draw(&self, outcome: Option<Outcome>, claim_draw: Option<bool>) -> Option<&'static str> {
+        let board = self.position().board();
+        let is_repeated = || board.repetitions().is_some_and(|times| self._has_stood(times as usize));
+        let no_progress = if board.no_progress_plies() == Some(100) { "FIFTY_MOVES" } else { "NO_PROGRESS" };
+        let repetition = if board.repetitions() == Some(3) { "THREEFOLD_REPETITION" } else { "REPETITION" };
+        Some(match (outcome, claim_draw) {
+            (Some(Outcome::NoProgress), _) => "NO_PROGRESS",
+            (Some(Outcome::FiftyMoves), None) => "FIFTY_MOVES",
+            (Some(_), _) if (claim_draw.is_none() || board.repetitions() != Some(3)) && is_repeated() => repetition,
+            (Some(_), _) if self.is_seventyfive_moves() => "SEVENTYFIVE_MOVES",
+            (Some(_), _) if board.repetitions() == Some(3) && self._has_stood(5) => "FIVEFOLD_REPETITION",
+            (_, Some(true)) if self.can_claim_fifty_moves() => no_progress,
+            (_, Some(true)) if self.can_claim_threefold_repetition() => repetition,
+            _ => return None,
+        })
     }
 }
 
@@ -84,8 +115,8 @@ impl BoardCore {
         START.clone().into()
     }
 
-    fn _start(&mut self, variant: Option<&str>, fen: Option<&str>) -> PyResult<()> {
-        let variant = variant.map(arguments::variant).transpose()?;
+    fn _start(&mut self, variant: Option<&Bound<'_, PyString>>, fen: Option<&str>) -> PyResult<()> {
+        let variant = variant.map(variant_of).transpose()?;
         *self = match fen {
             Some(fen) => read_fen(variant, fen).map(|(game, setup)| Self { game, given: Some(setup) })?,
             None => Game::new(variant.unwrap_or(Variant::Gardner)).into(),
@@ -129,7 +160,7 @@ impl BoardCore {
 
     fn _root_fen(&self) -> String {
         // Rights that edits have left unusable can look like those of Chess960, which a FEN may not have.
-        let given = Some(self.setup_at(0).fen()).filter(|fen| Setup::from_fen(fen).is_ok());
+        let given = Some(self.setup_at(0).fen()).filter(|fen| self.game.variant().parse_setup(fen).is_ok());
         given.unwrap_or_else(|| self.game.start().setup().fen())
     }
 
@@ -155,34 +186,51 @@ impl BoardCore {
         Ok(mask(self.position().attacks_from(square(origin)?)))
     }
 
-    /// The name of the `Termination`. Without `claim_draw`, a draw that could be claimed here is one at once.
-    fn _termination(&self, claim_draw: Option<&Bound<'_, PyAny>>) -> PyResult<Option<&'static str>> {
-        let claim_draw = claim_draw.map(PyAnyMethods::is_truthy).transpose()?;
-        Ok(Some(match (self.game.outcome(), claim_draw) {
-            (Some(Outcome::Checkmate { .. }), _) => "CHECKMATE",
-            _ if self.is_insufficient_material() => "INSUFFICIENT_MATERIAL",
-            (Some(Outcome::Stalemate), _) => "STALEMATE",
-            (Some(Outcome::FiftyMoves), None) => "FIFTY_MOVES",
-            (Some(Outcome::Repetition), None) => "THREEFOLD_REPETITION",
-            (Some(_), _) if self.is_seventyfive_moves() => "SEVENTYFIVE_MOVES",
-            (Some(_), _) if self._has_stood(5) => "FIVEFOLD_REPETITION",
-            (_, Some(true)) if self.can_claim_fifty_moves() => "FIFTY_MOVES",
-            (_, Some(true)) if self.can_claim_threefold_repetition() => "THREEFOLD_REPETITION",
-            _ => return Ok(None),
+    /// Whether a move castles short, and the square of its rook.
+    fn _castling(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Option<(bool, usize)>> {
+        let position = self.position();
+        Ok(self.castling_side(Move::of(r#move)?).and_then(|wing| {
+            let (_, rook) = position.board().castling_squares(position.side_to_move(), wing)?;
+            Some((wing == CastlingSide::Kingside, square_number(rook)))
         }))
+    }
+
+    /// The name of the `Termination`, and any winner. Without `claim_draw`, a draw that could be claimed here is one at once.
+    fn _termination(&self, claim_draw: Option<&Bound<'_, PyAny>>) -> PyResult<Option<(&'static str, Option<bool>)>> {
+        let (claim_draw, outcome) = (claim_draw.map(PyAnyMethods::is_truthy).transpose()?, self.game.outcome());
+        let name = match outcome {
+            Some(Outcome::Checkmate { .. }) => Some("CHECKMATE"),
+            Some(Outcome::KingCaptured { .. }) => Some("KING_CAPTURED"),
+            Some(Outcome::NoMove { .. }) => Some("NO_MOVE"),
+            Some(Outcome::PlyLimit { .. }) => Some("PLY_LIMIT"),
+            Some(_) if self.is_insufficient_material() => Some("INSUFFICIENT_MATERIAL"),
+            Some(Outcome::Stalemate) => Some("STALEMATE"),
+            _ => self.counted_draw(outcome, claim_draw),
+        };
+        Ok(name.map(|name| (name, outcome.and_then(Outcome::winner).map(|winner| winner == Color::White))))
+    }
+
+    fn _variant(&self) -> VariantCore {
+        VariantCore(self.game.variant())
     }
 
     fn _has_stood(&self, times: usize) -> bool {
         times < 2 || self.game.repetitions().nth(times - 2).is_some()
     }
 
-    /// `hpmini`, `gardner`, `losalamos` or `chess`.
+    /// Squares from left to right.
     #[getter]
-    fn variant(&self) -> &'static str {
-        self.game.variant().name()
+    fn files(&self) -> u8 {
+        self.position().board().files()
     }
 
-    /// Squares to a side: 5, 6 or 8.
+    /// Squares from White's side to Black's.
+    #[getter]
+    fn ranks(&self) -> u8 {
+        self.position().board().ranks()
+    }
+
+    /// Squares to a side. On a board that is not square, the larger of `files` and `ranks`.
     #[getter]
     fn size(&self) -> u8 {
         self.position().board().size()
@@ -194,7 +242,7 @@ impl BoardCore {
         self.position().side_to_move() == Color::White
     }
 
-    /// Plies since the last capture or pawn move.
+    /// Plies since the last capture or pawn move. In some variants, only a pawn's promotion counts.
     #[getter]
     fn halfmove_clock(&self) -> u32 {
         self.position().halfmove_clock()
@@ -307,7 +355,14 @@ impl BoardCore {
             return Ok(fen);
         }
         let mut fields = Vec::from_iter(fen.split(' ').map(str::to_owned));
-        fields[2] = fields[2].replace('K', "H").replace('Q', "A").replace('k', "h").replace('q', "a");
+        let rook_file = |right: char| {
+            let wing = if "Kk".contains(right) { CastlingSide::Kingside } else { CastlingSide::Queenside };
+            let (_, rook) = position.board().castling_squares(arguments::color(right.is_uppercase()), wing)?;
+            Some(char::from(if right.is_uppercase() { b'A' } else { b'a' } + rook.file()))
+        };
+        if fields[2] != "-" {
+            fields[2] = fields[2].chars().filter_map(rook_file).collect();
+        }
         Ok(fields.join(" "))
     }
 
@@ -329,12 +384,9 @@ impl BoardCore {
         Ok(is_theirs(mv.from) || is_theirs(mv.to) || self.is_en_passant(r#move)?)
     }
 
-    /// Whether a move would castle: the king goes more than one file along, or onto its rook.
+    /// Whether a move would castle.
     fn is_castling(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let (mv, position) = (Move::of(r#move)?, self.position());
-        let is_onto_rook = position.pieces(position.side_to_move(), Rook).contains(mv.to);
-        let is_king = position.piece_on(mv.from).is_some_and(|piece| piece.kind() == King);
-        Ok(position.board() == Board::Eight && is_king && (mv.from.file().abs_diff(mv.to.file()) > 1 || is_onto_rook))
+        Ok(self.castling_side(Move::of(r#move)?).is_some())
     }
 
     /// Whether a move would take en passant.
@@ -346,8 +398,11 @@ impl BoardCore {
 
     /// Whether a move would reset the halfmove clock.
     fn is_zeroing(&self, r#move: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let mover = self.position().piece_on(Move::of(r#move)?.from);
-        Ok(mover.is_some_and(|piece| piece.kind() == Pawn) || self.is_capture(r#move)?)
+        let (mv, position) = (Move::of(r#move)?, self.position());
+        if let Ok(next) = mv.find_in(position).and_then(|mv| position.play(mv)) {
+            return Ok(next.halfmove_clock() == 0);
+        }
+        Ok(position.piece_on(mv.from).is_some_and(|piece| piece.kind() == Pawn) || self.is_capture(r#move)?)
     }
 
     /// Whether a legal move gives check.
@@ -355,51 +410,54 @@ impl BoardCore {
         Ok(self.position().play(Move::resolve(r#move, self.position())?).is_ok_and(|next| next.in_check()))
     }
 
-    /// Whether the side to move is in check.
+    /// Whether the king of the side to move is attacked, even in a variant in which it may be left so.
     fn is_check(&self) -> bool {
         self.position().in_check()
     }
 
     /// Whether the side to move is mated.
     fn is_checkmate(&self) -> bool {
-        self.is_check() && self.position().legal_moves().is_empty()
+        self.is_check() && matches!(self.position().outcome(), Some(Outcome::Checkmate { .. }))
     }
 
-    /// Whether the side to move has no move and is not in check.
+    /// Whether the side to move has its king but no move, and is not mated. In some variants that loses.
     fn is_stalemate(&self) -> bool {
-        !self.is_check() && self.position().legal_moves().is_empty()
+        matches!(self.position().outcome(), Some(Outcome::Stalemate | Outcome::NoMove { .. }))
     }
 
-    /// Whether no series of moves can mate.
+    /// Whether no series of moves can win.
     fn is_insufficient_material(&self) -> bool {
         self.position().has_insufficient_material()
     }
 
-    /// Whether 50 moves have passed without a capture or a pawn move, and there is still a legal move.
+    /// Whether 50 moves have passed without a capture or a pawn move, and there is still a legal move. A variant
+    /// may count otherwise, or not at all.
     fn is_fifty_moves(&self) -> bool {
-        self.has_clock_reached(100)
+        self.position().board().no_progress_plies().is_some_and(|plies| self.has_clock_reached(plies))
     }
 
-    /// The same for 75 moves.
+    /// The same for 75 moves, in a variant that has the fifty-move rule.
     fn is_seventyfive_moves(&self) -> bool {
-        self.has_clock_reached(150)
+        self.position().board().no_progress_plies() == Some(100) && self.has_clock_reached(150)
     }
 
     /// Whether the fifty-move rule applies now, or would after a legal move.
     fn can_claim_fifty_moves(&self) -> bool {
         let position = self.position();
         let keeps_clock = |&mv: &_| position.play(mv).is_ok_and(|next| next.halfmove_clock() > 0);
-        self.is_fifty_moves() || position.halfmove_clock() == 99 && position.legal_moves().iter().any(keeps_clock)
+        let is_one_short = position.board().no_progress_plies() == position.halfmove_clock().checked_add(1);
+        self.is_fifty_moves() || is_one_short && position.legal_moves().iter().any(keeps_clock)
     }
 
-    /// Whether the position stands for the third time, or would after a legal move.
+    /// Whether the position stands for the third time, or would after a legal move. A variant may count otherwise.
     fn can_claim_threefold_repetition(&self) -> bool {
         let (position, played) = (self.position(), self.game.moves().len());
+        let Some(times) = position.board().repetitions().map(|times| times as usize) else { return false };
         // The opponent was to move an odd number of plies ago, and nothing before a capture or pawn move comes again.
         let plies_ago = (1..=played.min(position.halfmove_clock() as usize)).step_by(2);
         let earlier = Vec::from_iter(plies_ago.filter_map(|plies| Some(self.game.position_at(played - plies)?.key())));
-        let is_third = |next: Position| earlier.iter().filter(|&&key| key == next.key()).count() >= 2;
-        self._has_stood(3) || position.legal_moves().iter().any(|&mv| position.play(mv).is_ok_and(is_third))
+        let draws = |next: Position| earlier.iter().filter(|&&key| key == next.key()).count() + 1 >= times;
+        self._has_stood(times) || position.legal_moves().iter().any(|&mv| position.play(mv).is_ok_and(draws))
     }
 
     /// Whether `outcome` would give one.
@@ -408,8 +466,8 @@ impl BoardCore {
         Ok(self._termination(claim_draw)?.is_some())
     }
 
-    /// The square of a side's king.
-    fn king(&self, color: &Bound<'_, PyAny>) -> PyResult<usize> {
-        Ok(square_number(self.position().king(side(color)?)))
+    /// The square of a side's king, or None if it has been captured.
+    fn king(&self, color: &Bound<'_, PyAny>) -> PyResult<Option<usize>> {
+        Ok(self.position().king_square(side(color)?).map(square_number))
     }
 }

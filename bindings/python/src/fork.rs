@@ -5,7 +5,7 @@ use std::process;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 
-use pentachess::{Engine, Limits, Setting, Tablebases, Variant};
+use pentachess::{Engine, Limits, Setting, Tablebases, Variant, Variants};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
@@ -77,7 +77,7 @@ pub fn prepare_for_fork() {
         return;
     }
     let mut engine = Engine::for_variant(Variant::Gardner);
-    for variant in Variant::ALL {
+    for variant in Variants::default().iter() {
         if engine.set(Setting::Hash(1)).and_then(|()| engine.set(Setting::Variant(variant))).is_ok() {
             engine.search(&Limits::default().depth(1), |_| {});
         }

@@ -10,13 +10,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::actions;
-use crate::arguments::{self, InvalidFenError, Limit, read_fen, refusal, shown};
+use crate::arguments::{InvalidFenError, Limit, read_fen, refusal, shown};
 use crate::board::BoardCore;
 use crate::games::Games;
 use crate::interrupt::{Interrupter, lock};
 use crate::memory::{copy_of, list_for, require_memory, require_search_threads};
 use crate::moves::Move;
 use crate::tables::TablesCore;
+use crate::variant::variant_of;
 
 #[pyclass(module = "pentachess._native", frozen)]
 pub struct LabellerCore {
@@ -97,11 +98,11 @@ impl LabellerCore {
         &self,
         py: Python<'py>,
         positions: Bound<'py, PyList>,
-        variant: Option<&str>,
+        variant: Option<&Bound<'_, PyString>>,
         limit: Limit,
         all_moves: bool,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let variant = variant.map(arguments::variant).transpose()?;
+        let variant = variant.map(variant_of).transpose()?;
         let mut games = list_for(positions.len())?;
         for (index, item) in positions.iter().enumerate() {
             let placed = |error: PyErr| match error.is_instance_of::<PyValueError>(py) {

@@ -18,6 +18,7 @@ mod rating;
 mod search;
 mod solve;
 mod tables;
+mod variant;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -38,7 +39,8 @@ fn run_program(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("MAX_ELO", pentachess::Setting::MAX_ELO)?;
-    module.add("VARIANTS", pyo3::types::PyTuple::new(module.py(), pentachess::Variant::ALL.map(|one| one.name()))?)?;
+    let names = Vec::from_iter(pentachess::Variants::default().iter().map(pentachess::Variant::name));
+    module.add("VARIANTS", pyo3::types::PyTuple::new(module.py(), names)?)?;
     module.add_class::<board::BoardCore>()?;
     module.add_class::<engine::EngineCore>()?;
     module.add_class::<search::SearchCore>()?;
@@ -50,6 +52,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<pgn::PgnReaderCore>()?;
     module.add_class::<rating::RaterCore>()?;
     module.add_class::<tables::TablesCore>()?;
+    module.add_class::<variant::VariantCore>()?;
     module.add_function(wrap_pyfunction!(actions::action_of, module)?)?;
     module.add_function(wrap_pyfunction!(actions::move_of, module)?)?;
     module.add_function(wrap_pyfunction!(engine::option_fields, module)?)?;

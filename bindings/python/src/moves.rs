@@ -69,7 +69,8 @@ impl Move {
         Ok(Self { from: arguments::square(from_square)?, to: arguments::square(to_square)?, promotion })
     }
 
-    /// Reads coordinates, such as `d2d3` or `c4d5q`.
+    /// Reads coordinates, such as `d2d3` or `c4d5q`. A castling in which the king stays, such as `c1c1` in some
+    /// variants, is read only by `Board.parse_uci` and `push_uci`.
     #[staticmethod]
     fn from_uci(uci: &Bound<'_, PyAny>) -> PyResult<Self> {
         let uci = arguments::move_text(uci)?;

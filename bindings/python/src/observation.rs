@@ -3,11 +3,13 @@
 use numpy::PyReadonlyArray1;
 use pentachess::{Board, Color, Game, Piece, PieceKind, Setup, Square};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::actions::SIDE;
 use crate::arguments::{self, refusal};
 use crate::board::BoardCore;
 use crate::memory::{game_bytes, require_memory};
+use crate::variant::variant_of;
 
 const FRAMES: usize = 8;
 const FRAME_CHANNELS: usize = 14;
@@ -116,8 +118,8 @@ fn game_of(observation: &[f32], variant: pentachess::Variant) -> Option<Game> {
 }
 
 #[pyfunction]
-pub fn decode(observations: PyReadonlyArray1<'_, f32>, variant: &str) -> PyResult<Vec<BoardCore>> {
-    let variant = arguments::variant(variant)?;
+pub fn decode(observations: PyReadonlyArray1<'_, f32>, variant: &Bound<'_, PyString>) -> PyResult<Vec<BoardCore>> {
+    let variant = variant_of(variant)?;
     crate::actions::check_board(&variant.start_position())?;
     require_memory(observations.as_slice()?.len() / FLOATS * (3 * size_of::<BoardCore>() + game_bytes(FRAMES)))?;
     let board = |(index, observation)| match game_of(observation, variant) {

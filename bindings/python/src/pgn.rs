@@ -3,14 +3,16 @@
 use std::io::{self, Read};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use pentachess::{PgnGame, PgnReader, ReadError, TextLines, Variant};
+use pentachess::{PgnGame, PgnReader, ReadError, TextLines, Variant, Variants};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyString;
 
-use crate::arguments::{self, refusal};
+use crate::arguments::refusal;
 use crate::board::BoardCore;
 use crate::memory;
 use crate::moves::Move;
+use crate::variant::variant_of;
 
 /// Bytes from a Python function. It is lent for one game at a time, so that the reader keeps no file alive.
 #[derive(Clone, Default)]
@@ -56,10 +58,14 @@ impl PgnReaderCore {
 #[pymethods]
 impl PgnReaderCore {
     #[new]
-    fn new(variant: Option<&str>, is_live: bool) -> PyResult<Self> {
+    fn new(variant: Option<&Bound<'_, PyString>>, is_live: bool) -> PyResult<Self> {
         let source = Source::default();
         let lines = if is_live { TextLines::live(source.clone()) } else { TextLines::new(source.clone()) };
-        let reader = PgnReader::new(lines, variant.map(arguments::variant).transpose()?);
+        let variant = variant.map(variant_of).transpose()?;
+        // Other programs name a user's variant, but do not store its definition.
+        let own =
+            variant.filter(|variant| !variant.is_built_in()).map(|variant| Variants::parse(&variant.definition()));
+        let reader = PgnReader::new(lines, variant).with_variants(own.and_then(Result::ok).unwrap_or_default());
         // The variant of `Board()`.
         let reader = reader.preferring(Some(Variant::Gardner)).with_option_name("variant=");
         Ok(Self { reader: Mutex::new(reader), source })

@@ -1,6 +1,7 @@
 """Whatever is given for any parameter of any public call, the call works or raises a `ValueError`."""
 
 import inspect
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -35,6 +36,7 @@ HOLDERS = {
     "rl": lambda: rl,
     "Board": lambda: pc.Board(MATE_IN_ONE),
     "Move": lambda: MOVE,
+    "Variant": lambda: SimpleNamespace(names=pc.Variant.names),
     "Piece": lambda: pc.Piece(pc.ROOK, pc.WHITE),
     "SquareSet": lambda: pc.SquareSet([pc.E1]),
     "Engine": lambda: ENGINE,
@@ -78,6 +80,7 @@ def test_a_bad_argument_is_a_value_error(holder):
         good = {key: value for key, value in GOOD.items() if key in parameters}
         good |= {"agent": rl.RandomAgent()} if name == "rate" else {}
         good |= {"which": [0], "source": rl.Batch(1)} if name == "assign" else {}
+        good |= {"name": "gardner"} if name == "Variant" else {}
         good |= {"batches": [rl.Batch(1)]} if name == "gather" else {}
         for key, parameter in parameters.items():
             # A flag takes the truth of any value.

@@ -1,4 +1,4 @@
-"""5x5 chess (also Los Alamos and standard chess): a board with python-chess's names, an engine, labels and proofs.
+"""Chess on boards from 4x4 to 8x8: a board with python-chess's names, an engine, labels and proofs.
 
 `pentachess.rl` has batches of games with pgx's arrays, environments, and a scale on which to rate an agent.
 """
@@ -38,6 +38,7 @@ from .squares import *
 from .tables import Tablebase as Tablebase
 from .tables import TableValue as TableValue
 from .uci import run_uci as run_uci
+from .variant import Variant as Variant
 
 __version__ = _native.VERSION
 

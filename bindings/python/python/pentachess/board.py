@@ -10,8 +10,9 @@ from ._checks import expect, listed, shown, side, whole
 from ._native import BoardCore, Move
 from .errors import InvalidFenError, InvalidPgnError
 from .outcome import Outcome, Termination
-from .pieces import BLACK, PAWN, PIECE_TYPES, QUEEN, WHITE, Color, Piece, PieceType
-from .squares import IntoSquareSet, Square, SquareSet, mask_of, square_file, square_rank
+from .pieces import BLACK, PAWN, PIECE_TYPES, WHITE, Color, Piece, PieceType
+from .squares import IntoSquareSet, Square, SquareSet, mask_of, square_rank
+from .variant import Variant
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -27,8 +28,8 @@ _PIECES = {(kind, color): Piece(kind, color) for kind in PIECE_TYPES for color i
 class Board(BoardCore):
     """A game so far: a position, and the moves that led to it. The position is always valid.
 
-    `variant` is `gardner`, `hpmini`, `losalamos` or `chess`. Without it, it is the one that the FEN's board
-    suggests, or `gardner`. As in python-chess, a FEN may also be the only argument.
+    `variant` is one of `VARIANTS`, or a `Variant` of your own. Without it, it is `gardner`, or for a FEN of another
+    shape the built-in one that starts so, or else the first with that shape. A FEN may also be the only argument.
     """
 
     def __init__(self, variant: str | None = None, fen: str | None = None) -> None:
@@ -54,6 +55,12 @@ class Board(BoardCore):
         if game is None:
             raise InvalidPgnError("the text holds no game")
         return cls._of(game.end_board())
+
+    @property
+    def variant(self) -> str:
+        """The variant's name. Unless it is built in, this is a `Variant`, so it always makes another such board."""
+        core = self._variant()
+        return core.name() if core.is_built_in() else Variant._of(core)
 
     def pgn(self, headers: Mapping[str, str] | None = None) -> str:
         """The game as PGN, with any headers, such as `{"White": "Agent"}`."""
@@ -118,7 +125,7 @@ class Board(BoardCore):
     @property
     def squares(self) -> list[Square]:
         """The squares that this board has, from a1 along the ranks."""
-        return [8 * rank + file for rank in range(self.size) for file in range(self.size)]
+        return [8 * rank + file for rank in range(self.ranks) for file in range(self.files)]
 
     def piece_at(self, square: Square) -> Piece | None:
         """What stands on a square."""
@@ -166,7 +173,8 @@ class Board(BoardCore):
 
     def checkers(self) -> SquareSet:
         """The pieces that give check."""
-        return self.attackers(not self.turn, self.king(self.turn))
+        king = self.king(self.turn)
+        return SquareSet() if king is None else self.attackers(not self.turn, king)
 
     def has_kingside_castling_rights(self, color: Color) -> bool:
         """Whether a side keeps the right to castle short."""
@@ -210,20 +218,19 @@ class Board(BoardCore):
         return iter([move for move in self.generate_legal_moves(from_mask, to_mask) if self.is_capture(move)])
 
     def _aim(self, move: Move) -> Square:
-        if not self.is_castling(move):
-            return move.to_square
-        return 8 * square_rank(move.to_square) + 7 * self.is_kingside_castling(move)
+        castling = self._castling(move)
+        return castling[1] if castling else move.to_square
 
     def find_move(self, from_square: Square, to_square: Square, promotion: PieceType | None = None) -> Move:
-        """The legal move between two squares. A pawn becomes a queen unless told otherwise."""
+        """The legal move between two squares. Unless told otherwise, a pawn becomes the best piece that it may."""
         move = Move(from_square, to_square, promotion)
-        promotes = self.piece_type_at(from_square) == PAWN and square_rank(to_square) in (0, self.size - 1)
+        promotes = self.piece_type_at(from_square) == PAWN and square_rank(to_square) in (0, self.ranks - 1)
         if promotes and promotion is None:
-            move = Move(from_square, to_square, QUEEN)
+            move = Move(from_square, to_square, self._variant().first_promotion())
         return self.parse_uci(move.uci())
 
     def uci(self, move: Move, *, chess960: bool | None = None) -> str:
-        """A move in coordinates. A king that castles goes two files along, or with `chess960` onto its rook."""
+        """A move in coordinates. With `chess960`, a king that castles always goes onto its rook."""
         if not self.is_legal(move):
             return move.uci()
         move = self.parse_uci(move.uci())
@@ -231,11 +238,12 @@ class Board(BoardCore):
 
     def is_kingside_castling(self, move: Move) -> bool:
         """Whether a move would castle short."""
-        return self.is_castling(move) and square_file(move.to_square) > square_file(move.from_square)
+        castling = self._castling(move)
+        return castling is not None and castling[0]
 
     def is_queenside_castling(self, move: Move) -> bool:
         """Whether a move would castle long."""
-        return self.is_castling(move) and square_file(move.to_square) < square_file(move.from_square)
+        return self.is_castling(move) and not self.is_kingside_castling(move)
 
     def gives_checkmate(self, move: Move) -> bool:
         """Whether a legal move mates."""
@@ -262,9 +270,10 @@ class Board(BoardCore):
 
         By default the third repetition and the fifty-move rule draw at once. `claim_draw=False` plays on to the fifth
         repetition or 75 moves, and `claim_draw=True` draws as soon as `can_claim_draw`, both as in python-chess.
+        A variant's own counts are never played past.
         """
-        name = self._termination(claim_draw)
-        return None if name is None else Outcome(Termination[name], not self.turn if name == "CHECKMATE" else None)
+        found = self._termination(claim_draw)
+        return None if found is None else Outcome(Termination[found[0]], found[1])
 
     def result(self, *, claim_draw: bool | None = None) -> str:
         """`1-0`, `0-1`, `1/2-1/2`, or `*` while there is no `outcome`."""
@@ -298,7 +307,7 @@ class Board(BoardCore):
         """The board in figurines."""
         expect(empty_square, str, "a str for the empty squares")
         figurines = {at: piece.unicode_symbol(invert_color=invert_color) for at, piece in self.piece_map().items()}
-        return drawing.text(self.size, figurines, empty_square, side(orientation), borders)
+        return drawing.text(self.files, self.ranks, figurines, empty_square, side(orientation), borders)
 
     def svg(self, *, orientation: Color = WHITE, size: int | None = None, arrows: Iterable[Move] = ()) -> str:
         """The board as an SVG image `size` pixels wide, with the last move and any check marked."""
@@ -306,13 +315,14 @@ class Board(BoardCore):
         for arrow in arrows:
             expect(arrow, Move, "a pentachess.Move for each arrow")
         check = self.king(self.turn) if self.is_check() else None
-        return drawing.svg(self.size, self.piece_map(), side(orientation), size, last, check, arrows)
+        return drawing.svg(self.files, self.ranks, self.piece_map(), side(orientation), size, last, check, arrows)
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
     def __str__(self) -> str:
-        return drawing.text(self.size, {at: piece.symbol() for at, piece in self.piece_map().items()}, ".", WHITE)
+        symbols = {at: piece.symbol() for at, piece in self.piece_map().items()}
+        return drawing.text(self.files, self.ranks, symbols, ".", WHITE)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.variant!r}, fen={self.fen()!r})"
@@ -320,7 +330,7 @@ class Board(BoardCore):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        return (self.variant, self.fen()) == (other.variant, other.fen())
+        return (self._variant(), self.fen()) == (other._variant(), other.fen())
 
     def __copy__(self) -> Self:
         return self.copy()

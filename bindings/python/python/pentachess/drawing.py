@@ -27,14 +27,17 @@ _SHAPES = {
 }
 
 
-def text(side: int, symbols: Mapping[Square, str], empty: str, orientation: Color, borders: bool = False) -> str:
-    order = range(side) if orientation else range(side)[::-1]
-    rows = {rank: [symbols.get(8 * rank + file, empty) for file in order] for rank in reversed(order)}
+def text(
+    files: int, ranks: int, symbols: Mapping[Square, str], empty: str, orientation: Color, borders: bool = False
+) -> str:
+    step = 1 if orientation else -1
+    across = range(files)[::step]
+    rows = {rank: [symbols.get(8 * rank + file, empty) for file in across] for rank in range(ranks)[::-step]}
     if not borders:
         return "\n".join(" ".join(row) for row in rows.values())
-    rule = f"  {'-' * (2 * side + 1)}\n"
+    rule = f"  {'-' * (2 * files + 1)}\n"
     lines = [f"{RANK_NAMES[rank]} |{'|'.join(row)}|\n" for rank, row in rows.items()]
-    return rule.join(["", *lines, "   " + " ".join(FILE_NAMES[file] for file in order)])
+    return rule.join(["", *lines, "   " + " ".join(FILE_NAMES[file] for file in across)])
 
 
 def _piece(piece: Piece, x: int, y: int) -> str:
@@ -54,7 +57,8 @@ def _arrow(start: tuple[int, int], end: tuple[int, int]) -> str:
 
 
 def svg(
-    side: int,
+    files: int,
+    ranks: int,
     pieces: Mapping[Square, Piece],
     orientation: Color,
     pixels: int | None,
@@ -64,21 +68,22 @@ def svg(
 ) -> str:
     def corner(square: Square) -> tuple[int, int]:
         rank, file = divmod(square, 8)
-        column, row = (file, side - 1 - rank) if orientation else (side - 1 - file, rank)
+        column, row = (file, ranks - 1 - rank) if orientation else (files - 1 - file, rank)
         return _MARGIN + _CELL * column, _MARGIN + _CELL * row
 
     def cell(square: Square, paint: str) -> str:
         x, y = corner(square)
         return f'<rect x="{x}" y="{y}" width="{_CELL}" height="{_CELL}" {paint}/>'
 
-    extent = side * _CELL + 2 * _MARGIN
-    pixels = extent if pixels is None else whole("size", pixels, 1, 100_000)
-    parts = [f'<rect width="{extent}" height="{extent}" rx="4" fill="#34302b"/>']
-    for index in range(side):
-        x, y = corner(9 * index)
-        parts.append(f'<text x="{x + _CELL // 2}" y="{extent - 5}" fill="#ddd">{FILE_NAMES[index]}</text>')
-        parts.append(f'<text x="{_MARGIN // 2}" y="{y + _CELL // 2 + 4}" fill="#ddd">{RANK_NAMES[index]}</text>')
-        parts += (cell(8 * index + f, f'fill="{"#ecdcbc" if (index + f) % 2 else "#b08c64"}"') for f in range(side))
+    width, height = files * _CELL + 2 * _MARGIN, ranks * _CELL + 2 * _MARGIN
+    pixels = width if pixels is None else whole("size", pixels, 1, 100_000)
+    parts = [f'<rect width="{width}" height="{height}" rx="4" fill="#34302b"/>']
+    for file in range(files):
+        parts.append(f'<text x="{corner(file)[0] + _CELL // 2}" y="{height - 5}" fill="#ddd">{FILE_NAMES[file]}</text>')
+    for rank in range(ranks):
+        y = corner(8 * rank)[1] + _CELL // 2 + 4
+        parts.append(f'<text x="{_MARGIN // 2}" y="{y}" fill="#ddd">{RANK_NAMES[rank]}</text>')
+        parts += (cell(8 * rank + f, f'fill="{"#ecdcbc" if (rank + f) % 2 else "#b08c64"}"') for f in range(files))
     for move in marked:
         parts += (cell(at, 'class="lastmove" fill="#c8d040" opacity=".5"') for at in (move.from_square, move.to_square))
     if check is not None:
@@ -86,7 +91,8 @@ def svg(
     parts += (_piece(piece, *corner(square)) for square, piece in pieces.items())
     parts += (_arrow(corner(move.from_square), corner(move.to_square)) for move in arrows)
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {extent} {extent}" width="{pixels}" height="{pixels}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'width="{pixels}" height="{round(pixels * height / width)}" '
         'font-family="sans-serif" font-size="12" text-anchor="middle" stroke-linejoin="round" stroke-linecap="round">'
         f"{''.join(parts)}</svg>"
     )

@@ -45,9 +45,9 @@ class Labels:
 
     @property
     def action(self) -> NDArray[np.int32]:
-        """The best move as pgx's action; -1 where there is no legal one. Only the 5x5 board has actions."""
+        """The best move as pgx's action; -1 where there is no legal one. Only Gardner's rules have actions."""
         if self._action is None:
-            raise ValueError("actions are for the 5x5 board; on the others, use `move`")
+            raise ValueError("actions are for the 5x5 board with Gardner's rules; elsewhere, use `move`")
         return self._action
 
     def _columns(self) -> _MoveColumns:
@@ -62,7 +62,7 @@ class Labels:
 
         rows, _, actions, values = self._columns()
         if actions is None:
-            raise ValueError("actions are for the 5x5 board; on the others, use `move_values`")
+            raise ValueError("actions are for the 5x5 board with Gardner's rules; elsewhere, use `move_values`")
         table = new_array((len(self), NUM_ACTIONS), values.dtype.type)
         table.fill(float("nan"))
         table[rows, actions] = values

@@ -7,7 +7,7 @@ from .pieces import Color
 
 
 class Termination(enum.Enum):
-    """The rule that ends a game. The values are python-chess's."""
+    """The rule that ends a game. The first seven have python-chess's values."""
 
     CHECKMATE = 1
     STALEMATE = 2
@@ -16,6 +16,15 @@ class Termination(enum.Enum):
     FIVEFOLD_REPETITION = 5
     FIFTY_MOVES = 6
     THREEFOLD_REPETITION = 7
+    KING_CAPTURED = 11
+    NO_MOVE = 12
+    """Stalemate, in a variant where that loses."""
+    NO_PROGRESS = 13
+    """A variant's own form of the fifty-move rule."""
+    REPETITION = 14
+    """A variant's own count of repetitions."""
+    PLY_LIMIT = 15
+    """The game's greatest length. If the variant counts material, there may be a winner."""
 
 
 @dataclass(frozen=True)

@@ -231,7 +231,8 @@ def read_games(source: Source, variant: str | None = None) -> Iterator[Game]:
     iterator can go on with the next.
 
     `variant` is that of the games whose headers name none. Without it, they get the one that the file as a whole
-    shows. If that leaves a choice, `gardner` comes first, and a `PgnWarning` says so.
+    shows. If that leaves a choice, `gardner` comes first, and a `PgnWarning` says so. A game that pentachess wrote
+    carries any definition that it needs; for one of your own variant from elsewhere, give the `Variant`.
     """
     return map(_game, iter(_reader_of(source, variant), None))
 

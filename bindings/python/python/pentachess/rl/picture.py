@@ -43,6 +43,6 @@ def _square(piece: Piece | None, is_light: bool) -> NDArray[np.uint8]:
 
 def picture(board: Board) -> NDArray[np.uint8]:
     """`uint8[height, width, 3]`, with White at the bottom."""
-    files = range(board.size)
-    rows = [[_square(board.piece_at(8 * rank + file), (rank + file) % 2 == 1) for file in files] for rank in files]
+    files, ranks = range(board.files), range(board.ranks)
+    rows = [[_square(board.piece_at(8 * rank + file), (rank + file) % 2 == 1) for file in files] for rank in ranks]
     return np.vstack([np.hstack(row) for row in reversed(rows)])

@@ -11,7 +11,7 @@ from .encoding import action_to_move, encode, move_to_action
 
 
 def run_uci(agent: Agent, *, name: str | None = None, author: str | None = None) -> None:
-    """Makes this program a UCI engine for `gardner` and `hpmini`, until `quit` or the end of standard input.
+    """Makes this program a UCI engine for the games with Gardner's rules, until `quit` or the end of the input.
 
     `agent(observations, masks)` gets one game at a time. It is called once before the first `readyok`, so that a
     network is compiled before its clock runs. What it prints goes to standard error. Its exceptions end the call, and
@@ -25,4 +25,4 @@ def run_uci(agent: Agent, *, name: str | None = None, author: str | None = None)
         masks[0] = np.isin(np.arange(masks.shape[1]), [move_to_action(board, move) for move in moves])
         return action_to_move(board, answer_of(agent, observations, masks)[0])
 
-    Session(choose, name, author, ["gardner", "hpmini"], lambda: agent(*encode([Board()]))).run()
+    Session(choose, name, author, ["gardner", "hpmini", "baby", "mallett"], lambda: agent(*encode([Board()]))).run()
