@@ -1,6 +1,6 @@
 //! Castling: where the king and the rook go, and who may still castle.
 
-use super::{Bitboard, Color, Square, attacks};
+use super::{Bitboard, Color, Square};
 
 /// The wing on which a king castles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,18 +64,23 @@ impl Castling {
 
     /// The squares that the king starts on, passes and lands on.
     pub fn king_path(&self) -> Bitboard {
-        self.king_from.bit() | attacks::between(self.king_from, self.king_to) | self.king_to.bit()
+        span(self.king_from, self.king_to)
     }
 
     pub fn must_be_empty(&self) -> Bitboard {
-        let rook_path = attacks::between(self.rook_from, self.rook_to) | self.rook_to.bit();
-        (self.king_path() | rook_path) & !self.homes()
+        (self.king_path() | span(self.rook_from, self.rook_to)) & !self.homes()
     }
 
     /// Where the king and the rook start.
     pub fn homes(&self) -> Bitboard {
         self.king_from.bit() | self.rook_from.bit()
     }
+}
+
+/// Two squares of a rank, and those between them.
+fn span(a: Square, b: Square) -> Bitboard {
+    let (first, last) = (a.min(b).bit().0, a.max(b).bit().0);
+    Bitboard(last | (last - first))
 }
 
 /// The set of castlings whose king and rook have not moved.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::board::{RuleSet, SIDE_LENGTHS};
 use super::castling::{Castling, CastlingSide};
 use super::epd::operations;
-use super::{Board, Color, Game, Piece, PieceKind, Position, Setup, SetupError, Square, Variant, Variants};
+use super::{Board, Color, Piece, PieceKind, Position, Setup, SetupError, Square, Variant};
 
 /// EPD operations that people write without the closing semicolon.
 const COMMON_OPCODES: [&str; 10] = ["acd", "am", "bm", "c0", "ce", "dm", "fmvn", "hmvc", "id", "pv"];
@@ -45,19 +45,6 @@ pub enum FenError {
     Chess960(String),
 }
 
-impl FenError {
-    /// The same error, whose advice on another shape of board names those of `variants` that have it.
-    #[must_use]
-    pub fn among(self, variants: &Variants) -> Self {
-        match self {
-            Self::OtherBoard { found, variant, .. } => {
-                Self::OtherBoard { found, variant, fitting: variants.shaped_like(found).collect() }
-            }
-            other => other,
-        }
-    }
-}
-
 fn advice(fitting: &[Variant]) -> String {
     let names = Vec::from_iter(fitting.iter().map(|variant| variant.name()));
     match names.split_last() {
@@ -67,59 +54,7 @@ fn advice(fitting: &[Variant]) -> String {
     }
 }
 
-impl Variant {
-    /// Where its games begin.
-    pub fn start_position(self) -> Position {
-        self.parse_fen(self.start_fen()).expect("every start position is valid")
-    }
-
-    /// The variant that a position belongs to: `preferred` if it has that board, or the built-in one that starts so,
-    /// or the board's usual one. Other rules give a variant of the user's that has them.
-    pub fn of_position(position: &Position, preferred: Option<Self>) -> Self {
-        let has_board = |variant: &Self| variant.board() == position.board();
-        let variants = Variants::default();
-        let built_in = || variants.fitting(&position.setup()).into_iter().chain(variants.iter()).find(has_board);
-        preferred.filter(has_board).or_else(built_in).unwrap_or_else(|| Self::having(position))
-    }
-
-    /// Reads a FEN or EPD line that must have the shape of this variant's board, or `startpos`.
-    pub fn parse_fen(self, text: &str) -> Result<Position, FenError> {
-        self.admit(parse_fen_in(text, self)?)
-    }
-
-    /// The same, whether or not the position is valid.
-    pub fn parse_setup(self, text: &str) -> Result<Setup, FenError> {
-        self.on_own_board(parse_fen_in(text, self)?)
-    }
-
-    /// The position under this variant's rules.
-    pub(super) fn admit(self, setup: Setup) -> Result<Position, FenError> {
-        Ok(self.on_own_board(setup)?.validate()?)
-    }
-
-    fn on_own_board(self, setup: Setup) -> Result<Setup, FenError> {
-        if setup.board().shape() != self.board().shape() {
-            let error = FenError::OtherBoard { found: setup.board(), variant: self, fitting: Vec::new() };
-            return Err(error.among(&Variants::default()));
-        }
-        Ok(setup.with_board(self.board()))
-    }
-}
-
-/// A FEN or `startpos`. It is read on the board of `variant` if it has that shape.
-pub fn parse_fen_in(text: &str, variant: Variant) -> Result<Setup, FenError> {
-    let text = without_label(text);
-    parse_setup(if text.eq_ignore_ascii_case("startpos") { variant.start_fen() } else { text }, Some(variant.board()))
-}
-
 impl Position {
-    /// Reads a FEN of two to six fields or an EPD line, with or without quotes round it or `Fen:` before it. It gets the
-    /// rules of the built-in variant that starts so, or else of the first that has its shape. [`Variant::parse_fen`]
-    /// chooses the rules. `startpos` is the start of the default variant.
-    pub fn from_fen(text: &str) -> Result<Self, FenError> {
-        Ok(*Game::from_any_fen(text, None, &Variants::default())?.position())
-    }
-
     /// The six-field FEN. It has an en passant square only if that capture is legal.
     pub fn fen(&self) -> String {
         format!("{} {} {}", self.epd(), self.halfmove_clock, self.fullmove_number)

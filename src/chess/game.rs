@@ -1,6 +1,5 @@
 //! A game: a start position and the moves played from it.
 
-use super::fen::parse_fen_in;
 use super::{FenError, Move, MoveError, Outcome, Position, Setup, Variant, Variants};
 
 /// A game keeps one position in so many. That bounds what a take-back replays, and a long game stays small.
@@ -54,10 +53,7 @@ impl Game {
     /// A game from a FEN of any shape. Its variant is `preferred` if that has the shape, or else the one among
     /// `variants` that starts so, or else the first that has the shape.
     pub fn from_any_fen(fen: &str, preferred: Option<Variant>, variants: &Variants) -> Result<Self, FenError> {
-        let setup = parse_fen_in(fen, preferred.unwrap_or_default())?;
-        let preferred = preferred.filter(|variant| variant.board().shape() == setup.board().shape());
-        let variant = preferred.or_else(|| variants.fitting(&setup).first().copied());
-        Self::from_setup(variant.ok_or_else(|| FenError::UnknownShape(setup.board()))?, &setup)
+        variants.read_fen(fen, preferred).map(|(variant, start)| Self::from_position(variant, start))
     }
 
     /// A game of `plies` moves by chance, or fewer if `is_over` says so first. `pick` draws a number below

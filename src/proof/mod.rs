@@ -1,6 +1,6 @@
 //! The solver, its certificates, and their checker. The checker knows only the rules and the tables.
 //!
-//! `docs/proofs.md` describes the format, and why a certificate that passes is a proof.
+//! `docs/internals/proofs.md` describes the format, and why a certificate that passes is a proof.
 
 mod certificate;
 mod checker;

@@ -1,7 +1,7 @@
 //! Endgame tables: the distance to mate of every position with few men.
 //!
 //! The smallest tables are part of the program. Larger ones are generated into a folder, and read
-//! from it a block at a time. `docs/tables.md` describes the index and the file format.
+//! from it a block at a time. `docs/internals/tables.md` describes the index and the file format.
 
 pub mod built_in;
 mod cache;

@@ -85,6 +85,10 @@ fn a_saved_game_and_a_book_open_without_the_file() {
     let flags = "--variant-path club.ini --variant club";
     let said = succeeds(folder, &format!("play {flags} --skill 0"), "a5\nO-O\na4\nsave game.pgn\n");
     assert!(said.contains("no castling in this variant") && said.contains("I play"), "{said}");
+    assert!(
+        said.contains("The rules: 5x6; double step") && said.contains("   +---------------+\n 6 | r  n  b  q  k |\n"),
+        "{said}"
+    );
     succeeds(folder, &format!("openings {flags} -n 2 --nodes 200 --format pgn -o book.pgn"), "");
     assert!(succeeds(folder, &format!("puzzles {flags} -n 1 --nodes 5000"), "").contains(" bm "));
     fs::remove_file(folder.join("club.ini")).unwrap();

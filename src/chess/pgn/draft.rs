@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::game::{DEFINITION_TAG, GameResult, MAX_DEPTH, PgnError, PgnGame, ROSTER};
 use super::tokens::{Token, is_null_move};
-use crate::chess::fen::parse_fen_in;
+use crate::chess::variants::parse_fen_in;
 use crate::chess::{FenError, Game, MoveError, Position, Setup, Variant, Variants};
 
 /// `Variant` values that leave the board to the FEN.

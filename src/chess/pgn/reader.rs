@@ -7,8 +7,8 @@ use super::draft::{Draft, Place, Rejection};
 use super::evidence::{Choice, Evidence};
 use super::game::{PgnError, PgnGame};
 use super::splitter::Splitter;
-use crate::chess::fen::parse_fen_in;
 use crate::chess::text::{ReadError, TextLine, TextLines};
+use crate::chess::variants::parse_fen_in;
 use crate::chess::{FenError, Game, Setup, Variant, Variants, epd_id, without_label};
 
 /// How many lines of titles and the like may come before one that shows the format.

@@ -10,7 +10,6 @@ use super::ini::{self, DefinitionError, Section};
 use super::keys::interpret;
 use super::variant::Variant;
 use crate::chess::text::{ReadError, TextLines};
-use crate::chess::{Board, Setup};
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 /// An error lists no more names than this.
@@ -139,17 +138,6 @@ impl Variants {
     pub fn notes(&self, variant: Variant) -> impl Iterator<Item = &str> {
         self.0.notes.iter().filter(move |(about, _)| *about == variant).map(|(_, note)| note.as_str())
     }
-
-    pub(crate) fn shaped_like(&self, board: Board) -> impl Iterator<Item = Variant> {
-        self.iter().filter(move |variant| variant.board().shape() == board.shape())
-    }
-
-    /// The variants that a position may be from: those that start so, or if none does, those that have its shape.
-    pub(crate) fn fitting(&self, setup: &Setup) -> Vec<Variant> {
-        let (starting, others): (Vec<_>, _) =
-            self.shaped_like(setup.board()).partition(|variant| variant.starts_as(setup));
-        if starting.is_empty() { others } else { starting }
-    }
 }
 
 impl Catalog {
@@ -199,13 +187,6 @@ impl Variant {
     /// Whether every copy of pentachess knows it by its name. A stored game of any other carries its definition.
     pub fn is_built_in(self) -> bool {
         Self::ALL.contains(&self) || BUILT_IN.0.offered.contains(&self)
-    }
-
-    pub(crate) fn starts_as(self, setup: &Setup) -> bool {
-        let start = self.start_position().setup();
-        start.side_to_move == setup.side_to_move
-            && start.placement().eq(setup.placement())
-            && start.castling == setup.castling
     }
 }
 

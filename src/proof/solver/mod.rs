@@ -1,5 +1,5 @@
 //! The solver: proofs that a 5x5 position is won, drawn or lost, with the search as their guide and the tables
-//! as their leaves. `docs/proofs.md` gives the method.
+//! as their leaves. `docs/internals/proofs.md` gives the method.
 //!
 //! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `proved` keeps it.
 //! `draw` chooses the moves of a side that must not lose, and `graph` keeps them.

@@ -31,7 +31,7 @@ pub struct Diagram<'a> {
 
 impl Diagram<'_> {
     pub fn plain(&self) -> String {
-        let edge = format!("   +{}+\n", "---".repeat(self.rows().len()));
+        let edge = format!("   +{}+\n", "---".repeat(self.rows()[0].len()));
         format!("{edge}{}{edge}{}", self.ranks('|', Self::plain_cell), self.file_labels())
     }
 

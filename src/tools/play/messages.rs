@@ -2,7 +2,7 @@
 
 use super::GameState;
 use crate::chess::pgn::GameResult;
-use crate::chess::{Color, Game, Move, Notation, Outcome, Position, sentence};
+use crate::chess::{Color, Game, Move, Notation, Outcome, Position, Variant, sentence};
 use crate::engine::player::Score;
 use crate::engine::strength::Skill;
 
@@ -10,6 +10,7 @@ pub fn greeting(state: &GameState) -> String {
     let (variant, opponent) = (state.game.variant(), state.settings.opponent_name());
     let greeting = format!("You have {} in {variant} against {opponent}. Type a move, or help.", state.person);
     match state.seed {
+        _ if !Variant::ALL.contains(&variant) => format!("{greeting}\nThe rules: {}.", variant.summary()),
         Some(seed) => format!("{greeting}\nThe pieces were scattered with --seed {seed}."),
         None => greeting,
     }

@@ -24,7 +24,7 @@ mod tests {
 
     #[test]
     fn the_embedded_tables_are_what_the_generator_makes() {
-        assert!(generate_built_in().unwrap() == ENTRIES, "remake built_in.bin as docs/tables.md says");
+        assert!(generate_built_in().unwrap() == ENTRIES, "remake built_in.bin as docs/internals/tables.md says");
         assert!(ENTRIES.len() < 3 << 20);
     }
 }
