@@ -131,8 +131,9 @@ def pack(folder: Path, name: str, files: dict[str, bytes], *, as_zip: bool) -> N
     """Writes an archive that unpacks into one folder, and prints its path."""
 
     def neutral(entry: tarfile.TarInfo) -> tarfile.TarInfo:
-        mode = 0o755 if entry.isdir() or entry.name.endswith("/pentachess") else 0o644
-        return entry.replace(mode=mode, uid=0, gid=0, uname="", gname="")
+        entry.mode = 0o755 if entry.isdir() or entry.name.endswith("/pentachess") else 0o644
+        entry.uid, entry.gid, entry.uname, entry.gname = 0, 0, "", ""
+        return entry
 
     with tempfile.TemporaryDirectory() as stage:
         for relative, content in files.items():

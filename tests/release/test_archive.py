@@ -5,25 +5,31 @@ import os
 import re
 import shutil
 import subprocess
+import threading
 import time
 import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
 import lief
+import pexpect
 import psutil
 import pytest
 
 ROOT = Path(__file__).parents[2]
 # Only guards against a hang.
-PATIENCE = 900
+PATIENCE = 300
+ENVIRONMENT = {**os.environ, "PENTACHESS_TABLES": "tables", "PENTACHESS_GAMES": "games"}
 WINDOWS_LIBRARIES = r"(api-ms-win-.*|advapi32|bcryptprimitives|combase|kernel32|ntdll|ole32|oleaut32|shell32|user32|userenv|ws2_32)\.dll"
 
 
 class Program:
     def __init__(self, path: Path, runner: str | None, folder: Path):
         self.path, self.runner, self.folder = path, runner, folder
+        self.command = [*filter(None, [runner]), str(path)]
         self.is_windows = path.suffix == ".exe"
+        # How it starts a copy of itself. Wine passes itself on to a child, and QEMU does not.
+        self.own_command = [self.own_name(path)] if runner == "wine" else self.command
 
     def own_name(self, path: Path) -> str:
         """The path as the program's system writes it."""
@@ -31,13 +37,15 @@ class Program:
 
     @contextmanager
     def start(self, *arguments: str):
-        command = [*filter(None, [self.runner]), self.path, *arguments]
-        environment = {**os.environ, "PENTACHESS_TABLES": "tables", "PENTACHESS_GAMES": "games"}
+        command = [*self.command, *arguments]
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        with subprocess.Popen(command, cwd=self.folder, env=environment, encoding="utf-8", **pipes) as process:
+        with subprocess.Popen(command, cwd=self.folder, env=ENVIRONMENT, encoding="utf-8", **pipes) as process:
+            watchdog = threading.Timer(PATIENCE, process.kill)
+            watchdog.start()
             try:
                 yield process
             finally:
+                watchdog.cancel()
                 process.kill()
 
     def run(self, *arguments: str, typed: str = "", refusal: str | None = None) -> str:
@@ -48,10 +56,9 @@ class Program:
 
     def match(self, *flags: str, first: tuple[str, ...] = ()) -> list[str]:
         """The arguments for a short match against itself."""
-        if self.runner and self.runner.startswith("qemu"):
-            pytest.skip("under QEMU a program cannot start another for ARM")
-        itself = f"cmd={self.own_name(self.path)}"
-        engines = ["-engine", itself, *first, "-engine", itself]
+        name, *arguments = self.own_command
+        itself = [f"cmd={name}", *(f"arg={argument}" for argument in arguments)]
+        engines = ["-engine", *itself, *first, "-engine", *itself]
         return ["match", "-variant", "gardner", *engines, "-each", "depth=3", "option.Hash=1", *flags]
 
 
@@ -139,10 +146,22 @@ class TestRunning:
 
     def test_it_mates_in_xboard(self, program):
         with program.start() as engine:
-            assert "gardner" in ask(engine, "xboard\nprotover 2", "feature variants")
+            assert "gardner" in ask(engine, "xboard\nprotover 2", "feature myname")
             assert (
                 ask(engine, "new\nvariant gardner\nforce\nsetboard k4/5/1K3/5/4R w\nsd 4\ngo", "move") == "move e1e5\n"
             )
+
+    @pytest.mark.skipif(os.name == "nt", reason="pexpect needs a Unix terminal, which Wine turns into a console")
+    def test_a_terminal_leads_into_a_game(self, program):
+        name, *arguments = program.command
+        with pexpect.spawn(name, arguments, PATIENCE, cwd=program.folder, env=ENVIRONMENT) as terminal:
+            for shown, typed in [("'play'", "play"), (r"1\..{1,9}White>", "b3"), (r"2\..{1,9}White>", "quit")]:
+                terminal.expect(shown)
+                terminal.send(f"{typed}\r")
+            terminal.expect(pexpect.EOF)
+        assert terminal.exitstatus == 0
+        [saved] = (program.folder / "games").glob("*.pgn")
+        assert "1. b3 " in saved.read_text("utf-8")
 
     def test_the_protocols_meet_in_a_match_that_is_read_back(self, program):
         for _ in range(2):
@@ -171,10 +190,12 @@ class TestRunning:
 
     @pytest.mark.parametrize("is_killed", [False, True], ids=["the match ends", "the match is killed"])
     def test_the_child_of_an_engine_ends_with_it(self, program, is_killed):
+        if is_killed and program.runner == "qemu-aarch64":
+            pytest.skip("under QEMU the match cannot start its watchdog")
         # The engine is a script. It starts a child, which is a match with a long pause, and then becomes pentachess.
         mark = uuid.uuid4().hex
         pause = program.match("-games", "2", "-wait", "600000", "-pgnout", "child.pgn", "-event", mark)
-        own = f'"{program.own_name(program.path)}"'
+        own = " ".join(f'"{word}"' for word in program.own_command)
         child = " ".join([own, *(f'"{word}"' for word in pause)])
         if program.is_windows:
             script = program.folder / "engine.bat"
