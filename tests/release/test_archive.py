@@ -155,8 +155,9 @@ class TestRunning:
     def test_a_terminal_leads_into_a_game(self, program):
         name, *arguments = program.command
         with pexpect.spawn(name, arguments, PATIENCE, cwd=program.folder, env=ENVIRONMENT) as terminal:
-            for shown, typed in [("'play'", "play"), (r"1\..{1,9}White>", "b3"), (r"2\..{1,9}White>", "quit")]:
-                terminal.expect(shown)
+            for shown, typed in [("'play'", "play"), ("1. White>", "b3"), ("2. White>", "quit")]:
+                # Wine's console puts escape sequences between any two letters.
+                terminal.expect(r"(\x1b\[[?\d]*\w)*".join(map(re.escape, shown)))
                 terminal.send(f"{typed}\r")
             terminal.expect(pexpect.EOF)
         assert terminal.exitstatus == 0
@@ -172,11 +173,12 @@ class TestRunning:
     def test_an_output_is_replaced_but_no_input_or_other_kind(self, program):
         book = program.folder / "book.epd"
         for count in [3, 2]:
-            program.run("openings", "--count", str(count), "--output", "book.epd")
+            program.run("openings", "--variant", "gardner", "--count", str(count), "--output", "book.epd")
             assert len(book.read_text("utf-8").splitlines()) == count
         before = book.read_bytes()
         same = "BOOK.EPD" if program.is_windows else "./book.epd"
-        program.run("analyse", "book.epd", "--output", same, refusal="the same file as the input")
+        flags = ["-openings", "file=book.epd", "format=epd", "-epdout", same]
+        program.run(*program.match(*flags), refusal="the same file as the input")
         program.run("datagen", "--output", "book.epd", refusal="it holds EPD positions")
         assert book.read_bytes() == before and os.listdir(program.folder) == ["book.epd"]
 
