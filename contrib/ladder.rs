@@ -2,15 +2,14 @@
 //!
 //!     cargo run --release --example ladder -- BOOK.epd ELO:PAIRS ELO:PAIRS ...
 //!
+//! The book is of `gardner`. In its place, the name of a variant plays the openings that ratings use there.
 //! The rungs come in rising order, each with the pairs of games that it plays against each of the two below it.
 
 use std::error::Error;
 use std::{env, fs};
 
-use pentachess::{Color, Engine, Game, Limits, Setting, Variant};
+use pentachess::{Color, Engine, Game, Limits, Rater, Setting, Variant};
 
-/// A game is drawn after so many plies, as in pgx.
-const MAX_PLIES: usize = 256;
 const RESAMPLES: usize = 400;
 
 /// The stronger rung's share of the points in each pair of games.
@@ -22,8 +21,14 @@ struct Match {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = env::args().skip(1);
-    let book = fs::read_to_string(arguments.next().ok_or("give a book, and rungs as ELO:PAIRS")?)?;
-    let book = book.lines().map(|line| Game::from_fen(Variant::Gardner, line)).collect::<Result<Vec<_>, _>>()?;
+    let source = arguments.next().ok_or("give a book or a variant, and rungs as ELO:PAIRS")?;
+    let book = match source.parse() {
+        Ok(variant) => Rater::openings(variant),
+        Err(_) => fs::read_to_string(source)?
+            .lines()
+            .map(|line| Game::from_fen(Variant::Gardner, line))
+            .collect::<Result<_, _>>()?,
+    };
     let parse =
         |rung: String| rung.split_once(':').and_then(|(elo, pairs)| Some((elo.parse().ok()?, pairs.parse().ok()?)));
     let rungs: Vec<(u32, usize)> = arguments.map(parse).collect::<Option<_>>().ok_or("write a rung as ELO:PAIRS")?;
@@ -59,7 +64,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn white_points(engine: &mut Engine, opening: &Game, elos: [u32; 2], seed: u64) -> Result<f64, pentachess::Error> {
     let mut game = opening.clone();
     engine.set(Setting::Seed(Some(seed)))?;
-    while game.outcome().is_none() && game.moves().len() < MAX_PLIES {
+    while game.outcome().is_none() && game.moves().len() < Rater::MAX_PLIES {
         engine.set(Setting::Elo(Some(elos[game.position().side_to_move() as usize])))?;
         engine.set_game(game.clone());
         game.play(engine.search(&Limits::default(), |_| {}).expect("the game goes on").best)?;

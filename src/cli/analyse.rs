@@ -10,6 +10,7 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 
+use super::other_engine::parse_option;
 use super::variants::VariantPath;
 use crate::chess::pgn::PgnReader;
 use crate::engine::player::Limits;
@@ -95,9 +96,4 @@ impl AnalyseArgs {
 fn progress_bar() -> anyhow::Result<ProgressBar> {
     let goes_to_file = Path::new("/dev/stdout").is_file();
     if goes_to_file { super::collection::progress_bar("positions", None) } else { Ok(ProgressBar::hidden()) }
-}
-
-fn parse_option(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
-    Ok((name.trim().to_owned(), value.trim().to_owned()))
 }

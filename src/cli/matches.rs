@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use super::interrupt::CtrlC;
+use super::other_engine::own_program;
 use super::unfinished;
 use crate::tools::tournament::{self, Finish};
 
@@ -24,10 +25,7 @@ pub fn run(MatchArgs { words }: MatchArgs) -> anyhow::Result<ExitCode> {
         io::stdout().write_all(text.as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
-    // A program that embeds this one, as Python does, names the command that runs it.
-    let own_program = std::env::var_os("PENTACHESS_PROGRAM").map(Into::into).or(std::env::current_exe().ok());
-    let own_program = own_program.unwrap_or_else(|| "pentachess".into());
-    let settings = tournament::parse_match_flags(&words, &own_program.to_string_lossy())?;
+    let settings = tournament::parse_match_flags(&words, &own_program())?;
     let is_saved = settings.output.pgn.is_some();
     let CtrlC(stop) = CtrlC::catch()?;
     if tournament::play_match(settings, stop).map_err(|error| unfinished(error.into()))? == Finish::Complete {

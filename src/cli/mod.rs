@@ -3,14 +3,17 @@
 mod analyse;
 mod bench;
 mod check;
+mod check_engine;
 mod collection;
 mod datagen;
 mod engine;
 mod interrupt;
 mod matches;
 mod openings;
+mod other_engine;
 mod play;
 mod puzzles;
+mod rate;
 mod report;
 mod solve;
 mod tables;
@@ -50,6 +53,8 @@ enum Action {
     Play(play::PlayArgs),
     Match(matches::MatchArgs),
     Report(report::ReportArgs),
+    CheckEngine(check_engine::CheckEngineArgs),
+    Rate(rate::RateArgs),
     #[command(alias = "analyze")]
     Analyse(analyse::AnalyseArgs),
     Openings(openings::OpeningsArgs),
@@ -113,6 +118,8 @@ fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
         Some(Action::Play(args)) => play::run(args),
         Some(Action::Match(args)) => matches::run(args),
         Some(Action::Report(args)) => report::run(args),
+        Some(Action::CheckEngine(args)) => check_engine::run(args),
+        Some(Action::Rate(args)) => rate::run(args),
         Some(Action::Analyse(args)) => analyse::run(args),
         Some(Action::Openings(args)) => openings::run(args),
         Some(Action::Puzzles(args)) => puzzles::run(args),

@@ -7,13 +7,15 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, ensure};
 use clap::{ValueEnum, value_parser};
 
+use super::other_engine::own_program;
 use super::variants::{VariantPath, game_from_fen};
 use crate::chess::{Color, Game, Notation, Position, Variant, Variants};
 use crate::engine::Setting;
 use crate::engine::classics::Style;
 use crate::engine::strength::{Level, Skill};
 use crate::tools::files::Claims;
-use crate::tools::play::{self, BoardAfter, Exercise, GameState, PlaySettings, SavedGames};
+use crate::tools::play::{self, BoardAfter, Exercise, GameState, GuestSetup, PlaySettings, SavedGames};
+use crate::tools::tournament::EngineSettings;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -67,6 +69,12 @@ pub struct PlayArgs {
     /// Go on with the last unfinished game, or with the game in a PGN file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["first", "fen", "setup", "seed"])]
     resume: Option<Option<PathBuf>>,
+    /// Another UCI engine as the opponent: its program and its arguments, after --
+    #[arg(value_name = "COMMAND", last = true, conflicts_with_all = ["style", "level", "skill", "elo"])]
+    command: Vec<String>,
+    /// The same, as one word
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["style", "level", "skill", "elo", "command"])]
+    engine: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -102,9 +110,21 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
         args.notation.is_none_or(|notation| notation.on(board) == notation),
         "matrix notation is only for the 5x5 board, and this game is on {board}"
     );
-    match play::play(state, saved_games, variants, variant) {
+    let command = args.engine.map_or(args.command, |command| vec![command]);
+    let guest = (!command.is_empty()).then(|| {
+        GuestSetup::new(
+            EngineSettings { variant_path: args.variant_path.absolute(), ..EngineSettings::of_command(&command) },
+            &own_program(),
+        )
+    });
+    if guest.is_some() {
+        // A saved game's level would leave it with no time limit.
+        state.settings.level = 0;
+    }
+    match play::play(state, saved_games, variants, variant, guest.as_ref()) {
         Err(error) if error.kind() == io::ErrorKind::Interrupted => {
-            let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume");
+            let opponent = if guest.is_some() { " -- COMMAND" } else { "" };
+            let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume{opponent}");
             Ok(INTERRUPTED.into())
         }
         ending => Ok(ending.map(|()| ExitCode::SUCCESS)?),

@@ -33,6 +33,11 @@ impl VariantPath {
         Ok((variants, variant))
     }
 
+    /// For an engine, which may run in another folder.
+    pub fn absolute(&self) -> Option<PathBuf> {
+        self.variant_path.as_ref().and_then(|path| std::path::absolute(path).ok())
+    }
+
     /// A game from a FEN: of the variant that `--variant` names, or else of the one that fits.
     pub fn game(&self, name: Option<&str>, fen: &str) -> anyhow::Result<Game> {
         let (variants, variant) = self.choose(name)?;

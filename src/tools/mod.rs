@@ -16,4 +16,4 @@ pub mod train;
 
 use progress::ProgressDisplay;
 pub use shard::Shard;
-pub use terminal::{print_error, printable, warn};
+pub use terminal::{aligned, print_error, printable, warn};

@@ -175,3 +175,18 @@ fn an_annotated_game_keeps_what_it_had_and_gains_nothing_from_a_second_pass() {
     assert_eq!(annotate(&text), text);
     assert!(annotate(MATE_IN_ONE).ends_with("{[%eval #1]} 1. Re5# 1-0\n\n"));
 }
+
+#[test]
+fn players_are_named_and_their_own_mistakes_totalled() {
+    let game = |white: &str, black: &str, comment: &str| {
+        format!(
+            "[White \"{white}\"]\n[Black \"{black}\"]\n[FEN \"{MATE_IN_ONE}\"]\n1. Ra1+ Kb5 2. Ra5+ {comment} Kxa5 *\n"
+        )
+    };
+    let games = [game("Ann", "Bo", ""), game("Ann", "?", ""), game("Bo", "Ann", "{book}")].concat();
+    assert_eq!(column(&analyse(&games), "/player").as_array().unwrap()[..2], ["Ann", "Bo"]);
+    let table = run(&["analyse", "--depth", "4", "--format", "summary"], games).stdout;
+    let rows = Vec::from_iter(table.lines().skip(1).map(|row| Vec::from_iter(row.split_whitespace()).join(" ")));
+    assert_eq!(rows, ["Black 1 2 0 0 0 0.0%", "Bo 2 3 0 0 0 0.0%", "Ann 3 6 0 0 2 16.7%"]);
+    assert!(run(&["analyse", "--format", "summary"], MATE_IN_ONE).stderr.contains("a summary needs games"));
+}

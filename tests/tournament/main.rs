@@ -6,6 +6,7 @@ mod flags;
 #[path = "../common/launch.rs"]
 mod launch;
 mod mock;
+mod own_engines;
 mod report;
 mod resume;
 mod scene;

@@ -45,11 +45,14 @@ struct Mock {
     options: HashMap<String, String>,
     games: u32,
     plies: usize,
+    is_undeclared: bool,
 }
 
 impl Mock {
     fn obey(&mut self, line: &str) {
         match line.split(' ').collect::<Vec<_>>()[..] {
+            ["undeclared"] => self.is_undeclared = true,
+            ["uci"] if self.is_undeclared => say("\nuciok"),
             ["uci"] => say(DECLARATIONS),
             ["isready"] => say("readyok"),
             ["ucinewgame"] => self.games += 1,
@@ -78,7 +81,11 @@ impl Mock {
     fn go(&self) {
         match self.fault() {
             _ if env::var(GAME_LIMIT).is_ok_and(|limit| self.games > limit.parse().unwrap()) => {}
-            "crash" => process::exit(3),
+            "crash" => {
+                eprintln!("out of cheese\u{1b}");
+                process::exit(3);
+            }
+            "capitals" => say(&format!("bestmove {}", CYCLE[self.plies % 4].to_uppercase())),
             "hang" => {
                 say("info string hanging");
                 hang();

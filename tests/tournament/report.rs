@@ -136,3 +136,32 @@ fn files_without_games_are_refused() {
         scene.run(&format!("report {files}")).ends_with(1).says(message);
     }
 }
+
+#[test]
+fn a_cross_table_gives_equal_points_one_rank() {
+    let scene = Scene::new();
+    let games = [("C", "A", "0-1"), ("C", "B", "0-1"), ("A", "B", "1/2-1/2"), ("D", "C", "1/2-1/2"), ("C", "D", "1-0")];
+    scene.write("games.pgn", games.map(|(white, black, result)| game(white, black, result)).concat());
+    scene.run("report games.pgn").ends_with(0).says(
+        "No  Rank  Name  Points  Games    1    2    3    4\n \
+          1     1  A        1.5      2    x  0.5  1.0    -\n \
+          2     1  B        1.5      2  0.5    x  1.0    -\n \
+          3     1  C        1.5      4  0.0  0.0    x  1.5\n \
+          4     4  D        0.5      2    -    -  0.5    x\n",
+    );
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet_and_on_a_page() {
+    let scene = Scene::new();
+    scene.write("games.pgn", game("=1+1, é", "</script><b>@@games@@", "1-0"));
+    let csv = scene.run("report --format csv games.pgn").ends_with(0).out;
+    assert!(csv.starts_with("\u{feff}Rank,") && csv.contains("\n1,\"'=1+1, é\",1.0,1,1,0,0,,1.0\n"), "{csv}");
+
+    let page = scene.run("report games.pgn --format=html").ends_with(0).out;
+    assert!(!page.contains("<b>") && page.contains("<button>&lt;/script&gt;&lt;b&gt;@@games@@</button>"));
+    let data = page.split_once("id=\"data\">").unwrap().1.split_once("</script>").unwrap().0;
+    let games: serde_json::Value = serde_json::from_str(data).unwrap();
+    assert_eq!(games[0]["black"], "</script><b>@@games@@");
+    assert_eq!(games[0]["moves"][1][3], "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR");
+}

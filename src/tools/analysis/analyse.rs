@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::json::{error_json, verdict_json};
+use super::totals::Totals;
 use crate::analysis::review::{Review, Verdict, positions_of};
 use crate::chess::pgn::{Content, PgnGame, PgnReader, ReadError, Record};
 use crate::chess::{Game, Move, Variant};
@@ -23,6 +24,8 @@ pub enum AnalysisFormat {
     Json,
     /// Each game with its scores, its mistakes and the better lines
     Pgn,
+    /// A table of each player's mistakes over all the games
+    Summary,
 }
 
 pub struct Analysis {
@@ -68,7 +71,7 @@ impl Analysis {
             Ok(job.map(|(place, game, played)| (place, engine.judge(game, played, &self.limits))))
         };
         let (mut count, mut bad, mut problems, mut verdicts) = (0, 0, Vec::new(), Vec::new());
-        let mut warnings = Warnings::about(name);
+        let (mut warnings, mut totals) = (Warnings::about(name), Totals::default());
         pool.stream(&mut engines, (1..).zip(records).flat_map(jobs_of), judge, |judged| {
             match judged? {
                 Ok((NumberedRecord { record, number }, verdict)) => {
@@ -87,7 +90,12 @@ impl Analysis {
                     verdicts.push(verdict);
                     // What later positions show changes the verdicts on earlier ones.
                     if verdicts.len() > record.game().moves().len() {
-                        self.write(&record, number, verdicts.drain(..).collect(), shows_wdl, out)?;
+                        let review = verdicts.drain(..).collect();
+                        match (self.format, &record.content) {
+                            (AnalysisFormat::Summary, Content::Game { pgn, .. }) => totals.add(pgn, &review),
+                            (AnalysisFormat::Summary, _) => bail!("{name} holds positions, and a summary needs games"),
+                            _ => self.write(&record, number, review, shows_wdl, out)?,
+                        }
                     }
                 }
                 Err(ReadError::Bad { line, cause }) => {
@@ -102,6 +110,9 @@ impl Analysis {
             Ok(())
         })?;
         ensure!(count > 0, "{name} holds no position or game");
+        if !totals.is_empty() {
+            writeln!(out, "{}", totals.table())?;
+        }
         ensure!(bad == 0, "{bad} of {count} records could not be read");
         Ok(())
     }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::totals::player_name;
 use crate::analysis::review::Verdict;
-use crate::chess::Position;
 use crate::chess::pgn::{Content, Record};
+use crate::chess::{Color, Position};
 use crate::engine::player::{Bound, Line, Score, Wdl};
 
 /// Raised when a field goes or changes its meaning, but not for a new field.
@@ -17,7 +18,13 @@ pub fn verdict_json(record: &Record, number: usize, ply: usize, verdict: &Verdic
     match &record.content {
         Content::Position { id: Some(id), .. } => json["id"] = json!(id),
         Content::Position { id: None, .. } => {}
-        Content::Game { .. } => extend(&mut json, json!({ "game": number, "ply": ply })),
+        Content::Game { pgn, .. } => {
+            extend(&mut json, json!({ "game": number, "ply": ply }));
+            let sides = [("white", Color::White), ("black", Color::Black), ("player", position.side_to_move())];
+            for (field, side) in sides {
+                player_name(pgn, side).inspect(|&name| json[field] = json!(name));
+            }
+        }
     }
     extend(&mut json, json!({ "variant": record.game().variant().name(), "fen": position.fen() }));
     match verdict.lines.first() {

@@ -3,6 +3,7 @@
 mod analyse;
 mod json;
 mod puzzles;
+mod totals;
 
 pub use analyse::{Analysis, AnalysisFormat};
 pub use puzzles::{PuzzleRecipe, puzzle_epd};

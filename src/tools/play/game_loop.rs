@@ -7,6 +7,7 @@ use super::board::Diagram;
 use super::command::{HELP, PlayCommand};
 use super::explain::{self, Explanation};
 use super::game_state::GameState;
+use super::guest::{Guest, GuestSetup};
 use super::input::{PlayInput, abridged};
 use super::messages;
 use super::opponent::Opponent;
@@ -23,10 +24,19 @@ const GAMES_LISTED: usize = 10;
 
 /// Plays until the person leaves or the input ends. A signal gives an error of the kind `Interrupted`.
 /// `variant` is that of `--variant`.
-pub fn play(state: GameState, saved_games: SavedGames, variants: Variants, variant: Option<Variant>) -> io::Result<()> {
+pub fn play(
+    mut state: GameState,
+    saved_games: SavedGames,
+    variants: Variants,
+    variant: Option<Variant>,
+    guest: Option<&GuestSetup>,
+) -> io::Result<()> {
+    let guest = guest.map(|setup| setup.start(&state.game)).transpose()?;
+    state.guest = guest.as_ref().map(Guest::name);
     let mut game_loop = GameLoop {
         input: PlayInput::open()?,
         opponent: Opponent::new(state.game.variant()),
+        guest,
         state,
         saved_games,
         variants,
@@ -40,7 +50,7 @@ pub fn play(state: GameState, saved_games: SavedGames, variants: Variants, varia
     game_loop.say_where_kept()
 }
 
-struct GameLoop {
+struct GameLoop<'a> {
     state: GameState,
     saved_games: SavedGames,
     variants: Variants,
@@ -48,6 +58,8 @@ struct GameLoop {
     variant: Option<Variant>,
     input: PlayInput,
     opponent: Opponent,
+    /// Moves in place of `opponent`, which still gives hints and reviews.
+    guest: Option<Guest<'a>>,
     is_flipped: bool,
     /// Whether the last try to keep the game failed, and the person has been told.
     is_saving_broken: bool,
@@ -76,7 +88,7 @@ fn say(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{}", printable(text))
 }
 
-impl GameLoop {
+impl GameLoop<'_> {
     fn run(&mut self) -> io::Result<()> {
         loop {
             if self.state.is_machine_to_move() {
@@ -134,6 +146,8 @@ impl GameLoop {
 
     fn turn_to(&mut self, state: GameState) -> io::Result<()> {
         self.state = state;
+        self.state.guest = self.guest.as_ref().map(Guest::name);
+        self.guest.iter_mut().try_for_each(|guest| guest.new_game(&self.state.game))?;
         self.last_saved = None;
         self.opponent.new_game();
         self.introduce()
@@ -185,14 +199,17 @@ impl GameLoop {
 }
 
 // Making moves and taking them back.
-impl GameLoop {
+impl GameLoop<'_> {
     fn play_machine_move(&mut self) -> io::Result<()> {
-        let choice = self.think(self.state.settings)?;
-        self.state.game.play_unchecked(choice.best);
+        let (played, score) = match &mut self.guest {
+            Some(guest) => (guest.think(&self.state, &mut self.input)?, None),
+            None => self.think(self.state.settings).map(|choice| (choice.best, Some(choice.score)))?,
+        };
+        self.state.game.play_unchecked(played);
         self.keep();
         self.draw(Bitboard::EMPTY)?;
         self.announce()?;
-        messages::countdown(&self.state, choice.score).map_or(Ok(()), say)
+        score.and_then(|score| messages::countdown(&self.state, score)).map_or(Ok(()), say)
     }
 
     fn play_typed_move(&mut self, text: &str) -> Result<(), Failure> {
@@ -293,7 +310,7 @@ impl GameLoop {
 }
 
 // Keeping, saving and loading games.
-impl GameLoop {
+impl GameLoop<'_> {
     /// Writes the game to the folder of saved games. If that fails the game goes on, after one warning.
     fn keep(&mut self) {
         let failure = self.saved_games.keep(&self.state).err();

@@ -19,6 +19,8 @@ pub struct GameState {
     pub seed: Option<u64>,
     /// A result that the board does not show, such as a resignation.
     pub(super) declared: GameResult,
+    /// The name of the other program that is the opponent. Its command is never saved, so no file can start a program.
+    pub(super) guest: Option<String>,
     date: String,
 }
 
@@ -26,7 +28,7 @@ impl GameState {
     pub fn new(game: Game, person: Color) -> Self {
         let date = chrono::Local::now().format("%Y.%m.%d").to_string();
         let settings = PlaySettings::default();
-        Self { game, person, settings, exercise: None, seed: None, declared: GameResult::Unknown, date }
+        Self { game, person, settings, exercise: None, seed: None, declared: GameResult::Unknown, guest: None, date }
     }
 
     /// A new game on the same terms.
@@ -39,6 +41,10 @@ impl GameState {
         }
         let fresh = Self::new(Game::from_position(self.game.variant(), start), self.person);
         Self { settings: self.settings, exercise: self.exercise, seed, ..fresh }
+    }
+
+    pub(super) fn opponent_name(&self) -> String {
+        self.guest.clone().unwrap_or_else(|| self.settings.opponent_name())
     }
 
     pub(super) fn notation(&self) -> Notation {
@@ -72,7 +78,7 @@ impl GameState {
         pgn.set_tag("Event", "Casual game");
         pgn.set_tag("Date", &self.date);
         pgn.set_tag(&self.person.to_string(), "Player");
-        pgn.set_tag(&(!self.person).to_string(), self.settings.opponent_name());
+        pgn.set_tag(&(!self.person).to_string(), self.opponent_name());
         pgn.set_tag("PlayVersion", FORMAT_VERSION);
         pgn.set_tag("PlayColor", self.person);
         self.settings.write_tags(&mut pgn);
@@ -99,6 +105,7 @@ impl GameState {
             exercise: read_tag(&pgn, "PlaySetup", from_name)?,
             seed: read_tag(&pgn, "PlaySeed", |text| text.parse().ok())?,
             declared: if pgn.game.outcome().is_some() { GameResult::Unknown } else { pgn.result },
+            guest: None,
             date: pgn.tag("Date").unwrap_or("????.??.??").to_owned(),
             game: pgn.game,
         })

@@ -7,7 +7,7 @@ use crate::engine::player::Score;
 use crate::engine::strength::Skill;
 
 pub fn greeting(state: &GameState) -> String {
-    let (variant, opponent) = (state.game.variant(), state.settings.opponent_name());
+    let (variant, opponent) = (state.game.variant(), state.opponent_name());
     let greeting = format!("You have {} in {variant} against {opponent}. Type a move, or help.", state.person);
     match state.seed {
         _ if !Variant::ALL.contains(&variant) => format!("{greeting}\nThe rules: {}.", variant.summary()),

@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::error::TournamentError;
 use crate::chess::pgn::PgnReader;
-use crate::chess::{Game, Variant};
+use crate::chess::{Game, Variant, Variants};
 use crate::tools::files::Warnings;
 use crate::tools::warn;
 
@@ -44,19 +44,21 @@ pub struct Book {
 }
 
 impl Book {
-    pub fn load(openings: &Openings, variant: Variant) -> Result<Self, TournamentError> {
+    pub fn load(openings: &Openings, variant: Variant, variants: &Variants) -> Result<Self, TournamentError> {
         let (text, line_starts) = Default::default();
         let mut book = Self { variant, openings: openings.clone(), text, line_starts, seed: 0, finished_openings: 0 };
         if let Openings::File(file) = openings {
-            book.read(file).map_err(|cause| TournamentError::in_file(&file.path, cause))?;
+            book.read(file, variants).map_err(|cause| TournamentError::in_file(&file.path, cause))?;
         }
         Ok(book)
     }
 
-    fn read(&mut self, file: &BookFile) -> Result<(), Box<dyn std::error::Error>> {
+    fn read(&mut self, file: &BookFile, variants: &Variants) -> Result<(), Box<dyn std::error::Error>> {
         let name = file.path.display().to_string();
         let mut warnings = Warnings::about(&name);
-        for record in PgnReader::open(&file.path, Some(self.variant))?.main_line_up_to(file.plies) {
+        for record in
+            PgnReader::open(&file.path, Some(self.variant))?.with_variants(variants.clone()).main_line_up_to(file.plies)
+        {
             let record = record?;
             warnings.show(&record);
             let (line, game) = (record.line, record.into_game());

@@ -1,5 +1,6 @@
 //! What a match shows: a progress bar on a terminal, and a line for each game in a pipe.
 
+use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
@@ -11,7 +12,10 @@ use super::settings::MatchSettings;
 use super::standings::Standings;
 use super::summary;
 use super::termination::Termination;
-use crate::tools::printable;
+use crate::tools::{printable, warn};
+
+/// Of the remarks that come with details, so many are told of each engine.
+const MOST_DETAILED_REMARKS: usize = 5;
 
 /// Names and engines' words stay text.
 pub fn print(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
@@ -23,10 +27,27 @@ pub fn note(text: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "note: {text}");
 }
 
+/// Warns of what engines do, without saying the same again for every game.
+#[derive(Default)]
+pub struct Remarks(HashMap<String, Vec<String>>);
+
+impl Remarks {
+    /// Remarks of one line are the same if they agree up to their colon.
+    pub fn tell(&mut self, name: &str, remark: &str) {
+        let (told, has_details) = (self.0.entry(name.into()).or_default(), remark.contains('\n'));
+        let gist = if has_details { remark } else { remark.split(':').next().unwrap_or(remark) };
+        if !told.iter().any(|known| known == gist) && (!has_details || told.len() < MOST_DETAILED_REMARKS) {
+            told.push(gist.into());
+            warn(format!("engine '{name}' {remark}"));
+        }
+    }
+}
+
 pub struct Console<'a> {
     settings: &'a MatchSettings,
     total_games: u64,
     bar: Option<ProgressBar>,
+    remarks: Remarks,
     /// The number of games in the score line that was printed last, in the ratings, and in the endings.
     printed_at: [Option<u64>; 3],
 }
@@ -43,7 +64,13 @@ impl<'a> Console<'a> {
             bar.reset_eta();
             bar.enable_steady_tick(Duration::from_millis(500));
         }
-        Self { settings, total_games: settings.schedule().total_games(), bar, printed_at: [None; 3] }
+        Self {
+            settings,
+            total_games: settings.schedule().total_games(),
+            bar,
+            remarks: Remarks::default(),
+            printed_at: [None; 3],
+        }
     }
 
     pub fn print(&self, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
@@ -65,6 +92,10 @@ impl<'a> Console<'a> {
         if self.bar.is_none() || matches!(termination, Termination::Forfeit { .. }) {
             let (number, players) = (pairing.number, self.players(*pairing));
             self.print([format!("Finished game {number} ({players}): {} {{{termination}}}", termination.result())])?;
+        }
+        for (engine, remark) in &game.remarks {
+            let mut tell = || self.remarks.tell(&self.settings.engines[*engine].name, remark);
+            if let Some(bar) = &self.bar { bar.suspend(tell) } else { tell() }
         }
         if let Some(bar) = &self.bar {
             bar.set_message(summary::brief(standings, self.settings.sprt.as_ref()));

@@ -7,8 +7,10 @@ use super::engine::EngineError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TournamentError {
-    #[error("engine '{name}' {cause}")]
+    #[error("engine '{name}' {}", cause.in_full())]
     Engine { name: String, cause: EngineError },
+    #[error("{0}")]
+    Entrants(String),
     #[error("engine '{0}' broke down, which stops the match; add -recover to restart it and play on")]
     Crash(String),
     #[error("{}: {cause}", path.display())]

@@ -35,7 +35,8 @@ impl MatchInputs {
             Some(folder) => Some(Tablebases::with_folder(folder)),
             None => settings.adjudication.tables.map(|_| Tablebases::installed()),
         };
-        let inputs = Self { book: Book::load(&settings.openings, settings.variant)?, tables, engine_books };
+        let inputs =
+            Self { book: Book::load(&settings.openings, settings.variant, &settings.variants)?, tables, engine_books };
         inputs.warn_of_bad_tables();
         Ok(inputs)
     }
@@ -70,7 +71,8 @@ impl MatchInputs {
             engines,
         ]);
         let tables = tables.map(|rule| json!([rule.pieces, rule.ignores_fifty_moves, rule.ends_wins, rule.ends_draws]));
-        crc32fast::hash(extended(facts, tables).to_string().as_bytes())
+        let rules = (!settings.variant.is_built_in()).then(|| json!(settings.variant.keys_line()));
+        crc32fast::hash(extended(extended(facts, tables), rules).to_string().as_bytes())
     }
 }
 

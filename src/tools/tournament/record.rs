@@ -18,6 +18,8 @@ pub struct GameRecord {
     pub termination: Termination,
     pub start_time: DateTime<Local>,
     pub duration: Duration,
+    /// What each engine's author should know, by the engine's index.
+    pub remarks: Vec<(usize, String)>,
 }
 
 impl GameRecord {

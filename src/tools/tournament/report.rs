@@ -2,21 +2,35 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::console::{note, print};
+use super::cross_table::CrossTable;
 use super::error::TournamentError;
+use super::page::Page;
 use super::standings::Standings;
 use super::stats::Sprt;
 use super::summary;
 use super::tags::{FIRST_ENGINE_TAG, NUMBER_TAG, RunId, number_in};
-use crate::chess::Variant;
 use crate::chess::pgn::{Content, GameResult, PgnGame, PgnReader, ReadError, Record};
+use crate::chess::{Variant, Variants};
 use crate::tools::files::Claims;
 use crate::tools::warn;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ReportFormat {
+    #[default]
+    Text,
+    Csv,
+    Html,
+}
+
 #[derive(Debug, Default)]
 pub struct ReportSettings {
+    pub format: ReportFormat,
+    /// Those that a game may name without defining them.
+    pub variants: Variants,
     pub files: Vec<PathBuf>,
     pub sprt: Option<Sprt>,
     /// The engine from whose side the result is seen.
@@ -26,9 +40,9 @@ pub struct ReportSettings {
 /// Prints the report. Returns whether every game could be read; those that could not are named and left out.
 pub fn report(settings: &ReportSettings) -> Result<bool, TournamentError> {
     Claims::new(&settings.files).map_err(TournamentError::Claim)?;
-    let mut report = Report::default();
+    let mut report = Report { page: (settings.format == ReportFormat::Html).then(Page::default), ..Report::default() };
     settings.first.as_ref().map(|name| report.standings.enter(name));
-    settings.files.iter().try_for_each(|path| report.read(path))?;
+    settings.files.iter().try_for_each(|path| report.read(path, &settings.variants))?;
     report.warnings().iter().for_each(warn);
     let standings = &report.standings;
     if standings.games() == 0 {
@@ -40,9 +54,15 @@ pub fn report(settings: &ReportSettings) -> Result<bool, TournamentError> {
     if settings.sprt.is_some() && standings.participants().len() != 2 {
         return Err(TournamentError::Report("-sprt needs the games of exactly two engines"));
     }
-    settings.sprt.iter().map(Sprt::model_note).for_each(note);
-    let ratings = summary::ratings(standings, settings.sprt.as_ref());
-    print(summary::score_line(standings).into_iter().chain(ratings).chain(summary::endings(standings)))?;
+    if let Some(page) = report.page {
+        io::stdout().write_all(page.html(standings).as_bytes())?;
+    } else if settings.format == ReportFormat::Csv {
+        io::stdout().write_all(&CrossTable::of(standings).csv()?)?;
+    } else {
+        settings.sprt.iter().map(Sprt::model_note).for_each(note);
+        let ratings = summary::ratings(standings, settings.sprt.as_ref());
+        print(summary::score_line(standings).into_iter().chain(ratings).chain(summary::endings(standings)))?;
+    }
     Ok(report.unreadable == 0)
 }
 
@@ -65,6 +85,7 @@ fn contradiction(pgn: &PgnGame) -> Option<String> {
 #[derive(Default)]
 struct Report {
     standings: Standings,
+    page: Option<Page>,
     run_ids: BTreeSet<RunId>,
     /// The run and number of each game so far.
     seen: HashSet<(u64, u64)>,
@@ -77,9 +98,10 @@ struct Report {
 }
 
 impl Report {
-    fn read(&mut self, path: &Path) -> Result<(), TournamentError> {
+    fn read(&mut self, path: &Path, variants: &Variants) -> Result<(), TournamentError> {
         self.others.values_mut().for_each(|(_, in_file)| *in_file = 0);
-        for record in PgnReader::open(path, None).map_err(|error| TournamentError::in_file(path, error))? {
+        let records = PgnReader::open(path, None).map_err(|error| TournamentError::in_file(path, error))?;
+        for record in records.with_variants(variants.clone()) {
             let left_out = match record {
                 Ok(Record { line, content: Content::Game { pgn, is_closed } }) => {
                     if let Some(doubt) = contradiction(&pgn) {
@@ -95,6 +117,7 @@ impl Report {
                 }
             };
             left_out.inspect(|why| warn(format!("{}: {why}; it is left out", path.display())));
+            self.page.iter().try_for_each(Page::check_size).map_err(TournamentError::Report)?;
         }
         Ok(())
     }
@@ -116,6 +139,7 @@ impl Report {
         let plays = |name: &&str| ["White", "Black"].iter().any(|side| pgn.tag(side) == Some(name));
         pgn.tag(FIRST_ENGINE_TAG).filter(plays).map(|name| self.standings.enter(name));
         self.standings.add(pgn)?;
+        self.page.iter_mut().for_each(|page| page.add(pgn));
         self.variants.insert(pgn.game.variant());
         Ok(())
     }

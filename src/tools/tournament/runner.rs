@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::book::Book;
 use super::console::{Console, note, print};
-use super::engine::{Client, EngineContext, EngineError, Watchdog, edit_route};
+use super::engine::{EngineContext, EngineError, Watchdog};
+use super::entrants::check_engines;
 use super::error::TournamentError;
 use super::inputs::MatchInputs;
 use super::output_files::OutputFiles;
@@ -17,7 +18,7 @@ use super::resume::{FinishedGames, Progress};
 use super::schedule::Pairing;
 use super::settings::MatchSettings;
 use super::slot::Slot;
-use super::standings::{Standings, plain};
+use super::standings::Standings;
 use super::tags::RunId;
 use crate::engine::host::Pool;
 use crate::tools::{Shard, warn};
@@ -72,29 +73,6 @@ pub fn play_match(mut settings: MatchSettings, stop: &AtomicBool) -> Result<Fini
     });
     inputs.warn_of_bad_tables();
     tournament.conclude(outcome)
-}
-
-/// Starts each engine once, to refuse one that cannot play and to learn its name.
-fn check_engines(settings: &mut MatchSettings, book: &mut Book, context: EngineContext) -> Result<(), TournamentError> {
-    for index in 0..settings.engines.len() {
-        let engine = &settings.engines[index];
-        let label = engine.label();
-        let client = Client::start(engine, context, index)
-            .map_err(|cause| TournamentError::Engine { name: label.into(), cause })?;
-        let wanted = plain(client.own_name().filter(|_| engine.name.is_empty()).unwrap_or(label));
-        let is_free = |name: &String| settings.engines[..index].iter().all(|earlier| earlier.name != *name);
-        let numbered = (2..).map(|copy| format!("{wanted} #{copy}"));
-        let name = [wanted.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-        client.option_warnings().for_each(|option_warning| warn(format!("engine '{name}' {option_warning}")));
-        if client.needs_edit() {
-            let why =
-                format!("engine '{name}' has no setboard, and edit cannot give it their castling or en passant rights");
-            book.leave_out(&why, |opening| edit_route(opening).is_none())?;
-        }
-        drop(client);
-        settings.engines[index].name = name;
-    }
-    Ok(())
 }
 
 fn run_slot(mut slot: Slot, next_pairing: impl Fn() -> Option<Pairing>, events: &SyncSender<SlotEvent>) -> Option<()> {

@@ -8,7 +8,7 @@ use super::book::Openings;
 use super::engine::{COUNTERS, EngineSettings};
 use super::schedule::{Format, Schedule};
 use super::stats::Sprt;
-use crate::chess::Variant;
+use crate::chess::{Variant, Variants};
 use crate::tools::Shard;
 
 #[derive(Debug)]
@@ -16,7 +16,11 @@ pub struct MatchSettings {
     /// The command that runs this program.
     pub own_program: String,
     pub engines: Vec<EngineSettings>,
+    /// The engines that did not start before the match, and forfeit all their games.
+    pub absent: Vec<usize>,
     pub variant: Variant,
+    /// Those that the flags and the book may name.
+    pub variants: Variants,
     pub format: Format,
     /// How often each encounter comes round.
     pub cycles: u64,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use chrono::Local;
 
-use super::engine::{Client, EngineContext, EngineError};
+use super::engine::{Client, EngineContext, EngineError, Fault};
 use super::game::MatchGame;
 use super::inputs::MatchInputs;
 use super::record::GameRecord;
@@ -43,15 +43,25 @@ impl<'a> Slot<'a> {
         let (inputs, rules) = (self.inputs, self.settings.adjudication);
         let (mut played, rng) =
             (MatchGame::new(inputs.book.opening(pairing.opening)), inputs.book.rng(pairing.opening));
-        let ready = self.start_game(pairing.engines, &played.game);
+        let (ready, mut remarks) = (self.start_game(pairing.engines, &played.game), Vec::new());
         let termination = match ready.and_then(|players| played.play(players, rules, inputs, rng)) {
             Ok(termination) => termination,
-            Err((side, EngineError::Fault(fault))) => Termination::forfeit(side, fault, played.game.position()),
+            Err(_) if pairing.engines.iter().all(|engine| self.settings.absent.contains(engine)) => {
+                Termination::DoubleForfeit
+            }
+            Err((side, ref error @ EngineError::Fault { ref fault, ref details })) => {
+                remarks.extend((!details.is_empty()).then(|| (pairing.engines[side.index()], error.in_full())));
+                Termination::forfeit(side, fault.clone(), played.game.position())
+            }
             Err((color, error)) => return Err((pairing.engines[color.index()], error)),
         };
         let (duration, verdict) = (started.elapsed(), format!("{} {{{termination}}}", termination.result()));
-        self.clients.iter_mut().flatten().for_each(|client| client.end_game(&verdict));
-        Ok(GameRecord { pairing, played, termination, start_time, duration })
+        for (engine, client) in self.clients.iter_mut().enumerate() {
+            let Some(client) = client else { continue };
+            client.end_game(&verdict);
+            remarks.extend(client.take_warning().map(|warning| (engine, warning)));
+        }
+        Ok(GameRecord { pairing, played, termination, start_time, duration, remarks })
     }
 
     pub fn goes_on_after(&self, game: &GameRecord) -> bool {
@@ -62,6 +72,10 @@ impl<'a> Slot<'a> {
     fn start_game(&mut self, engines: [usize; 2], game: &Game) -> Result<[&mut Client<'a>; 2], (Color, EngineError)> {
         for (engine, client) in self.clients.iter_mut().enumerate() {
             client.take_if(|client| !engines.contains(&engine) || !client.can_play_again());
+        }
+        if let Some(color) = Color::ALL.into_iter().find(|color| self.settings.absent.contains(&engines[color.index()]))
+        {
+            return Err((color, Fault::Disconnected("did not start".into()).into()));
         }
         for (color, engine) in Color::ALL.into_iter().zip(engines) {
             self.prepare(engine, game).map_err(|error| (color, error))?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::stats::Sample;
-use super::tags::{PAIR_TAG, REASON_TAG, RunId, number_in};
+use super::tags::{DOUBLE_FORFEIT, PAIR_TAG, REASON_TAG, RunId, number_in};
 use crate::chess::Color;
 use crate::chess::pgn::{GameResult, PgnGame};
 use crate::tools::printable;
@@ -23,12 +23,18 @@ pub struct Participant {
     pub by_color: [ResultCounts; 2],
     /// Pairs of games by their half-points.
     pub pairs: [u64; 5],
+    /// Its half-points against each participant that it has met, by index.
+    pub against: BTreeMap<usize, u64>,
     has_single_games: bool,
     /// Such as "Loss: Black mates", each with its count.
     pub endings: BTreeMap<String, u64>,
 }
 
 impl Participant {
+    pub fn half_points(&self) -> u64 {
+        self.games[1] + 2 * self.games[2]
+    }
+
     /// Whether every game has, or is to have, a twin with the colours reversed.
     pub fn is_rated_by_pairs(&self) -> bool {
         !self.has_single_games && self.pairs != [0; 5]
@@ -45,8 +51,8 @@ pub struct Standings {
     participants: Vec<Participant>,
     indexes: HashMap<String, usize>,
     games: u64,
-    /// White's half-points in each game that waits for its twin, by run and pair.
-    half_pairs: HashMap<(u64, u64), usize>,
+    /// Each side's half-points in each game that waits for its twin, by run and pair.
+    half_pairs: HashMap<(u64, u64), [usize; 2]>,
 }
 
 impl Standings {
@@ -68,10 +74,11 @@ impl Standings {
 
     /// Counts a game, or says why it cannot be counted.
     pub fn add(&mut self, pgn: &PgnGame) -> Result<(), &'static str> {
-        let white_points = match pgn.result {
-            GameResult::Win(Color::White) => 2,
-            GameResult::Draw => 1,
-            GameResult::Win(Color::Black) => 0,
+        let points = match pgn.result {
+            GameResult::Win(Color::White) => [2, 0],
+            GameResult::Draw => [1, 1],
+            GameResult::Win(Color::Black) => [0, 2],
+            GameResult::Unknown if pgn.tag(REASON_TAG) == Some(DOUBLE_FORFEIT) => [0, 0],
             GameResult::Unknown => return Err("the game has no result"),
         };
         let (white, black) = pgn.tag("White").zip(pgn.tag("Black")).ok_or("the game does not name its players")?;
@@ -79,19 +86,19 @@ impl Standings {
             return Err("White and Black have the same name");
         }
         let pair = RunId::of(pgn).map(|run_id| run_id.run).zip(number_in(pgn, PAIR_TAG));
-        let twin = pair.and_then(|pair| self.find_twin(pair, white_points));
+        let twin = pair.and_then(|pair| self.find_twin(pair, points));
         let reason = pgn.tag(REASON_TAG).or(pgn.tag("Termination")).unwrap_or("no reason given");
         let reason = plain(reason.split(':').next().unwrap_or(reason));
 
-        for (color, name) in Color::ALL.into_iter().zip([white, black]) {
-            let share = |color, white_points| if color == Color::White { white_points } else { 2 - white_points };
-            let (index, points) = (self.enter(name), share(color, white_points));
-            let participant = &mut self.participants[index];
+        let indexes = [white, black].map(|name| self.enter(name));
+        for color in Color::ALL {
+            let (participant, points) = (&mut self.participants[indexes[color.index()]], points[color.index()]);
+            *participant.against.entry(indexes[(!color).index()]).or_default() += points as u64;
             participant.games[points] += 1;
             participant.by_color[color.index()][points] += 1;
             participant.has_single_games |= pair.is_none();
             if let Some(twin) = twin {
-                participant.pairs[points + share(!color, twin)] += 1;
+                participant.pairs[points + twin[(!color).index()]] += 1;
             }
             *participant.endings.entry(format!("{}{reason}", ["Loss: ", "", "Win: "][points])).or_default() += 1;
         }
@@ -99,8 +106,8 @@ impl Standings {
         Ok(())
     }
 
-    /// White's half-points in the other game of the pair. If that is still to come, this one waits for it.
-    fn find_twin(&mut self, pair: (u64, u64), white_points: usize) -> Option<usize> {
-        self.half_pairs.remove(&pair).or_else(|| self.half_pairs.insert(pair, white_points))
+    /// The half-points in the other game of the pair. If that is still to come, this one waits for it.
+    fn find_twin(&mut self, pair: (u64, u64), points: [usize; 2]) -> Option<[usize; 2]> {
+        self.half_pairs.remove(&pair).or_else(|| self.half_pairs.insert(pair, points))
     }
 }

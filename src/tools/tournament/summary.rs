@@ -1,5 +1,6 @@
 //! The standings as text, in the lines that scripts written for cutechess-cli and fastchess look for.
 
+use super::cross_table::CrossTable;
 use super::standings::{Participant, ResultCounts, Standings};
 use super::stats::{Estimate, Hypothesis, Sample, Sprt};
 
@@ -18,11 +19,14 @@ pub fn brief(standings: &Standings, sprt: Option<&Sprt>) -> String {
     format!("+{wins} ={draws} -{losses}, Elo {}{}", with_margin(estimate), ratio.unwrap_or_default())
 }
 
-/// The lines that follow the score: Elo, pairs and SPRT for two engines, and a table for more.
+/// The lines that follow the score: Elo, pairs and SPRT for two engines, and two tables for more.
 pub fn ratings(standings: &Standings, sprt: Option<&Sprt>) -> Vec<String> {
     match standings.participants() {
         [first, _] => duel(first, sprt),
-        participants => ranking(participants),
+        participants => {
+            [ranking(participants), vec![String::new()], CrossTable::of(standings).lines(), vec![String::new()]]
+                .concat()
+        }
     }
 }
 
@@ -81,7 +85,8 @@ fn ranking(participants: &[Participant]) -> Vec<String> {
     let headings = ["Elo", "+/-", "Games", "Score", "Draw", "Wins", "Draws", "Losses"].map(String::from);
     let has_pairs = participants.iter().any(Participant::is_rated_by_pairs);
     let mut lines = vec![row("Rank", "Name", headings, if has_pairs { "Ptnml(0-2)" } else { "" })];
-    for (rank, (participant, estimate)) in (1..).zip(rated) {
+    for &(participant, estimate) in &rated {
+        let rank = 1 + rated.partition_point(|(_, other)| other.elo > estimate.elo);
         let (games, [losses, draws, wins]) =
             (Sample(&participant.games), participant.games.map(|count| count.to_string()));
         let [elo, margin] = [estimate.elo, estimate.margin()].map(|elo| format!("{elo:.0}"));

@@ -10,6 +10,8 @@ pub const NUMBER_TAG: &str = "GameNumber";
 pub const PAIR_TAG: &str = "PairNumber";
 pub const FIRST_ENGINE_TAG: &str = "FirstEngine";
 pub const REASON_TAG: &str = "TerminationDetails";
+/// The reason of a game that has no result in PGN's terms, but counts as a loss for both.
+pub const DOUBLE_FORFEIT: &str = "Both forfeit: neither engine starts";
 
 /// The same for all the games of one run, including those played after `-resume`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

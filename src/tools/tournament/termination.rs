@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::engine::Fault;
+use super::tags::DOUBLE_FORFEIT;
 use crate::chess::pgn::GameResult;
 use crate::chess::{Color, Outcome, Position};
 
@@ -12,10 +13,20 @@ const FORCED_PLIES: u32 = 6;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Termination {
     Rules(Outcome),
-    Adjudicated { winner: Option<Color> },
-    Tables { winner: Option<Color> },
+    Adjudicated {
+        winner: Option<Color>,
+    },
+    Tables {
+        winner: Option<Color>,
+    },
     MoveLimit,
-    Forfeit { side: Color, fault: Fault, is_drawn: bool },
+    /// Neither engine has started, so neither scores.
+    DoubleForfeit,
+    Forfeit {
+        side: Color,
+        fault: Fault,
+        is_drawn: bool,
+    },
 }
 
 impl Termination {
@@ -31,6 +42,7 @@ impl Termination {
             Self::Adjudicated { winner } | Self::Tables { winner } => winner.map_or(GameResult::Draw, GameResult::Win),
             Self::MoveLimit | Self::Forfeit { is_drawn: true, .. } => GameResult::Draw,
             Self::Forfeit { side, .. } => GameResult::Win(!side),
+            Self::DoubleForfeit => GameResult::Unknown,
         }
     }
 
@@ -49,6 +61,7 @@ impl Termination {
         match self {
             Self::Rules(_) => "normal",
             Self::Adjudicated { .. } | Self::Tables { .. } | Self::MoveLimit => "adjudication",
+            Self::DoubleForfeit => "abandoned",
             Self::Forfeit { fault, .. } => match fault {
                 Fault::TimeForfeit(_) => "time forfeit",
                 Fault::IllegalMove(_) => "illegal move",
@@ -79,8 +92,12 @@ impl fmt::Display for Termination {
             Self::Adjudicated { winner: Some(winner) } => write!(f, "{winner} wins by adjudication"),
             Self::Adjudicated { winner: None } => f.write_str("Draw by adjudication"),
             Self::MoveLimit => f.write_str("Draw by adjudication: maximal game length"),
+            Self::DoubleForfeit => f.write_str(DOUBLE_FORFEIT),
             Self::Tables { winner } => write!(f, "{}: endgame tables", Self::Adjudicated { winner: *winner }),
             Self::Forfeit { side, fault, is_drawn } => match (name_as_draw(fault), fault) {
+                (Some(name), Fault::IllegalMove(what)) if *is_drawn => {
+                    write!(f, "Draw by {name}: {} cannot mate, and {side} played {what}", !*side)
+                }
                 (Some(name), _) if *is_drawn => write!(f, "Draw by {name}: {} cannot mate", !*side),
                 (_, Fault::Stalled(how)) => write!(f, "{side}'s connection stalls: {how}"),
                 _ => write!(f, "{side} {fault}"),

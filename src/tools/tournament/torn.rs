@@ -5,9 +5,9 @@ use super::tags::{REASON_TAG, RUN_ID_TAG};
 
 const FIRST_TAG: &str = "[Event \"";
 /// The tags before the run id, in the order in which they are written.
-const TAGS: &str = "Event Site Date Round White Black Result Variant SetUp FEN TimeControl WhiteTimeControl \
-    BlackTimeControl GameStartTime GameDuration PlyCount Termination TerminationDetails GameNumber PairNumber \
-    FirstEngine PentachessMatch";
+const TAGS: &str = "Event Site Date Round White Black Result Variant VariantDefinition SetUp FEN TimeControl \
+    WhiteTimeControl BlackTimeControl GameStartTime GameDuration PlyCount Termination TerminationDetails GameNumber \
+    PairNumber FirstEngine PentachessMatch";
 
 /// Where the last game starts, if all from there on is the start of a game as a match writes it.
 pub fn torn_game(tail: &[u8], settings: &MatchSettings) -> Option<usize> {

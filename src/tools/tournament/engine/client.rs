@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::connection::{Connection, POLL_INTERVAL};
 use super::driver::{Driver, EngineOutput, Turn};
-use super::process::Process;
+use super::moves::{is_uci_form, variant_hint, why_refused};
 use super::uci::UciDriver;
 use super::xboard::XBoardDriver;
 use super::{EngineContext, EngineError, EngineSettings, Fault, ProtocolName, ReportedScore, Result, excerpt};
@@ -18,12 +18,17 @@ const SILENCE_BEFORE_PING: Duration = Duration::from_secs(5);
 /// How many such periods may pass without a word about its search.
 const MOST_SILENT_PERIODS: u32 = 120;
 
+/// The moves within which a fault suggests that an engine plays another variant.
+const TELLING_MOVES: usize = 3;
+
 /// A running engine that is set up for the match.
 pub struct Client<'a> {
     pub settings: &'a EngineSettings,
     connection: Connection<'a>,
     driver: Box<dyn Driver + 'a>,
     output: EngineOutput,
+    moves_made: usize,
+    warning: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,10 +39,8 @@ pub struct Reply {
 }
 
 impl<'a> Client<'a> {
-    /// `instance` tells the processes of a match apart in a trace.
     pub fn start(settings: &'a EngineSettings, context: EngineContext<'a>, instance: usize) -> Result<Self> {
-        let process = Process::start(settings, context.watchdog).map_err(EngineError::Launch)?;
-        Self::handshake(settings, Connection::new(Box::new(process), settings, context, instance))
+        Self::handshake(settings, Connection::open(settings, context, instance)?)
     }
 
     pub(super) fn handshake(settings: &'a EngineSettings, mut connection: Connection<'a>) -> Result<Self> {
@@ -46,7 +49,7 @@ impl<'a> Client<'a> {
             ProtocolName::Uci => Box::new(UciDriver::start(&mut connection, settings)?),
             ProtocolName::XBoard => Box::new(XBoardDriver::start(&mut connection, settings)?),
         };
-        Ok(Self { settings, connection, driver, output: EngineOutput::default() })
+        Ok(Self { settings, connection, driver, output: EngineOutput::default(), moves_made: 0, warning: None })
     }
 
     /// The name that the engine gives itself.
@@ -60,6 +63,11 @@ impl<'a> Client<'a> {
         let options =
             self.settings.options.iter().filter_map(|(name, value)| declared.option_warning(name, value.as_deref()));
         options.chain((self.settings.ponders && !declared.can_ponder).then(|| "cannot ponder".into()))
+    }
+
+    /// Something that it has done which was put up with. The words read on from the engine's name.
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.warning.take()
     }
 
     pub fn needs_edit(&self) -> bool {
@@ -80,6 +88,19 @@ impl<'a> Client<'a> {
 
     /// Takes a legal move within the engine's time. `meanwhile` is called often, to serve the other engine.
     pub fn think(&mut self, turn: Turn, meanwhile: &mut dyn FnMut()) -> Result<Reply> {
+        let mut answer = None;
+        let mut reply = self.ask_for_move(turn, meanwhile, &mut answer);
+        if let Err(EngineError::Fault { fault: Fault::IllegalMove(_) | Fault::Disconnected(_), details }) = &mut reply
+            && !self.driver.declarations().lists_variants
+            && self.moves_made < TELLING_MOVES
+        {
+            details.extend(variant_hint(turn.game, answer.as_deref(), self.moves_made == 0));
+        }
+        self.moves_made += 1;
+        reply
+    }
+
+    fn ask_for_move(&mut self, turn: Turn, meanwhile: &mut dyn FnMut(), said: &mut Option<String>) -> Result<Reply> {
         self.output = EngineOutput::default();
         let commands = self.driver.begin_turn(&mut self.connection, turn, &mut self.output)?;
         let (started, limit) = (self.connection.now(), turn.own.limit());
@@ -92,7 +113,14 @@ impl<'a> Client<'a> {
         if let Some(late) = limit.and_then(|limit| time.checked_sub(limit)) {
             return Err(Fault::TimeForfeit(Some(late)).into());
         }
-        let played = self.driver.read_move(&answer, position).ok_or_else(|| Fault::IllegalMove(excerpt(&answer)))?;
+        let answer = said.insert(answer);
+        let played = self.driver.read_move(answer, position).ok_or_else(|| {
+            Fault::IllegalMove(format!("{} in {}: {}", excerpt(answer), position.fen(), why_refused(answer, position)))
+        })?;
+        if self.settings.protocol == ProtocolName::Uci && !is_uci_form(answer, played) {
+            let text = format!("writes moves that are not valid UCI: {} for {played}", excerpt(answer));
+            self.warning.get_or_insert(text + ". They count here, but other programs may refuse them");
+        }
         let is_inverted = self.settings.scores_for_white && position.side_to_move() == Color::Black;
         let evaluation = if is_inverted { self.output.evaluation.negated() } else { self.output.evaluation };
         Ok(Reply { played, evaluation, time })

@@ -3,7 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
 use std::io;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::EngineSettings;
@@ -12,18 +12,19 @@ pub fn command_for(settings: &EngineSettings) -> io::Result<Command> {
     let (program, arguments) = program_and_arguments(settings)?;
     let mut command = Command::new(find_file(&program, settings).unwrap_or_else(|| program.into()));
     command.args(arguments).args(&settings.arguments);
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     if let Some(folder) = &settings.folder {
         if !folder.is_dir() {
             return Err(io::Error::other(format!("dir={} is not a folder", folder.display())));
         }
         command.current_dir(folder);
     }
-    if let Some(path) = &settings.error_log {
-        let log = File::options().create(true).append(true).open(path);
-        command.stderr(log.map_err(|error| io::Error::other(format!("stderr={}: {error}", path.display())))?);
-    }
     Ok(command)
+}
+
+pub fn open_error_log(path: &Path) -> io::Result<File> {
+    let log = File::options().create(true).append(true).open(path);
+    log.map_err(|error| io::Error::other(format!("stderr={}: {error}", path.display())))
 }
 
 /// The engine's program, unless it is left to `PATH`.

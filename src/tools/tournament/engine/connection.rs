@@ -4,6 +4,7 @@ use std::io;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use super::process::Process;
 use super::{EngineContext, EngineError, EngineSettings, Fault, Result};
 use crate::chess::Variant;
 use crate::chess::pgn::decode;
@@ -21,6 +22,9 @@ pub const SETUP_TIMEOUT: Duration = Duration::from_secs(60);
 /// How long an engine has to obey `quit`.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 
+pub const FLUSH_ADVICE: &str = "If it has answered, it must flush its output after each line: \
+    print(line, flush=True) in Python, fflush(stdout) in C, std::endl in C++.";
+
 /// An engine's process and the time in which it runs. Tests simulate both.
 pub trait Transport {
     fn now(&self) -> Instant;
@@ -33,6 +37,11 @@ pub trait Transport {
 
     /// Kills the engine. If it had ended by itself, says how.
     fn kill(&mut self) -> Option<String>;
+
+    /// The end of the standard error of an engine that has been killed.
+    fn last_errors(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// After any fault the process is gone.
@@ -51,6 +60,12 @@ pub struct Connection<'a> {
 }
 
 impl<'a> Connection<'a> {
+    /// `instance` tells the processes of a match apart in a trace.
+    pub fn open(settings: &EngineSettings, context: EngineContext<'a>, instance: usize) -> Result<Self> {
+        let process = Process::start(settings, context.watchdog).map_err(EngineError::Launch)?;
+        Ok(Self::new(Box::new(process), settings, context, instance))
+    }
+
     pub fn new(
         transport: Box<dyn Transport + 'a>,
         settings: &EngineSettings,
@@ -186,8 +201,23 @@ impl<'a> Connection<'a> {
 
     /// Kills the engine for `fault`, unless it turns out to have died first.
     pub fn fail(&mut self, fault: Fault) -> EngineError {
+        let fault = self.transport.kill().map_or(fault, Fault::Disconnected);
+        let is_silent = matches!(fault, Fault::Stalled(_) | Fault::TimeForfeit(None));
+        let details = is_silent.then(|| FLUSH_ADVICE.into()).into_iter().chain(self.close()).collect();
+        EngineError::Fault { fault, details }
+    }
+
+    /// Kills the engine, and returns lines that show the end of its standard error.
+    pub fn kill(&mut self) -> Vec<String> {
+        self.transport.kill();
+        self.close()
+    }
+
+    fn close(&mut self) -> Vec<String> {
         self.is_open = false;
-        self.transport.kill().map_or(fault, Fault::Disconnected).into()
+        let errors = self.transport.last_errors();
+        let heading = (!errors.is_empty()).then(|| "Its standard error ended with:".into());
+        heading.into_iter().chain(errors.iter().map(|line| format!("| {line}"))).collect()
     }
 
     fn disconnection(&mut self) -> EngineError {

@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use super::excerpt;
 use crate::chess::Variant;
 
 pub const VARIANT_OPTION: &str = "UCI_Variant";
+const UCI_KINDS: [&str; 5] = ["check", "spin", "combo", "button", "string"];
 const LONGEST_NAME: usize = 80;
 
 #[derive(Debug, Default)]
@@ -12,6 +14,9 @@ pub struct Declarations {
     pub name: Option<String>,
     pub options: Vec<DeclaredOption>,
     pub variants: Vec<String>,
+    /// An engine that does not is taken to play whatever is asked for.
+    pub lists_variants: bool,
+    pub malformed_option: Option<String>,
     pub can_ponder: bool,
     pub plays_one_game: bool,
 }
@@ -61,10 +66,14 @@ impl Declarations {
                 let range = number("min").zip(number("max")).map(|(min, max)| min..=max);
                 let (name, kind) = (name.join(" "), DeclaredKind::named(after("type").next().unwrap_or_default()));
                 if name.eq_ignore_ascii_case(VARIANT_OPTION) {
-                    self.variants = after("var").map(Into::into).collect();
+                    (self.variants, self.lists_variants) = (after("var").map(Into::into).collect(), true);
+                }
+                if name.is_empty() || !after("type").next().is_some_and(|kind| UCI_KINDS.contains(&kind)) {
+                    self.malformed_option = Some(excerpt(line));
                 }
                 self.options.push(DeclaredOption { name, kind, range, command: None });
             }
+            ["option", ..] => self.malformed_option = Some(excerpt(line)),
             _ => {}
         }
     }

@@ -89,7 +89,9 @@ impl Features {
         let list = || value.split(',').map(str::trim);
         match name {
             "myname" => self.declared.set_name(value),
-            "variants" => self.declared.variants = list().map(Into::into).collect(),
+            "variants" => {
+                (self.declared.variants, self.declared.lists_variants) = (list().map(Into::into).collect(), true)
+            }
             "option" => self.declared.options.extend(option(value)),
             "egt" => {
                 let commands = list().map(|format| format!("egtpath {format}"));

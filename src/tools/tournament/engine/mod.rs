@@ -6,7 +6,9 @@ mod connection;
 mod declarations;
 mod driver;
 mod edit;
+mod error_output;
 mod features;
+mod moves;
 #[cfg_attr(not(unix), path = "threaded_pipes.rs")]
 mod pipes;
 mod process;
@@ -18,24 +20,31 @@ mod uci;
 mod xboard;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub use client::{Client, Reply};
 pub use command::{program_file, split_words};
+pub use connection::{Connection, FLUSH_ADVICE};
+pub use declarations::Declarations;
 pub use driver::Turn;
 pub use edit::edit_route;
+pub use moves::{is_uci_form, variant_hint, why_refused};
 pub use process_group::{WATCHDOG_FLAG, Watchdog, run_watchdog};
 pub use score::{COUNTERS, ReportedScore};
+pub use uci::{position_command, uci_handshake};
 
 use super::time_control::TimeControl;
 use crate::chess::Variant;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+const VARIANT_PATH_OPTION: &str = "VariantPath";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum ProtocolName {
     #[default]
     Uci,
+    #[value(name = "xboard")]
     XBoard,
 }
 
@@ -57,6 +66,8 @@ pub struct EngineSettings {
     pub options: Vec<(String, Option<String>)>,
     /// Those that `engines.json` sets to empty text. They are kept apart, as they are no part of a match's fingerprint.
     pub blank_options: Vec<String>,
+    /// The file of variants, for an engine that has the option `VariantPath`.
+    pub variant_path: Option<PathBuf>,
     pub time_control: TimeControl,
     /// A Polyglot book that moves for the engine, and for how many full moves at most.
     pub book: Option<PathBuf>,
@@ -70,10 +81,26 @@ pub struct EngineSettings {
 }
 
 impl EngineSettings {
-    /// The name and value of each option to send.
-    pub fn options_to_send(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+    /// For a program and its arguments.
+    pub fn of_command(words: &[String]) -> Self {
+        let (command, arguments) =
+            (words.first().cloned().unwrap_or_default(), words.iter().skip(1).cloned().collect());
+        Self { command, arguments, timeout_scale: 1.0, ..Self::default() }
+    }
+
+    /// The name and value of each option to send to an engine that has `declared` its own.
+    fn options_to_send(&self, declared: &Declarations) -> Vec<(&str, Option<&str>)> {
         let blank = self.blank_options.iter().map(|name| (name.as_str(), Some("")));
-        blank.chain(self.options.iter().map(|(name, value)| (name.as_str(), value.as_deref())))
+        let mut options =
+            Vec::from_iter(blank.chain(self.options.iter().map(|(name, value)| (name.as_str(), value.as_deref()))));
+        let is_wanted = declared.option(VARIANT_PATH_OPTION).is_some()
+            && !options.iter().any(|(name, _)| name.eq_ignore_ascii_case(VARIANT_PATH_OPTION));
+        if let Some(path) =
+            self.variant_path.as_deref().and_then(Path::to_str).filter(|path| is_wanted && !path.contains('\n'))
+        {
+            options.insert(0, (VARIANT_PATH_OPTION, Some(path)));
+        }
+        options
     }
 
     /// What to call the engine, even before it has been asked.
@@ -120,8 +147,9 @@ fn lateness(time: Duration) -> String {
 /// Why an engine gave no answer. Each message reads on from the engine's name.
 #[derive(Debug, thiserror::Error)]
 pub enum EngineError {
-    #[error(transparent)]
-    Fault(#[from] Fault),
+    /// The details are lines for the engine's author: advice, and the end of its standard error.
+    #[error("{fault}")]
+    Fault { fault: Fault, details: Vec<String> },
     #[error("cannot be started: {0}")]
     Launch(io::Error),
     #[error("does not play {0}: {1}")]
@@ -132,9 +160,26 @@ pub enum EngineError {
     Stopped,
 }
 
+impl From<Fault> for EngineError {
+    fn from(fault: Fault) -> Self {
+        Self::Fault { fault, details: Vec::new() }
+    }
+}
+
+impl EngineError {
+    pub fn details(&self) -> &[String] {
+        if let Self::Fault { details, .. } = self { details } else { &[] }
+    }
+
+    /// The message, with its details on the lines below.
+    pub fn in_full(&self) -> String {
+        self.details().iter().fold(self.to_string(), |text, line| format!("{text}\n  {line}"))
+    }
+}
+
 type Result<T> = std::result::Result<T, EngineError>;
 
 /// An engine's words in a fault, made short and ASCII.
-fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     text.chars().take(80).map(|letter| if matches!(letter, ' '..='~') { letter } else { '?' }).collect()
 }

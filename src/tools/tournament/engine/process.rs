@@ -5,8 +5,9 @@ use std::process::{Child, ExitStatus};
 use std::time::{Duration, Instant};
 
 use super::EngineSettings;
-use super::command::command_for;
+use super::command::{command_for, open_error_log};
 use super::connection::Transport;
+use super::error_output::ErrorOutput;
 use super::pipes::Pipes;
 use super::process_group::{ProcessGroup, Watchdog, in_own_group};
 
@@ -14,15 +15,19 @@ use super::process_group::{ProcessGroup, Watchdog, in_own_group};
 pub struct Process<'a> {
     running: Option<(Child, ProcessGroup<'a>)>,
     pipes: Pipes,
+    errors: ErrorOutput,
 }
 
 impl<'a> Process<'a> {
     pub fn start(settings: &EngineSettings, watchdog: &'a Watchdog) -> io::Result<Self> {
+        let log = settings.error_log.as_deref().map(open_error_log).transpose()?;
         let mut child = in_own_group(&mut command_for(settings)?).spawn()?;
         let group = ProcessGroup::of(&child, watchdog);
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both were piped");
         let pipes = Pipes::new(input, output).inspect_err(|_| drop(child.kill()))?;
-        Ok(Self { running: Some((child, group)), pipes })
+        let errors = ErrorOutput::follow(child.stderr.take().expect("it was piped"), log);
+        let errors = errors.inspect_err(|_| drop(child.kill()))?;
+        Ok(Self { running: Some((child, group)), pipes, errors })
     }
 }
 
@@ -49,11 +54,17 @@ impl Transport for Process<'_> {
         let status = child.wait().ok().filter(|&status| !was_killed(status));
         if cfg!(unix) { status } else { earlier_end }.map(|status| status.to_string())
     }
+
+    fn last_errors(&self) -> Vec<String> {
+        self.errors.last_lines()
+    }
 }
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
         self.kill();
+        // Its log is complete only then.
+        self.errors.last_lines();
     }
 }
 

@@ -93,7 +93,7 @@ fn play_from(fen: &str, flags: &str, script: Script, replies: &[&str]) -> (Strin
             client.end_game("* {test}");
             Ok(())
         });
-    moves.extend(outcome.err().map(|error| error.to_string()));
+    moves.extend(outcome.err().map(|error| error.in_full()));
     (moves.join(", "), sent.take().replace('\n', "|"))
 }
 
@@ -123,7 +123,7 @@ fn time_runs_out_when_it_should() {
         ("depth=9", &[("position", 500_000, "info depth 8"), after(900_000)[0]], "c2c3  900000", false),
     ] {
         let (played, sent) = play(flags, script, &[]);
-        assert_eq!((played.as_str(), sent.contains("KILLED")), (outcome, is_killed), "{flags}: {sent}");
+        assert_eq!((played.lines().next().unwrap(), sent.contains("KILLED")), (outcome, is_killed), "{flags}: {sent}");
     }
 }
 
@@ -178,7 +178,7 @@ fn done_0_gives_an_xboard_engine_an_hour() {
     for (delay, outcome) in [(3_599_000, "b1a3  0"), (3_601_000, "stalls: no feature done=1")] {
         let script =
             [("protover", 0, features), ("accepted variants", delay, "feature done=1"), ("go", 0, "move b1a3")];
-        assert_eq!(play("proto=xboard tc=60", &script, &[]).0, outcome);
+        assert_eq!(play("proto=xboard tc=60", &script, &[]).0.lines().next(), Some(outcome));
     }
     let script = [
         ("sd", 0, "feature done=0"),
@@ -187,6 +187,13 @@ fn done_0_gives_an_xboard_engine_an_hour() {
         ("go", 0, "move b1a3"),
     ];
     assert_eq!(play("proto=xboard depth=1", &script, &[]).0, "b1a3  0", "it may also ask before a game");
+}
+
+#[test]
+fn silence_suggests_flushing() {
+    for script in [("isready", 60_001, "readyok"), ("go", 0, "")] {
+        assert!(play("tc=5", &[script], &[]).0.contains("it must flush its output"));
+    }
 }
 
 #[test]
@@ -216,7 +223,12 @@ fn what_an_xboard_engine_says_is_checked() {
         ("", ("go", 0, "move b1a3\nmove e2e3"), "b1a3  0, a3b1  0"),
         ("", ("go", 0, "move e1e5"), "makes an illegal move: e1e5"),
         ("", ("protover", 0, "feature done=0"), "stalls: no feature done=1"),
-        ("", ("protover", 0, "Error"), "does not play gardner: its variants feature does not list it"),
+        ("", ("protover", 0, "Error"), "b1a3  0"),
+        (
+            "",
+            ("protover", 0, "feature variants=\"normal\" done=1"),
+            "does not play gardner: its variants feature does not list it",
+        ),
         ("", ("variant", 0, "setup () 8x8+0_fairy 8/8/8/8/8/8/8/8 w"), "does not play gardner: it sets up another"),
         ("nodes=5", ("go", 0, ""), "cannot be given nodes="),
     ] {

@@ -19,29 +19,14 @@ pub struct UciDriver {
 
 impl UciDriver {
     pub fn start(connection: &mut Connection, settings: &EngineSettings) -> Result<Self> {
-        let (mut declared, variant) = (identify(connection)?, connection.variant());
-        if settings.debug_mode {
-            connection.send("debug on")?;
-        }
+        let declared = uci_handshake(connection, settings)?;
         let ponders = settings.ponders && declared.can_ponder;
-        if ponders {
-            set_option(connection, &declared, PONDER_OPTION, Some("true"))?;
-        }
-        for (name, value) in settings.options_to_send() {
-            set_option(connection, &declared, name, value)?;
-        }
-        if declared.name_for(variant).is_none() && variant != Variant::Chess && !settings.options.is_empty() {
-            // An option can add variants, as Fairy-Stockfish's VariantPath does.
-            declared = identify(connection)?;
-        }
-        match (declared.name_for(variant), declared.option(VARIANT_OPTION)) {
-            (Some(name), _) => set_option(connection, &declared, VARIANT_OPTION, Some(name))?,
-            (None, None) if variant == Variant::Chess => {}
-            (None, None) => return Err(EngineError::LacksVariant(variant, "it has no UCI_Variant option")),
-            (None, _) => return Err(EngineError::LacksVariant(variant, "its UCI_Variant option does not list it")),
-        }
-        connection.ask("isready", SETUP_TIMEOUT, |line| line == "readyok")?;
         Ok(Self { declared, ponders, pondered: None })
+    }
+
+    /// Engines disagree on where a variant starts. But one that knows a single game may know only `startpos`.
+    fn position_command(&self, game: &Game) -> String {
+        position_command(game, game.variant() == Variant::Chess || !self.declared.lists_variants)
     }
 
     fn stop_pondering(&mut self, connection: &mut Connection) -> Result<()> {
@@ -72,7 +57,7 @@ impl Driver for UciDriver {
         // What was said out of turn must not pass for the answer.
         *output = EngineOutput::default();
         let limits = turn.own.uci_limits(turn.game.position().side_to_move(), turn.other);
-        Ok(format!("{}\ngo{limits}", position_command(turn.game)))
+        Ok(format!("{}\ngo{limits}", self.position_command(turn.game)))
     }
 
     fn read_line(&mut self, line: &str, output: &mut EngineOutput) {
@@ -112,12 +97,38 @@ impl Driver for UciDriver {
         }
         self.pondered = Some(game.moves().to_vec());
         let limits = turn.own.uci_limits(game.position().side_to_move(), turn.other);
-        connection.request(&format!("{}\ngo ponder{limits}", position_command(&game)))
+        connection.request(&format!("{}\ngo ponder{limits}", self.position_command(&game)))
     }
 
     fn end_game(&mut self, connection: &mut Connection, _: &str) -> Result<()> {
         self.stop_pondering(connection)
     }
+}
+
+/// Takes a new process as far as `readyok`, with its options and its variant set.
+pub fn uci_handshake(connection: &mut Connection, settings: &EngineSettings) -> Result<Declarations> {
+    let (mut declared, variant) = (identify(connection)?, connection.variant());
+    if settings.debug_mode {
+        connection.send("debug on")?;
+    }
+    if settings.ponders && declared.can_ponder {
+        set_option(connection, &declared, PONDER_OPTION, Some("true"))?;
+    }
+    let options = settings.options_to_send(&declared);
+    for &(name, value) in &options {
+        set_option(connection, &declared, name, value)?;
+    }
+    if declared.name_for(variant).is_none() && variant != Variant::Chess && !options.is_empty() {
+        // An option can add variants, as Fairy-Stockfish's VariantPath does.
+        declared = identify(connection)?;
+    }
+    match (declared.name_for(variant), declared.option(VARIANT_OPTION)) {
+        (Some(name), _) => set_option(connection, &declared, VARIANT_OPTION, Some(name))?,
+        (None, None) => {}
+        (None, _) => return Err(EngineError::LacksVariant(variant, "its UCI_Variant option does not list it")),
+    }
+    connection.ask("isready", SETUP_TIMEOUT, |line| line == "readyok")?;
+    Ok(declared)
 }
 
 fn identify(connection: &mut Connection) -> Result<Declarations> {
@@ -141,9 +152,8 @@ fn set_option(connection: &mut Connection, declared: &Declarations, name: &str, 
     }
 }
 
-fn position_command(game: &Game) -> String {
-    // Engines disagree on where a variant starts, so only standard chess is left to them.
-    let is_standard = game.variant() == Variant::Chess && *game.start() == Variant::Chess.start_position();
+pub fn position_command(game: &Game, knows_start: bool) -> String {
+    let is_standard = knows_start && *game.start() == game.variant().start_position();
     let mut text =
         if is_standard { "position startpos".into() } else { format!("position fen {}", game.start().fen()) };
     for (ply, played) in game.moves().iter().enumerate() {

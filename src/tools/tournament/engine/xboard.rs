@@ -60,14 +60,16 @@ impl<'a> XBoardDriver<'a> {
     pub fn start(connection: &mut Connection, settings: &'a EngineSettings) -> Result<Self> {
         connection.send("xboard")?;
         let (mut features, variant) = (Features::ask(connection)?, connection.variant());
-        for (name, value) in settings.options_to_send() {
+        let options = settings.options_to_send(&features.declared);
+        for &(name, value) in &options {
             connection.send(&features.option_command(name, value))?;
         }
-        if features.declared.name_for(variant).is_none() && !settings.options.is_empty() {
+        if features.declared.name_for(variant).is_none() && !options.is_empty() {
             // An option can add variants, as Fairy-Stockfish's VariantPath does.
             features = Features::ask(connection)?;
         }
         let new_game = match features.declared.name_for(variant) {
+            None if !features.declared.lists_variants => format!("new\nvariant {variant}\nforce"),
             None => return Err(EngineError::LacksVariant(variant, "its variants feature does not list it")),
             Some(_) if variant == Variant::Chess => "new\nforce".into(),
             Some(name) => format!("new\nvariant {name}\nforce"),

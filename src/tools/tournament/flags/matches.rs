@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::flag::{self, Flag, FlagValue, MOST};
 use super::{FlagError, Result, engine};
-use crate::chess::Variant;
+use crate::chess::{Variant, Variants};
 use crate::tools::Shard;
 use crate::tools::tournament::adjudication::{Adjudication, DrawRule, ResignRule, TableRule};
 use crate::tools::tournament::book::{BookFile, Openings};
@@ -32,14 +32,26 @@ pub fn parse_match_flags(words: &[String], own_program: &str) -> Result<MatchSet
     }
     let has = |name: &str| flags.iter().any(|flag| flag.name == name);
     let mut draft = PartialSettings::new(!has("engine"), own_program);
+    let variant_file = flags.iter().rfind(|flag| flag.name == "variant-path").map(|flag| flag.single()).transpose()?;
+    draft.settings.variants = variant_file.map(variants).transpose()?.unwrap_or_default();
     flags.iter().try_for_each(|&flag| draft.apply(flag))?;
     draft.settle_engines()?;
     draft.settle_format()?;
     draft.check_combinations()?;
     let mut settings = draft.settings;
+    if let Some(FlagValue { text: path, .. }) = variant_file {
+        let remarks = settings.variants.mistakes().chain(settings.variants.notes(settings.variant).map(Into::into));
+        settings.warnings.extend(remarks.map(|remark| format!("in {path}, {remark}")));
+        // An engine may run in another folder.
+        settings.engines.iter_mut().for_each(|engine| engine.variant_path = std::path::absolute(path).ok());
+    }
     settings.notes =
         schedule_note(&settings, has).into_iter().chain(settings.sprt.as_ref().map(Sprt::model_note)).collect();
     Ok(settings)
+}
+
+pub fn variants(file: FlagValue) -> Result<Variants> {
+    Variants::load(file.text).map_err(|error| file.error(error))
 }
 
 /// What is played, where fastchess would play something else for the flags that the command line `has`.
@@ -81,6 +93,8 @@ impl<'a> PartialSettings<'a> {
         let settings = MatchSettings {
             own_program: own_program.into(),
             engines: Vec::new(),
+            absent: Vec::new(),
+            variants: Variants::default(),
             // A script written for cutechess-cli that names no variant means standard chess.
             variant: if is_demo { Variant::default() } else { Variant::Chess },
             format: Format {
@@ -131,8 +145,10 @@ impl<'a> PartialSettings<'a> {
             "each" => self.each.extend(flag.settings()),
             "variant" => {
                 let value = flag.single()?;
-                self.variant = Some(value.text.parse().map_err(|error| value.error(error))?);
+                self.variant = Some(settings.variants.get(value.text).map_err(|error| value.error(error))?);
             }
+            // It is read before the rest.
+            "variant-path" => {}
             "rounds" => settings.cycles = count(1)?,
             "games" => settings.format.games_per_encounter = flag.single()?.number(1..=MOST_GAMES_PER_ENCOUNTER)?,
             "repeat" => self.repeats = Some(if flag.values.is_empty() { 2 } else { count(1)? }),
@@ -196,7 +212,7 @@ impl<'a> PartialSettings<'a> {
                 self.settings.warnings.extend(rival.map(|each| format!("-each {} overrides {}", each.word, own.word)));
             }
             if let Some(value) = values.iter().chain(&self.each).rfind(|&&value| engine::names_variant(value)) {
-                let variant = value.text.parse().map_err(|error| value.error(error))?;
+                let variant = self.settings.variants.get(value.text).map_err(|error| value.error(error))?;
                 let earlier = *self.variant.get_or_insert(variant);
                 if earlier != variant {
                     return Err(value.error(format_args!("the match is {earlier}, and all must play the same")));

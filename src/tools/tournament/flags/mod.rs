@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use matches::parse_match_flags;
 
-use super::report::ReportSettings;
+use super::report::{ReportFormat, ReportSettings};
 use crate::tools::printable;
 
 pub const MATCH_HELP: &str = include_str!("match_help.txt");
@@ -42,7 +42,13 @@ pub fn information(words: &[String]) -> Result<Option<String>> {
 }
 
 pub fn parse_report_flags(words: &[String]) -> Result<ReportSettings> {
-    let (files, flags) = flag::split(words);
+    // As the other commands take `--format=csv`.
+    let split = |word: &String| match word.split_once('=').filter(|_| word.starts_with("--")) {
+        Some((flag, value)) => vec![flag.to_owned(), value.to_owned()],
+        None => vec![word.clone()],
+    };
+    let words = Vec::from_iter(words.iter().flat_map(split));
+    let (files, flags) = flag::split(&words);
     let mut settings = ReportSettings { files: files.iter().map(Into::into).collect(), ..ReportSettings::default() };
     for mut flag in flags {
         // Files may follow a flag's own values.
@@ -57,12 +63,24 @@ pub fn parse_report_flags(words: &[String]) -> Result<ReportSettings> {
                 (flag.values, files) = flag.values.split_at(flag.values.len().min(1));
                 settings.first = Some(flag.single()?.text.to_owned());
             }
+            "variant-path" => {
+                (flag.values, files) = flag.values.split_at(flag.values.len().min(1));
+                settings.variants = matches::variants(flag.single()?)?;
+            }
+            "format" => {
+                (flag.values, files) = flag.values.split_at(flag.values.len().min(1));
+                let formats = [("text", ReportFormat::Text), ("csv", ReportFormat::Csv), ("html", ReportFormat::Html)];
+                settings.format = flag.single()?.choice(&formats)?;
+            }
             _ => return Err(flag.unknown("report")),
         }
         settings.files.extend(files.iter().map(Into::into));
     }
     if settings.files.is_empty() {
         return Err(FlagError("name the PGN files to report on, or - for standard input".into()));
+    }
+    if settings.sprt.is_some() && settings.format != ReportFormat::Text {
+        return Err(FlagError("-sprt is shown only in the text format".into()));
     }
     Ok(settings)
 }
