@@ -66,6 +66,11 @@ impl Setting {
     pub(crate) const LEVEL: RangeInclusive<u32> = 0..=Level::MAX as u32;
     pub(crate) const SKILL: RangeInclusive<u32> = 0..=Skill::MAX as u32;
 
+    /// The time that a [`Level`](Self::Level) allows for a move. None for 0, and above the highest level.
+    pub fn level_time(level: u8) -> Option<Duration> {
+        Level::new(level).map(Level::move_time)
+    }
+
     pub(super) fn check_range(&self) -> Result<(), SettingError> {
         let (number, range) = match *self {
             Self::Hash(number) => (number.into(), Self::HASH),

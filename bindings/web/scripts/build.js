@@ -49,13 +49,24 @@ async function compileRust() {
   ]);
 }
 
+/** Runs the module to ask it for the unions of the core's names. */
+async function declareNames() {
+  const { build } = await import("rolldown");
+  const { output } = await build({ input: "scripts/names.ts", write: false });
+  const names = await import(`data:text/javascript,${encodeURIComponent(output[0].code)}`);
+  return names.askModule(readFileSync("build/core_bg.wasm"));
+}
+
 /** wasm-bindgen declares the module's functions and the types of rust/src/types.rs in one file. Users get the types. */
-function writeDeclarations() {
+async function writeDeclarations() {
   const declarations = readFileSync("build/core.d.ts", "utf8");
   const types = declarations.match(/^(\/\*\*\n( \*.*\n)+)?export (type .*|interface .*\n( .*\n)*})$/gm) ?? [];
-  writeFileSync("src/types.ts", `// Generated from rust/src/types.rs by the build.\n\n${types.join("\n\n")}\n`);
+  const parts = ["// Generated from rust/src/types.rs by the build.\n", await declareNames(), types.join("\n\n")];
+  writeFileSync("src/types.ts", `${parts.join("\n")}\n`);
   // src/module.ts instantiates the module in place of core.js.
-  writeFileSync("build/core_bg.d.ts", `${declarations}export function __wbg_set_wasm(exports: object): void;`);
+  const functions = [...(declarations.match(/^export (function .*|class .*\n( .*\n)*})$/gm) ?? [])];
+  functions.push("export function __wbg_set_wasm(exports: object): void;");
+  writeFileSync("build/core_bg.d.ts", functions.join("\n"));
 }
 
 /** Lets a search be suspended inside PAUSES, by rewriting every function that may be on the way to them. */
@@ -123,7 +134,7 @@ const missing = whatIsMissing();
 if (missing) fail(missing);
 
 await compileRust();
-writeDeclarations();
+await writeDeclarations();
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 await Promise.all([makeSuspendable(), bundle(packData())]);

@@ -4,7 +4,7 @@ import { checkArray, checkObject, checkOptionalString, checkString, toBytes, toJ
 import { collectEmitted } from "./host.js";
 import { rules } from "./init.js";
 import { valueOf } from "./module.js";
-import type { BoardState, Move, PgnError, PgnGame, Step, Variant, VariantInfo } from "./types.js";
+import type { BoardState, BuiltInVariant, Move, PgnError, PgnGame, Step, Variant, VariantInfo } from "./types.js";
 
 /** After so many plies without a capture or a pawn move the game is drawn, so no earlier position bears on it. */
 const FIFTY_MOVE_PLIES = 100;
@@ -128,8 +128,13 @@ export function pgnGameOf(board: Board): PgnGame {
   return { tags: [], variant, startFen, result: outcome?.result ?? "*", preface: "", moves };
 }
 
-export function variants(): VariantInfo[] {
+/** The built-in variants. */
+export function variants(): (VariantInfo & { name: BuiltInVariant })[] {
   return valueOf(rules().variants());
+}
+
+export function describeVariant(variant: Variant): VariantInfo {
+  return valueOf(rules().describeVariant(checkString("variant", variant)));
 }
 
 /**

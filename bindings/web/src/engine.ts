@@ -5,6 +5,7 @@ import { type Board, gameJson, pgnGameOf } from "./board.js";
 import { allSources } from "./files.js";
 import { loadModule, rules } from "./init.js";
 import type { Call, Files, Request, Response } from "./messages.js";
+import { valueOf } from "./module.js";
 import { newBrowserWorker, startWorker, type WorkerPort } from "./spawn.js";
 import { RunningTask, type Task } from "./task.js";
 import type { Limits, Line, PgnGame, Review, SearchResult, Settings, Verdict } from "./types.js";
@@ -18,6 +19,11 @@ interface Caller {
 /** The highest `elo` short of full strength. */
 export function maxElo(): number {
   return rules().maxElo();
+}
+
+/** The milliseconds that each `level` allows for a move, from level 1 up. */
+export function levelTimes(): number[] {
+  return valueOf(rules().levelTimes());
 }
 
 /** In a browser, `new Worker("pentachess.js")` for a project whose bundler moves and renames the files. */

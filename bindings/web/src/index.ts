@@ -1,5 +1,5 @@
-export { Board, readPgn, variants, writePgn } from "./board.js";
-export { createUciWorker, Engine, maxElo } from "./engine.js";
+export { Board, describeVariant, readPgn, variants, writePgn } from "./board.js";
+export { createUciWorker, Engine, levelTimes, maxElo } from "./engine.js";
 export { type EngineFiles, provideFiles } from "./files.js";
 export { init } from "./init.js";
 export type { Task } from "./task.js";

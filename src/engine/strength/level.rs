@@ -21,7 +21,7 @@ impl Level {
         (1..=Self::MAX).contains(&number).then_some(Self(number))
     }
 
-    fn move_time(self) -> Duration {
+    pub fn move_time(self) -> Duration {
         FIRST_LEVEL_TIME * (1 << (self.0 - 1))
     }
 }

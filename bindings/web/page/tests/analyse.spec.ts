@@ -78,7 +78,7 @@ test("the editor builds a position, and says what is wrong with it @both", async
 test("the editor changes board, turn and castling, or nothing if it is left", async ({ user, page }) => {
   await user.open("#analyse?moves=b3");
   await user.press("Set up");
-  await page.getByRole("combobox", { name: "Board" }).selectOption("chess");
+  await page.getByRole("combobox", { name: "Game" }).selectOption("chess");
   await user.choose("Black");
   await page.getByRole("switch", { name: "White O-O-O" }).uncheck();
   await expect(page.locator("code")).toHaveText("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR b Kkq - 0 1");

@@ -18,7 +18,7 @@ const BAD = {
   Link: [
     ["nonsense", /#play, #analyse, #review or #puzzles/],
     ["#analyse?variant=shogi", /no variant “shogi”/],
-    ["#analyse?variant=chess&fen=k4/5/5/5/K4+w", /not for the board of chess/],
+    ["#analyse?variant=chess&fen=k4/5/5/5/K4+w", /not for the board of Chess 8×8/],
     ["#review?moves=b3+b4b2", /'b4b2' cannot be played: a pawn has no double step/],
     ["#analyse?moves=b3&ply=7", /no ply “7”/],
     ["#analyse?moves=b3&line=a2a3", /no line “a2a3”/],

@@ -77,7 +77,7 @@ test("a puzzle that is given away is not solved, and two tabs add up what is", a
   await expect(user.mainLine).toContainText(own.line);
   await user.visit("Puzzles");
   await page.reload();
-  await page.getByRole("combobox", { name: "Board" }).selectOption("chess");
+  await page.getByRole("combobox", { name: "Game" }).selectOption("chess");
   await expect(user.button(`Puzzle ${others.number}, solved`)).toHaveCount(1);
 });
 

@@ -116,7 +116,7 @@ test("the editor's draft outlasts a reload, another 5x5 variant, an emptied boar
   await user.press("Set up", "White queen");
   await user.tap("c3");
   await page.reload();
-  await page.getByRole("combobox", { name: "Board" }).selectOption("gardner");
+  await page.getByRole("combobox", { name: "Game" }).selectOption("gardner");
   await user.press("Empty board");
   await user.expectPiece("c3", "empty");
   await user.press("Undo");
@@ -198,10 +198,9 @@ test("what is typed into the PGN box is downloaded, and outlasts the dialog", as
   await expect(user.field("PGN")).toHaveValue(typed);
 });
 
-test("a full storage gives up what was deleted before it refuses", async ({ user, page }) => {
-  await user.open();
-  await page.evaluate(() => {
-    const key = `pentachess.deleted.${Date.now()}.game.1`;
+/** Gives one key all the room that is left. */
+function fillStorage(page: Page, filler: string) {
+  return page.evaluate((key) => {
     for (let size = 1 << 23, text = ""; size > 0; size >>= 1) {
       try {
         localStorage.setItem(key, text + "x".repeat(size));
@@ -210,7 +209,46 @@ test("a full storage gives up what was deleted before it refuses", async ({ user
         continue;
       }
     }
-  });
+  }, filler);
+}
+
+const storedKeys = (page: Page) => page.evaluate(() => Object.keys(localStorage).toSorted());
+
+test("in a full storage, nothing is erased unless the user says so", async ({ user, page }) => {
+  await user.playFriend("b3");
+  await user.visit("Analyse");
+  await user.press("Set up", "White queen");
+  await user.tap("c3");
+  await fillStorage(page, "another site");
+  const before = await storedKeys(page);
+  await user.press("Analyse this position");
+  await user.visit("Play");
+  await user.press("Take back", "Saved games", "Delete");
+  await expect(user.records).toHaveText([/b3.*too full to keep it under Deleted/]);
+  expect(await storedKeys(page)).toEqual(before);
+  await user.press("Erase");
+  expect(await storedKeys(page)).toEqual(before.filter((key) => !key.includes(".game.")));
+});
+
+test("a full storage gives up what was deleted only if that makes enough room", async ({ user, page }) => {
+  await user.playFriend("b3");
+  await store(page, { [`pentachess.deleted.${Date.now()}.game.1`]: VERSION_1["pentachess.game.1"] });
+  await fillStorage(page, "another site");
+  const before = await storedKeys(page);
+  await user.press("Share");
+  await user.load("PGN", `1. b3 {${"long ".repeat(500)}} *`);
+  await expect(page.getByRole("alert").filter({ hasText: "storage is full" })).toBeVisible();
+  expect(await storedKeys(page)).toEqual(before);
+  await user.press("Saved games");
+  await user.choose("Games");
+  await user.press("Delete");
+  await user.choose("Deleted");
+  await expect(user.records).toHaveText([/b3HP mini/]);
+});
+
+test("a full storage gives up what was deleted before it refuses", async ({ user, page }) => {
+  await user.open();
+  await fillStorage(page, `pentachess.deleted.${Date.now()}.game.1`);
   await user.type("b3");
   await user.press("Saved games");
   await expect(user.records).toHaveText([/b3/]);

@@ -97,7 +97,16 @@ export class User {
 
   async choose(...options: string[]) {
     await this.#endDoubleTap();
-    for (const name of options) await this.page.getByRole("radio", { name, exact: true }).check();
+    for (const name of options) {
+      if (name.includes("×")) await this.#chooseGame(name);
+      else await this.page.getByRole("radio", { name, exact: true }).check();
+    }
+  }
+
+  async #chooseGame(title: string) {
+    await this.click(this.page.getByRole("button", { name: "Change" }));
+    await this.click(this.page.getByRole("dialog", { name: "Choose a game" }).getByRole("button", { name: title }));
+    await this.#endDoubleTap();
   }
 
   async newGame(...options: string[]) {

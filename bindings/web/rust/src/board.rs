@@ -55,6 +55,8 @@ fn describe_state(game: &Game) -> Answer<BoardState> {
     });
     Ok(BoardState {
         variant: game.variant().into(),
+        files: position.board().size(),
+        ranks: position.board().size(),
         size: position.board().size(),
         start_fen: game.start().fen(),
         fen: position.fen(),
@@ -83,14 +85,26 @@ pub fn describe_game(game: &str, known: usize) -> String {
     })
 }
 
+fn describe(variant: Variant) -> VariantInfo {
+    VariantInfo {
+        name: variant.name().into(),
+        variant: variant.into(),
+        files: variant.board().size(),
+        ranks: variant.board().size(),
+        size: variant.board().size(),
+        rules: String::new(),
+        start_fen: variant.start_position().fen(),
+    }
+}
+
 #[wasm_bindgen]
 pub fn variants() -> String {
-    let describe = |variant: Variant| VariantInfo {
-        name: variant.into(),
-        size: variant.board().size(),
-        start_fen: variant.start_position().fen(),
-    };
     reply(|| Ok(Variant::ALL.map(describe)))
+}
+
+#[wasm_bindgen(js_name = describeVariant)]
+pub fn describe_variant(variant: &str) -> String {
+    reply(|| Ok(describe(variant.parse()?)))
 }
 
 #[wasm_bindgen(js_name = variantOfFen)]

@@ -142,6 +142,11 @@ pub fn table_moves(game: &str) -> String {
     })
 }
 
+#[wasm_bindgen(js_name = levelTimes)]
+pub fn level_times() -> String {
+    reply(|| Ok((1..).map_while(Setting::level_time).map(|time| time.as_millis() as u64).collect::<Vec<_>>()))
+}
+
 #[wasm_bindgen(js_name = maxElo)]
 pub fn max_elo() -> u32 {
     Setting::MAX_ELO

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use tsify::Tsify;
+use wasm_bindgen::prelude::*;
 
 /// Declares an enum of the core's again, so that TypeScript gets a union of its names.
 macro_rules! mirror {
@@ -23,19 +24,37 @@ mirror!(PieceKind: Pawn, Knight, Bishop, Rook, Queen, King);
 mirror!(Bound: Exact, Lower, Upper);
 mirror!(Judgement: Inaccuracy, Mistake, Blunder);
 
-// The core reads and writes these names itself.
+// The core reads and writes these names itself, and `declare_names` lists them.
 
-#[derive(Serialize, Deserialize, Tsify)]
-#[tsify(type = r#""hpmini" | "gardner" | "losalamos" | "chess""#)]
-pub struct Variant(pub String);
-
-#[derive(Serialize, Deserialize, Tsify)]
-#[tsify(type = r#""1-0" | "0-1" | "1/2-1/2" | "*""#)]
+#[derive(Serialize, Deserialize)]
 pub struct GameResult(pub String);
 
-#[derive(Deserialize, Tsify)]
-#[tsify(type = r#""Best" | "MCHESS" | "SC3" | "HP67""#)]
+#[derive(Deserialize)]
 pub struct Style(pub String);
+
+/// For the build: TypeScript's unions of the names that the core knows.
+#[wasm_bindgen(js_name = declareNames)]
+pub fn declare_names() -> String {
+    use pentachess::Color::{Black, White};
+    use pentachess::GameResult::{Draw, Unknown, Win};
+
+    fn union(name: &str, members: impl IntoIterator<Item = impl ToString>) -> String {
+        let quoted: Vec<_> = members.into_iter().map(|member| format!("\"{}\"", member.to_string())).collect();
+        format!("export type {name} = {};\n", quoted.join(" | "))
+    }
+    [
+        union("BuiltInVariant", pentachess::Variant::ALL),
+        union("GameResult", [Win(White), Win(Black), Draw, Unknown]),
+        union("Style", pentachess::Style::ALL),
+        union("Reason", ["checkmate", "stalemate", "insufficient material", "fifty-move rule", "threefold repetition"]),
+    ]
+    .concat()
+}
+
+/// The name of a built-in variant, or the definition of a user's own, which `readVariants` gives.
+#[derive(Serialize, Deserialize, Tsify)]
+#[tsify(type = "BuiltInVariant | `[${string}`")]
+pub struct Variant(pub String);
 
 /// Such as `c3`.
 #[derive(Serialize, Tsify)]
@@ -68,9 +87,15 @@ impl<T> ByColor<T> {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct VariantInfo {
-    pub name: Variant,
-    /// The number of squares along one side of the board.
+    pub name: String,
+    /// What `new Board` takes.
+    pub variant: Variant,
+    pub files: u8,
+    pub ranks: u8,
+    /// The number of squares along the board's longer side.
     pub size: u8,
+    /// The rules in one line.
+    pub rules: String,
     pub start_fen: String,
 }
 
@@ -97,9 +122,7 @@ pub struct Outcome {
     pub winner: Option<Color>,
     #[tsify(type = r#"Exclude<GameResult, "*">"#)]
     pub result: String,
-    #[tsify(
-        type = r#""checkmate" | "stalemate" | "insufficient material" | "fifty-move rule" | "threefold repetition""#
-    )]
+    #[tsify(type = "Reason")]
     pub reason: &'static str,
 }
 
@@ -108,7 +131,9 @@ pub struct Outcome {
 #[serde(rename_all = "camelCase")]
 pub struct BoardState {
     pub variant: Variant,
-    /// The number of squares along one side.
+    pub files: u8,
+    pub ranks: u8,
+    /// The number of squares along the longer side.
     pub size: u8,
     pub start_fen: String,
     pub fen: String,

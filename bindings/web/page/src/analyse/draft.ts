@@ -1,8 +1,9 @@
 // A position that is being set up, and so need not be legal yet.
 
-import { Board, type Color, type Piece, type Variant } from "pentachess";
+import { type Board, type Color, type Piece, type Variant, describeVariant } from "pentachess";
 import { type Placement, placementField } from "../board/geometry";
-import { COLORS, parseVariant } from "../chess/words";
+import { parseVariant } from "../chess/variants";
+import { COLORS } from "../chess/words";
 import type { Format } from "../store/records";
 import { fieldsOf } from "../store/storage";
 
@@ -25,7 +26,7 @@ export function draftOf({ variant, pieces, turn, fen }: Board): Draft {
 }
 
 export function fenOf({ variant, placement, turn, castling, rest }: Draft): string {
-  return `${placementField(placement, new Board(variant).size)} ${turn.charAt(0)} ${castling || "-"} ${rest}`;
+  return `${placementField(placement, describeVariant(variant))} ${turn.charAt(0)} ${castling || "-"} ${rest}`;
 }
 
 function parsePiece(value: unknown): Piece {

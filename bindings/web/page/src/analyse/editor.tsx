@@ -1,8 +1,9 @@
 import { Board, type Color, type Piece, type Variant } from "pentachess";
 import { useState } from "preact/hooks";
-import { Geometry } from "../board/geometry";
+import { Geometry, isSameShape } from "../board/geometry";
 import { Surface } from "../board/surface";
-import { other, problemOf, variantOptions } from "../chess/words";
+import { variantOptions, variantsWith } from "../chess/variants";
+import { other, problemOf } from "../chess/words";
 import { Button, Choice, Select, Status, Switch, Tool, Undo } from "../ui/controls";
 import { Layout } from "../ui/layout";
 import { announce } from "../ui/notices";
@@ -34,6 +35,7 @@ export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Dr
   const start = new Board(variant);
   const fen = fenOf(draft);
   const board = tryBoard(variant, fen);
+  const castlings = CASTLINGS.filter(([letter]) => (draftOf(start).castling + castling).includes(letter));
 
   /** Any change can take a piece off, so the first one to another tab's position counts as a removal. */
   function change(part: Partial<Draft>, how: "change" | "remove" = analysis.draft.isWriter ? "change" : "remove") {
@@ -44,7 +46,8 @@ export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Dr
   /** The pieces stay if they fit, unless they only stand at the start. */
   function changeVariant(name: Variant) {
     const next = new Board(name);
-    if (next.size === start.size && fen !== start.fen) change({ variant: name, rest: draft.rest });
+    const kept = [...castling].filter((letter) => draftOf(next).castling.includes(letter));
+    if (isSameShape(next, start) && fen !== start.fen) change({ variant: name, castling: kept.join("") });
     else change({ ...draftOf(next), isUntouched: true }, "remove");
   }
 
@@ -77,11 +80,12 @@ export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Dr
   );
   return (
     <Layout
+      shape={start}
       above={palette(other(side), "erase")}
       below={palette(side, "move")}
       board={
         <Surface
-          geometry={new Geometry(start.size, side)}
+          geometry={new Geometry(start, side)}
           placement={placement}
           marks={{ selected: [lifted] }}
           onPress={onPress}
@@ -125,7 +129,12 @@ export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Dr
       }
       details={
         <div class="form">
-          <Select label="Board" value={variant} options={variantOptions()} onChange={changeVariant} />
+          <Select
+            label="Game"
+            value={variant}
+            options={variantOptions(variantsWith(analysis.view.tree.board(analysis.view.node).variant, variant))}
+            onChange={changeVariant}
+          />
           <Choice
             label="To move"
             value={turn}
@@ -135,10 +144,10 @@ export function Editor({ analysis, draft }: { analysis: AnalysisState; draft: Dr
               ["black", "Black"],
             ]}
           />
-          {draftOf(start).castling && (
+          {castlings.length > 0 && (
             <fieldset class="castling">
               <legend>Castling</legend>
-              {CASTLINGS.map(([letter, label]) => (
+              {castlings.map(([letter, label]) => (
                 <Switch
                   key={letter}
                   label={label}

@@ -4,7 +4,8 @@ import { Chessboard } from "../board/chessboard";
 import { BoardStatus, MoveEntry } from "../board/entry";
 import { useMover } from "../board/mover";
 import { isMainLine } from "../chess/tree";
-import { VARIANT_TITLES, capitalized, playersOf, resultText, scoreText, sentence, whiteChances } from "../chess/words";
+import { titleOf } from "../chess/variants";
+import { capitalized, playersOf, resultText, scoreText, sentence, whiteChances } from "../chess/words";
 import { engineAbsence, startEngine } from "../engine";
 import { prefer, preferences } from "../store/preferences";
 import { Button, Switch, Tool, Undo } from "../ui/controls";
@@ -60,7 +61,7 @@ function Analysis({ workspace }: { workspace: Workspace }) {
   function heading(): [string, string] {
     const toMove = `${capitalized(board.turn)} to move`;
     if (board.outcome) return [resultText(board.outcome.result), sentence(board.outcome.reason)];
-    if (!isOn) return [toMove, VARIANT_TITLES[board.variant]];
+    if (!isOn) return [toMove, titleOf(board.variant)];
     if (!best) return ["…", engineAbsence() ?? toMove];
     const score = isExact && best.score.unit === "cp" ? "Draw" : scoreText(best.score, board.turn);
     return [score, `${toMove} · ${isExact ? "exact" : `depth ${best.depth}`}`];
@@ -70,6 +71,7 @@ function Analysis({ workspace }: { workspace: Workspace }) {
   const caption = [playersOf(tree.header), tree.result !== "*" && resultText(tree.result)].filter(Boolean).join(" · ");
   return (
     <Layout
+      shape={board}
       evalBar={<EvalBar chances={isOn ? chancesOf(board, best) : 0.5} bottom={side} />}
       board={<Chessboard mover={mover} bottom={side} arrows={arrows.toReversed()} badge={annotatorsBadge(node)} />}
       status={

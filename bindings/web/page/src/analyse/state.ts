@@ -64,8 +64,9 @@ export class AnalysisState {
   }
 
   finishEditing(board: Board) {
-    this.draft.discard();
-    this.startAt(board);
+    this.record.start(viewOf(gameOf(board), this.view.side));
+    if (this.record.isSafe) this.draft.discard();
+    this.draft.start(undefined);
   }
 
   select(node: TreeNode) {

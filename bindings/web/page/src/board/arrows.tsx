@@ -13,7 +13,7 @@ export function arrowOf(uci: string, kind: Arrow["kind"]): Arrow {
 
 export function Arrows({ arrows, geometry }: { arrows: Arrow[]; geometry: Geometry }) {
   return (
-    <svg class="arrows" viewBox={`0 0 ${geometry.size} ${geometry.size}`} aria-hidden="true">
+    <svg class="arrows" viewBox={`0 0 ${geometry.files} ${geometry.ranks}`} aria-hidden="true">
       {arrows.map(({ from, to, kind }) => {
         const [tail, tip] = [geometry.centre(from), geometry.centre(to)];
         const key = from + to + kind;

@@ -23,7 +23,7 @@ interface Props {
 /** A board on which moves are made, with the legal ones, the last one and check marked. */
 export function Chessboard({ mover, bottom, arrows = [], badge, onTouch }: Props) {
   const { board, selected, premove, barrier } = mover;
-  const geometry = new Geometry(board.size, bottom);
+  const geometry = new Geometry(board, bottom);
   const wasSelected = useRef(false);
   const targetsOf = (square?: string) => [
     ...new Set(board.legalMoves.filter((move) => move.from === square).map((move) => move.to)),

@@ -1,12 +1,13 @@
 import type { Color } from "pentachess";
 import { Figure } from "./figure";
-import { Geometry, type Placement, isDark } from "./geometry";
+import { Geometry, type Placement, type Shape, isDark, shapeStyle } from "./geometry";
 
 /** A small picture of a position. */
-export function Diagram({ size, pieces, bottom }: { size: number; pieces: Placement; bottom: Color }) {
+export function Diagram({ board, bottom = "white" }: { board: Shape & { pieces: Placement }; bottom?: Color }) {
+  const { pieces } = board;
   return (
-    <span class="diagram" style={{ "--size": size }} aria-hidden="true">
-      {new Geometry(size, bottom)
+    <span class="diagram" style={shapeStyle(board)} aria-hidden="true">
+      {new Geometry(board, bottom)
         .rows()
         .flat()
         .map((square) => (

@@ -1,4 +1,5 @@
-import { useRef } from "preact/hooks";
+import { Board } from "pentachess";
+import { useMemo, useRef } from "preact/hooks";
 import { Button, Status, type StatusProps } from "../ui/controls";
 import { useKeys } from "../ui/keys";
 import { announce } from "../ui/notices";
@@ -17,14 +18,15 @@ export function MoveEntry({ mover }: { mover: Mover }) {
     else field.current.select();
   }
 
-  const example = mover.board.size === 8 ? "Nf3" : "b3";
+  const { variant } = mover.board;
+  const example = useMemo(() => new Board(variant).legalMoves.map(({ san }) => san).toSorted()[0], [variant]);
   return (
     <form class="entry" onSubmit={onSubmit}>
       <input
         ref={field}
         type="text"
         aria-label="Type a move"
-        placeholder={`Type a move: ${example}`}
+        placeholder={example ? `Type a move: ${example}` : "Type a move"}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}

@@ -8,19 +8,31 @@ export interface Point {
   y: number;
 }
 
-/** Where each square is drawn, on a board of some size seen from one side. */
-export class Geometry {
-  readonly size: number;
+export interface Shape {
+  files: number;
+  ranks: number;
+}
+
+export const isSameShape = (a: Shape, b: Shape) => a.files === b.files && a.ranks === b.ranks;
+
+/** For the style of an element that draws a board. */
+export const shapeStyle = ({ files, ranks }: Shape) => ({ "--files": files, "--ranks": ranks });
+
+/** Where each square is drawn, on a board of some shape seen from one side. */
+export class Geometry implements Shape {
+  readonly files: number;
+  readonly ranks: number;
   readonly bottom: Color;
 
-  constructor(size: number, bottom: Color) {
-    this.size = size;
+  constructor({ files, ranks }: Shape, bottom: Color) {
+    this.files = files;
+    this.ranks = ranks;
     this.bottom = bottom;
   }
 
   corner(square: string): Point {
     const [file, rank] = fileAndRank(square);
-    return this.bottom === "white" ? { x: file, y: this.size - 1 - rank } : { x: this.size - 1 - file, y: rank };
+    return this.bottom === "white" ? { x: file, y: this.ranks - 1 - rank } : { x: this.files - 1 - file, y: rank };
   }
 
   centre(square: string): Point {
@@ -30,14 +42,14 @@ export class Geometry {
 
   squareAt(point: Point): string | undefined {
     const [x, y] = [Math.floor(point.x), Math.floor(point.y)];
-    if (Math.min(x, y) < 0 || Math.max(x, y) >= this.size) return undefined;
-    return this.bottom === "white" ? squareName(x, this.size - 1 - y) : squareName(this.size - 1 - x, y);
+    if (Math.min(x, y) < 0 || x >= this.files || y >= this.ranks) return undefined;
+    return this.bottom === "white" ? squareName(x, this.ranks - 1 - y) : squareName(this.files - 1 - x, y);
   }
 
   /** The squares in reading order. */
   rows(): string[][] {
-    const steps = [...Array(this.size).keys()];
-    return steps.map((y) => steps.flatMap((x) => this.squareAt({ x, y }) ?? []));
+    const [columns, rows] = [[...Array(this.files).keys()], [...Array(this.ranks).keys()]];
+    return rows.map((y) => columns.flatMap((x) => this.squareAt({ x, y }) ?? []));
   }
 }
 
@@ -65,9 +77,9 @@ function letter({ color, kind }: Piece): string {
 }
 
 /** The first field of a FEN, for pieces placed anyhow. Whether they make a position is for the core to say. */
-export function placementField(placement: Placement, size: number): string {
+export function placementField(placement: Placement, shape: Shape): string {
   const symbol = (piece?: Piece) => (piece ? letter(piece) : "1");
-  const ranks = new Geometry(size, "white")
+  const ranks = new Geometry(shape, "white")
     .rows()
     .map((row) => row.map((square) => symbol(placement[square])).join(""));
   return ranks.join("/").replaceAll(/1+/g, (run) => String(run.length));

@@ -36,7 +36,7 @@ export function useGestures(geometry: Geometry, handlers: Handlers) {
 
   function locate(event: PointerEvent): Point {
     const { left, top, width } = (event.currentTarget as Element).getBoundingClientRect();
-    const side = width / geometry.size;
+    const side = width / geometry.files;
     return { x: (event.clientX - left) / side, y: (event.clientY - top) / side };
   }
 

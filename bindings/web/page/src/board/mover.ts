@@ -2,7 +2,6 @@ import type { Board, Color, Move, PieceKind } from "pentachess";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { clipped, other, sentence } from "../chess/words";
 import { announce } from "../ui/notices";
-import { distance } from "./geometry";
 
 /** A move half made, or refused. It is forgotten when the board changes, except by the awaited reply. */
 interface Attempt {
@@ -20,7 +19,7 @@ function movesBetween({ pieces, turn, legalMoves }: Board, from: string, to: str
   // Many castle by dropping the king on the rook.
   const isOwnRook = pieces[to]?.kind === "rook" && pieces[to].color === turn;
   const castlesThere = (move: Move) =>
-    isOwnRook && move.san.startsWith("O-O") && to[1] === from[1] && distance(move.to, to) < distance(from, to);
+    isOwnRook && move.san.startsWith("O-O") && to[1] === from[1] && move.san.startsWith("O-O-O") === to < from;
   return legalMoves.filter((move) => move.from === from && (move.to === to || castlesThere(move)));
 }
 
@@ -74,7 +73,8 @@ export function useMover(board: Board, onMove: (move: Move) => void, barrier?: s
 
   function moveBetween(from: string, to: string, promotion?: PieceKind | null) {
     const moves = candidates(from, to);
-    const move = moves.find((each) => each.promotion === (promotion ?? null));
+    // Some variants promote to one piece only, which leaves nothing to choose.
+    const move = moves.length === 1 ? moves[0] : moves.find((each) => each.promotion === (promotion ?? null));
     if (barrier && !canPremove) refuse(barrier);
     else if (move) play(move);
     else if (moves.length > 0) set({ promotions: moves, premove: canPremove ? { from, to } : undefined });
@@ -86,11 +86,12 @@ export function useMover(board: Board, onMove: (move: Move) => void, barrier?: s
 
   /** Says whether the text was taken. */
   function type(text: string): boolean {
-    const [move, queening] = barrier ? [] : [parse(text), parse(`${text}Q`)];
+    const [move, ...promotions] = barrier ? [] : ["", "Q", "R", "B", "N"].map((letter) => parse(text + letter));
+    const promotion = promotions.find(Boolean);
     if (move) play(move);
-    else if (queening) moveBetween(queening.from, queening.to);
+    else if (promotion) moveBetween(promotion.from, promotion.to);
     else refuse(barrier ?? `“${clipped(text, 20)}” cannot be played: ${board.whyIllegal(text)}.`);
-    return Boolean(move ?? queening);
+    return Boolean(move ?? promotion);
   }
 
   return {

@@ -68,7 +68,7 @@ export function Squares({ geometry, placement, marks, onActivate }: Props) {
     <div class="squares" role="grid" aria-label={`Board, from ${geometry.bottom}'s side`} onKeyDown={onKeyDown}>
       {geometry.rows().map((row, y) => (
         <div key={row[0]?.[1]} role="row">
-          {row.map((square, x) => cell(square, x === 0, y === geometry.size - 1))}
+          {row.map((square, x) => cell(square, x === 0, y === geometry.ranks - 1))}
         </div>
       ))}
     </div>

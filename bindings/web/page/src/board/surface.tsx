@@ -28,8 +28,8 @@ export function Surface({ geometry, placement, marks = {}, arrows = [], children
   }
 
   return (
-    <div class="board" style={{ "--size": geometry.size }}>
-      <div key={geometry.size} class="surface" {...events}>
+    <div class="board">
+      <div key={`${geometry.files}x${geometry.ranks}`} class="surface" {...events}>
         <Squares geometry={geometry} placement={placement} marks={marks} onActivate={activate} />
         <Pieces key={geometry.bottom} geometry={geometry} placement={placement} drag={drag} />
         <Arrows geometry={geometry} arrows={[...arrows, ...drawn.value]} />

@@ -1,24 +1,8 @@
 // The page's words for what the core tells it.
 
-import { type Board, type Color, type Move, type PgnGame, type Score, type Variant, variants } from "pentachess";
+import type { Board, Color, Move, PgnGame, Score } from "pentachess";
 
 export const COLORS = ["white", "black"] as const;
-
-export const VARIANT_TITLES: Record<Variant, string> = {
-  hpmini: "HP mini 5×5",
-  gardner: "Gardner 5×5",
-  losalamos: "Los Alamos 6×6",
-  chess: "Chess 8×8",
-};
-
-export const variantOptions = () => variants().map(({ name }) => [name, VARIANT_TITLES[name]] as const);
-
-export function parseVariant(text: unknown): Variant {
-  const names = variants().map(({ name }) => name);
-  const variant = names.find((name) => name === String(text).toLowerCase());
-  if (!variant) throw new Error(`there is no variant “${clipped(String(text), 30)}”; there are ${names.join(", ")}`);
-  return variant;
-}
 
 export const other = (color: Color): Color => (color === "white" ? "black" : "white");
 export const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

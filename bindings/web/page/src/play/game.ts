@@ -2,7 +2,8 @@
 
 import { Board, type Color, type GameResult, type PgnGame, type Variant } from "pentachess";
 import { gameOf } from "../chess/tree";
-import { COLORS, capitalized, parseVariant } from "../chess/words";
+import { parseVariant } from "../chess/variants";
+import { COLORS, capitalized } from "../chess/words";
 import type { Format } from "../store/records";
 import { type Fields, fieldsOf } from "../store/storage";
 import { type Opponent, nameOf, parseOpponent, rankOf } from "./opponent";

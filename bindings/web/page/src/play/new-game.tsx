@@ -1,10 +1,11 @@
-import { Board, type Color } from "pentachess";
+import { Board, type Color, type Variant, describeVariant, levelTimes } from "pentachess";
 import { useState } from "preact/hooks";
-import { VARIANT_TITLES, variantOptions } from "../chess/words";
+import { titleOf, variantsWith } from "../chess/variants";
 import { Button, Choice, Select } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Setup } from "./game";
-import { LADDER, type Opponent, SC3_LEVELS, eloOf } from "./opponent";
+import { GameCard, GameChoice } from "./game-choice";
+import { LADDER, type Opponent, eloOf } from "./opponent";
 import { ARMY_FEN, scatterQueen } from "./set-games";
 
 const CLASSICS = {
@@ -23,6 +24,8 @@ const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+0"];
 
 const upTo = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
 
+const suitsMchess = (variant: Variant) => describeVariant(variant).size === 5;
+
 function levelNote(level: number): string {
   const elo = eloOf(level);
   if (elo === null) return "The engine at its best.";
@@ -30,7 +33,7 @@ function levelNote(level: number): string {
 }
 
 function sc3Note(level: number): string {
-  const seconds = 11 * 2 ** (level - 1);
+  const seconds = (levelTimes()[level - 1] ?? 0) / 1000;
   const time = seconds < 120 ? `${seconds} seconds` : `${Math.round(seconds / 60)} minutes`;
   return `A level is only a time limit: up to ${time} a move. It moves as soon as its choice is settled, which is mostly at once.`;
 }
@@ -54,18 +57,21 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
   const [seconds, setSeconds] = useState(was.kind === "ladder" ? was.seconds : 1);
   const [sc3Level, setSc3Level] = useState(was.kind === "SC3" ? was.level : 1);
   const [chosenVariant, setVariant] = useState(last.variant);
+  const [isChoosing, setChoosing] = useState(false);
   const [side, setSide] = useState<Color | "random">(from?.turn ?? last.color);
   const [clock, setClock] = useState(
     last.timeControl ? `${last.timeControl.base / 60_000}+${last.timeControl.increment / 1000}` : "",
   );
 
   const allClassics = Object.keys(CLASSICS) as Classic[];
-  const classics = allClassics.filter((kind) => !from || kind === "SC3" || (kind === "MCHESS" && from.size === 5));
+  const classics = allClassics.filter(
+    (kind) => kind === "SC3" || !from || (kind === "MCHESS" && suitsMchess(from.variant)),
+  );
   const classic = classics.includes(chosenClassic) ? chosenClassic : "SC3";
   const opponent = chooseOpponent();
   const isSetGame = opponent.kind === "HP67" || opponent.kind === "queen";
-  const boards = variantOptions().filter(([name]) => opponent.kind !== "MCHESS" || new Board(name).size === 5);
-  const variant = boards.some(([name]) => name === chosenVariant) ? chosenVariant : "hpmini";
+  const canPlay = (each: Variant) => opponent.kind !== "MCHESS" || suitsMchess(each);
+  const variant = canPlay(chosenVariant) ? chosenVariant : "hpmini";
 
   function chooseOpponent(): Opponent {
     if (group === "ladder") return { kind: "ladder", level, seconds };
@@ -82,6 +88,11 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
     const drawn = Math.random() < 0.5 ? "white" : "black";
     const color = isSetGame ? "black" : side === "random" ? drawn : side;
     onStart({ variant: board.variant, startFen: board.fen, color, opponent, timeControl });
+  }
+
+  function choose(chosen: Variant) {
+    setVariant(chosen);
+    setChoosing(false);
   }
 
   return (
@@ -138,17 +149,32 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
             label="Level"
             value={sc3Level}
             onChange={setSc3Level}
-            options={upTo(SC3_LEVELS).map((n) => [n, String(n)])}
+            options={upTo(levelTimes().length).map((n) => [n, String(n)])}
           />
           <p class="note">{sc3Note(sc3Level)}</p>
         </div>
       )}
       {from && (
         <p class="note">
-          {VARIANT_TITLES[from.variant]}, with {from.turn} to move: <code>{from.fen}</code>
+          {titleOf(from.variant)}, with {from.turn} to move: <code>{from.fen}</code>
         </p>
       )}
-      {!from && !isSetGame && <Choice label="Board" value={variant} onChange={setVariant} options={boards} />}
+      {!from && !isSetGame && (
+        <div class="chosen-game">
+          <GameCard variant={variant} onClick={() => setChoosing(true)}>
+            <span class="button plain">Change</span>
+          </GameCard>
+        </div>
+      )}
+      {isChoosing && (
+        <Dialog title="Choose a game" onClose={() => setChoosing(false)}>
+          <GameChoice
+            offered={variantsWith(last.variant, variant).filter(canPlay)}
+            current={variant}
+            onChoose={choose}
+          />
+        </Dialog>
+      )}
       {!isSetGame && (
         <Choice
           label={group === "friend" ? "At the bottom" : "Your side"}

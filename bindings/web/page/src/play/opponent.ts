@@ -1,4 +1,4 @@
-import { type Limits, type Settings, maxElo } from "pentachess";
+import { type Limits, type Settings, levelTimes, maxElo } from "pentachess";
 import { fieldsOf } from "../store/storage";
 
 export type Opponent =
@@ -12,7 +12,6 @@ export type Opponent =
   | { kind: "friend" };
 
 export const LADDER = ["Snail", "Mouse", "Rabbit", "Cat", "Fox", "Owl", "Wolf", "Tiger", "Dragon", "Full strength"];
-export const SC3_LEVELS = 8;
 
 /** Null at the top. The steps are smallest at the bottom, where children climb. */
 export function eloOf(level: number): number | null {
@@ -67,7 +66,7 @@ const isWithin = (value: unknown, most: number): value is number =>
 export function parseOpponent(value: unknown): Opponent {
   const { kind, level, seconds } = fieldsOf(value);
   if (kind === "ladder" && isWithin(level, LADDER.length) && isWithin(seconds, 3600)) return { kind, level, seconds };
-  if (kind === "SC3" && isWithin(level, SC3_LEVELS)) return { kind, level };
+  if (kind === "SC3" && isWithin(level, levelTimes().length)) return { kind, level };
   if (kind === "MCHESS" || kind === "HP67" || kind === "queen" || kind === "friend") return { kind };
   throw new Error("its opponent is unknown");
 }

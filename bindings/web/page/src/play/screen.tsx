@@ -4,7 +4,8 @@ import { Chessboard } from "../board/chessboard";
 import { BoardStatus, MoveEntry } from "../board/entry";
 import { useMover } from "../board/mover";
 import { Tree, type TreeNode } from "../chess/tree";
-import { VARIANT_TITLES, capitalized, other, promotionWords, sentence } from "../chess/words";
+import { titleOf } from "../chess/variants";
+import { capitalized, other, promotionWords, sentence } from "../chess/words";
 import { engineAbsence } from "../engine";
 import { Button, Status, type StatusProps, Tool, Undo } from "../ui/controls";
 import { useKeys } from "../ui/keys";
@@ -51,7 +52,7 @@ export function PlayScreen({ workspace }: { workspace: Workspace }) {
   }
 
   function status(): StatusProps {
-    const detail = VARIANT_TITLES[game.variant];
+    const detail = titleOf(game.variant);
     if (ending) {
       return {
         title: headline(game, ending),
@@ -92,6 +93,7 @@ export function PlayScreen({ workspace }: { workspace: Workspace }) {
   );
   return (
     <Layout
+      shape={board}
       above={<PlayerBar play={play} side={other(bottom)} shown={mover.board} />}
       below={<PlayerBar play={play} side={bottom} shown={mover.board} />}
       board={

@@ -1,6 +1,7 @@
-// The puzzles that the page ships: one EPD file of `pentachess puzzles` for each variant.
+// The puzzles that the page ships: one EPD file of `pentachess puzzles` for each variant that has them.
 
 import type { Variant } from "pentachess";
+import { variantsWith } from "../chess/variants";
 
 export interface Puzzle {
   fen: string;
@@ -33,8 +34,12 @@ function parse(record: string): Puzzle {
   };
 }
 
+const fileOf = (variant: Variant) => FILES[`../../puzzles/${variant}.epd`];
+
+export const variantsWithPuzzles = () => variantsWith().filter(fileOf);
+
 /** The easiest first, as the command writes them. */
 export function puzzlesOf(variant: Variant): Puzzle[] {
-  const records = FILES[`../../puzzles/${variant}.epd`]?.split(/\r?\n/).filter(Boolean) ?? [];
+  const records = fileOf(variant)?.split(/\r?\n/).filter(Boolean) ?? [];
   return records.map(parse);
 }

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { variantOptions } from "../chess/words";
+import { variantOptions } from "../chess/variants";
 import { Select } from "../ui/controls";
+import { variantsWithPuzzles } from "./collection";
 import type { PuzzleProgress } from "./progress";
 
 /** Every puzzle by number, with the solved ones marked. */
@@ -16,7 +17,12 @@ export function IndexGrid({ progress, onChosen }: { progress: PuzzleProgress; on
   return (
     <>
       <div class="collection">
-        <Select label="Board" value={variant} options={variantOptions()} onChange={(name) => progress.open(name)} />
+        <Select
+          label="Game"
+          value={variant}
+          options={variantOptions(variantsWithPuzzles())}
+          onChange={(name) => progress.open(name)}
+        />
         <label>
           {count} of {puzzles.length} solved
           <progress max={puzzles.length} value={count} />

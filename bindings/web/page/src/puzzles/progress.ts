@@ -1,8 +1,8 @@
 import { computed, signal } from "@preact/signals";
-import { type Variant, variants } from "pentachess";
-import { VARIANT_TITLES } from "../chess/words";
+import type { Variant } from "pentachess";
+import { titleOf } from "../chess/variants";
 import { read, write } from "../store/storage";
-import { puzzlesOf } from "./collection";
+import { puzzlesOf, variantsWithPuzzles } from "./collection";
 
 /** The puzzle that is open, and how far the user has come in it. */
 interface Place {
@@ -34,8 +34,9 @@ export class PuzzleProgress {
   /** Opens a puzzle by its number from 1, or else the easiest that is unsolved. */
   open(variant: Variant, number = this.#unsolvedFrom(variant, 0) + 1) {
     const puzzles = puzzlesOf(variant);
+    if (puzzles.length === 0) throw new Error(`the page has no puzzles for ${titleOf(variant)}`);
     if (!puzzles[number - 1])
-      throw new Error(`the puzzles of ${VARIANT_TITLES[variant]} have the numbers 1 to ${puzzles.length}`);
+      throw new Error(`the puzzles of ${titleOf(variant)} have the numbers 1 to ${puzzles.length}`);
     this.update({ variant, index: number - 1, plies: 0, isHelped: false, isFlipped: false });
   }
 
@@ -77,7 +78,7 @@ export class PuzzleProgress {
   #storedPlace(): Place {
     const own = read("sessionStorage", "puzzle");
     const stored = own.fen ? own : read("localStorage", "puzzle");
-    const variant = variants().find(({ name }) => name === stored.variant)?.name ?? "hpmini";
+    const variant = variantsWithPuzzles().find((name) => name === stored.variant) ?? "hpmini";
     const puzzles = puzzlesOf(variant);
     const index = puzzles.findIndex(({ fen }) => fen === stored.fen);
     if (index < 0) return { variant, index: this.#unsolvedFrom(variant, 0), plies: 0 };

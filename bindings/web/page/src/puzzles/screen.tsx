@@ -94,6 +94,7 @@ function Solving({ workspace, puzzle }: { workspace: Workspace; puzzle: Puzzle }
   const link = linkTo("puzzles", { variant, number: String(index + 1) });
   return (
     <Layout
+      shape={attempt.board}
       above={
         <div class="pager">
           <Button look="bare" icon="previous" label="Previous puzzle" onClick={() => progress.openPrevious()} />

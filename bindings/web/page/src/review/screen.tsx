@@ -35,6 +35,7 @@ function Invitation({ workspace }: { workspace: Workspace }) {
   const mover = useMover(board, () => undefined, "There is no game to review yet.");
   return (
     <Layout
+      shape={board}
       evalBar={<EvalBar chances={0.5} bottom="white" />}
       board={<Chessboard mover={mover} bottom="white" />}
       status={<Status title="Review a game" detail="See where it turned, and what would have been better." />}
@@ -117,6 +118,7 @@ function Reviewed({ workspace, game, view }: { workspace: Workspace; game: PgnGa
   const { title, detail, arrows } = found ?? standing();
   return (
     <Layout
+      shape={board}
       evalBar={<EvalBar chances={here && whiteChances(here.chances, here.turn)} bottom={side} />}
       board={<Chessboard mover={mover} bottom={side} arrows={arrows} badge={badgeOf(node)} />}
       status={<BoardStatus mover={mover} title={title} detail={detail} tone={found?.tone} />}

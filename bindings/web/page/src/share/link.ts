@@ -2,7 +2,8 @@
 
 import { Board, type PgnGame, type Variant, writePgn } from "pentachess";
 import { Tree, type TreeNode, type View, gameOf, isMainLine, isNullMove, lineFrom, lineTo } from "../chess/tree";
-import { clipped, isKnown, parseVariant } from "../chess/words";
+import { parseVariant, titleOf } from "../chess/variants";
+import { clipped, isKnown } from "../chess/words";
 import { checkLength, checkSize, checked, readGames } from "./read";
 
 export const SCREENS = ["play", "analyse", "review", "puzzles"] as const;
@@ -73,7 +74,7 @@ function gameIn(fields: URLSearchParams): PgnGame {
   if (pgn) return checked(readGames(pgn, variant)[0]);
   checkLength(moves.length);
   const start = fen ? Board.fromFen(fen, variant) : new Board(variant ?? "hpmini");
-  if (variant && variant !== start.variant) throw new Error(`its FEN is not for the board of ${variant}`);
+  if (variant && variant !== start.variant) throw new Error(`its FEN is not for the board of ${titleOf(variant)}`);
   return gameOf(new Board(start.variant, start.fen, moves));
 }
 

@@ -1,12 +1,13 @@
-import { Board, type Color, type PgnGame } from "pentachess";
+import { Board, type Color, type PgnGame, describeVariant } from "pentachess";
 import { useMemo, useState } from "preact/hooks";
 import { DRAFT_FORMAT } from "../analyse/draft";
 import { ANALYSIS_FORMAT } from "../analyse/state";
 import { Diagram } from "../board/diagram";
-import { VARIANT_TITLES, counted, numbered, playersOf, plyOf, resultText } from "../chess/words";
+import { titleOf } from "../chess/variants";
+import { counted, numbered, playersOf, plyOf, resultText } from "../chess/words";
 import { GAME_FORMAT, boardOf, pgnOf } from "../play/game";
 import { type Entry, entries, entryOf } from "../store/records";
-import { DAYS_IN_BIN, binned, moveToBin, restore } from "../store/storage";
+import { DAYS_IN_BIN, binned, erase, exists, moveToBin, restore } from "../store/storage";
 import { Button, Choice } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Workspace } from "../workspace";
@@ -30,7 +31,7 @@ function itemsOn(shelf: Shelf): Item[] {
 
 interface Preview {
   title: string;
-  board: Pick<Board, "variant" | "size" | "pieces">;
+  board: Pick<Board, "variant" | "files" | "ranks" | "pieces">;
   side: Color;
   game?: PgnGame;
   state?: string;
@@ -52,7 +53,7 @@ function previewOf(entry: Entry): Preview {
   }
   const draft = DRAFT_FORMAT.parse(entry.data);
   if (!draft) throw new Error("its record is empty");
-  const board = { variant: draft.variant, size: new Board(draft.variant).size, pieces: draft.placement };
+  const board = { ...describeVariant(draft.variant), pieces: draft.placement };
   return { title: "Position being set up", board, side: "white" };
 }
 
@@ -64,6 +65,8 @@ function firstMoves({ variant, startFen, moves }: PgnGame): string {
 /** A deleted record keeps its row until the list is opened again, so that no other slides under the finger. */
 function Row({ workspace, item }: { workspace: Workspace; item: Item }) {
   const [{ entry, binKey }, setItem] = useState(item);
+  /** Set once a full storage has had no room for it under Deleted. */
+  const [fate, setFate] = useState<"stuck" | "erased">();
   const preview = useMemo(() => {
     try {
       return previewOf(item.entry);
@@ -80,8 +83,25 @@ function Row({ workspace, item }: { workspace: Workspace; item: Item }) {
     return now.stamp ? now : entry;
   }
 
+  function remove() {
+    const moved = moveToBin(entry.key);
+    if (moved) setItem({ entry, binKey: moved });
+    else setFate(exists(entry.key) ? "stuck" : "erased");
+  }
+
+  function eraseForGood() {
+    erase(entry.key);
+    setFate("erased");
+  }
+
+  function action() {
+    if (fate) return fate === "stuck" && <Button look="danger" label="Erase" onClick={eraseForGood} />;
+    if (binKey) return <Button label={item.binKey ? "Restore" : "Undo"} onClick={bringBack} />;
+    return <Button look="bare" icon="trash" label="Delete" onClick={remove} />;
+  }
+
   function open() {
-    if (!preview) return;
+    if (!preview || fate === "erased") return;
     const { game, side } = preview;
     const opened = bringBack();
     if (workspace.screen.value === "review" && game?.moves.length)
@@ -95,31 +115,25 @@ function Row({ workspace, item }: { workspace: Workspace; item: Item }) {
   function details({ board, game, state }: Preview): string {
     const length = game && counted(Math.ceil(game.moves.length / 2), "move");
     const result = game && game.result !== "*" ? resultText(game.result) : state;
-    return [VARIANT_TITLES[board.variant], length, result, DATE.format(entry.saved)].filter(Boolean).join(" · ");
+    return [titleOf(board.variant), length, result, DATE.format(entry.saved)].filter(Boolean).join(" · ");
   }
 
   return (
-    <li class={binKey && !item.binKey ? "deleted" : undefined}>
+    <li class={(binKey && !item.binKey) || fate === "erased" ? "deleted" : undefined}>
       <button type="button" class="record" aria-disabled={!preview} onClick={open}>
-        {preview && <Diagram size={preview.board.size} pieces={preview.board.pieces} bottom={preview.side} />}
+        {preview && <Diagram board={preview.board} bottom={preview.side} />}
         <span class="about">
           <strong>{preview?.title ?? "Cannot be opened"}</strong>
           {preview?.game && <span class="opening">{firstMoves(preview.game)}</span>}
           <span>{preview ? details(preview) : "It is damaged, or from a later version of this page."}</span>
+          {fate === "stuck" && (
+            <strong class="problem" role="alert">
+              The storage is too full to keep it under Deleted. Erase cannot be undone.
+            </strong>
+          )}
         </span>
       </button>
-      <span class="record-action">
-        {binKey ? (
-          <Button label={item.binKey ? "Restore" : "Undo"} onClick={bringBack} />
-        ) : (
-          <Button
-            look="bare"
-            icon="trash"
-            label="Delete"
-            onClick={() => setItem({ entry, binKey: moveToBin(entry.key) })}
-          />
-        )}
-      </span>
+      <span class="record-action">{action()}</span>
     </li>
   );
 }

@@ -116,6 +116,11 @@ export class OpenRecord<T> {
     return this.#copy.isWriter === true && !this.#isOvertaken;
   }
 
+  /** It is saved, or holds nothing to save. A full storage makes this false. */
+  get isSafe(): boolean {
+    return exists(this.#copy.key) || this.#format.isBlank(this.peek());
+  }
+
   /** The record as it is saved now, which another tab may have changed. */
   get saved(): Entry {
     return entryOf(this.#copy.key);
@@ -171,9 +176,10 @@ export class OpenRecord<T> {
     const isOwn = copy.isAuthor && !this.#isOvertaken && exists(copy.key);
     this.#copy = this.#newCopy();
     this.#save(value);
-    const isReplaced = isOwn && (this.#copy.stamp !== "" || this.#format.isBlank(value));
-    if (isReplaced && earlier.length > 0) erase(copy.key);
-    const binKey = isReplaced && earlier.length === 0 ? moveToBin(copy.key) : undefined;
+    const isReplaced = isOwn && this.isSafe;
+    const isHeld = earlier.some((version) => exists(version.binKey ?? version.copy.key));
+    if (isReplaced && isHeld) erase(copy.key);
+    const binKey = isReplaced && !isHeld ? moveToBin(copy.key) : undefined;
     this.#earlier.value = [...earlier, { copy, binKey }];
   }
 
@@ -184,14 +190,15 @@ export class OpenRecord<T> {
     const { copy, binKey } = last;
     const value = this.#format.parse(copy.data);
     this.#earlier.value = this.#earlier.peek().slice(0, -1);
-    this.discard();
+    const shorter = this.#isOvertaken ? undefined : this.#copy.key;
     this.#copy = binKey ? { ...copy, key: restore(binKey) } : copy;
     if (exists(this.#copy.key)) this.#show(value, copy.data);
     else this.#save(value);
+    if (shorter && this.isSafe) erase(shorter);
     announce("Undone.");
   }
 
-  /** Erases the saved record, for when all that it holds is about to be saved in another. */
+  /** Erases the saved record, for when all that it holds has been saved in another. */
   discard() {
     if (!this.#isOvertaken) erase(this.#copy.key);
   }

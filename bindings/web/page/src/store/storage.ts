@@ -37,21 +37,28 @@ export function read(area: Area, key: string): Fields {
   return record.version === VERSION ? record : {};
 }
 
-/** Says whether it worked. What a later release wrote is never replaced, and what was deleted gives up its room. */
+/** What was deleted first gives up its room, but only if the text then fits. */
+function setTextOverBin(key: string, text: string): boolean {
+  const evicted: [string, string][] = [];
+  while (!setText("localStorage", key, text)) {
+    const oldest = binned().at(-1)?.binKey;
+    if (!oldest) {
+      for (const record of evicted) setText("localStorage", ...record);
+      return false;
+    }
+    evicted.push([oldest, getText("localStorage", oldest) ?? ""]);
+    erase(oldest);
+  }
+  return true;
+}
+
+/** Says whether it worked. What a later release wrote is never replaced. */
 export function write(area: Area, key: string, record: object): boolean {
   if (Number(readAnyVersion(area, key).version) > VERSION) return false;
   const text = JSON.stringify({ ...record, version: VERSION });
-  while (!setText(area, key, text)) {
-    const oldest = area === "localStorage" && binned().at(-1);
-    if (!oldest) {
-      notify(
-        "This browser's storage is full or switched off, so nothing new is saved. Share gives you the game as PGN.",
-      );
-      return false;
-    }
-    erase(oldest.binKey);
-  }
-  return true;
+  if (area === "localStorage" ? setTextOverBin(key, text) : setText(area, key, text)) return true;
+  notify("This browser's storage is full or switched off, so nothing new is saved. Share gives you the game as PGN.");
+  return false;
 }
 
 export function keysUnder(prefix: string): string[] {
@@ -64,7 +71,7 @@ function rename(from: string, to: string): boolean {
   const text = getText("localStorage", from);
   if (text === undefined) return false;
   erase(from);
-  if (setText("localStorage", to, text)) return true;
+  if (setTextOverBin(to, text)) return true;
   setText("localStorage", from, text);
   return false;
 }
@@ -78,12 +85,10 @@ export function binned() {
   return all.toSorted((a, b) => b.deleted - a.deleted);
 }
 
-/** Returns the key by which `restore` brings the record back. */
-export function moveToBin(key: string): string {
+/** Returns the key by which `restore` brings the record back. If even that key does not fit, the record stays. */
+export function moveToBin(key: string): string | undefined {
   const binKey = `${DELETED}${Date.now()}.${key}`;
-  // The longer key may not fit into a full storage, and deleting must then still make room.
-  if (!rename(key, binKey)) erase(key);
-  return binKey;
+  return rename(key, binKey) ? binKey : undefined;
 }
 
 /** Returns the record's key, which is a new one if a tab has gone on under the old. */

@@ -1,9 +1,11 @@
 import type { ComponentChildren } from "preact";
+import { type Shape, shapeStyle } from "../board/geometry";
 import { failure, startEngine } from "../engine";
 import { Button } from "./controls";
 import { dismiss, notices } from "./notices";
 
 interface Props {
+  shape: Shape;
   board: ComponentChildren;
   /** Bars at the board's edges. */
   above?: ComponentChildren;
@@ -18,9 +20,9 @@ interface Props {
 }
 
 /** The layout that every screen shares. It fills the window, and only parts of the panel scroll. */
-export function Layout({ board, above, below, evalBar, status, tools, details, children }: Props) {
+export function Layout({ shape, board, above, below, evalBar, status, tools, details, children }: Props) {
   return (
-    <main class="layout" style={{ "--bars": [above, below].filter(Boolean).length }}>
+    <main class="layout" style={{ ...shapeStyle(shape), "--bars": [above, below].filter(Boolean).length }}>
       <div class="table">
         {above}
         <div class="board-row">
