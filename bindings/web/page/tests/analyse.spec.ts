@@ -53,7 +53,7 @@ test("variations are added, promoted and deleted", async ({ user, page }) => {
 test("the editor builds a position, and says what is wrong with it @both", async ({ user, page }) => {
   await user.open("#analyse");
   await user.press("Set up", "Empty board");
-  await expect(page.getByRole("alert")).toContainText("king");
+  await expect(user.alert).toContainText("king");
   await expect(user.button("Analyse this position")).toBeDisabled();
   await user.press("White king");
   await user.tap("b3");
@@ -65,7 +65,7 @@ test("the editor builds a position, and says what is wrong with it @both", async
   await user.press("Move pieces");
   await user.drag("d2", "nav");
   await user.tap("d1", "e5");
-  await expect(page.getByRole("alert")).toContainText("check");
+  await expect(user.alert).toContainText("check");
   await user.drag("e5", "e1");
   await expect(page.locator("code")).toHaveText("k4/5/1K3/5/4R w - - 0 1");
   await user.press("Analyse this position");
@@ -205,6 +205,6 @@ test("a null move passes the turn, and can be played on from, reloaded and revie
 
 test("a bad move in a variation is kept as a comment, and the user is told", async ({ user, page }) => {
   await user.open(linkTo("1. b3 (1. d3 Qa1 2. e3) *"));
-  await expect(page.getByRole("alert")).toContainText("Qa1");
+  await expect(user.alert).toContainText("Qa1");
   await expect(page.locator(".variation .comment")).toContainText("e3");
 });

@@ -109,7 +109,7 @@ test("a piece slides, and the right button draws arrows", async ({ user, page })
   await expect(user.arrow("b4c3")).toHaveCount(0);
 });
 
-test("the reason for a refusal is the real one", async ({ user, page }) => {
+test("the reason for a refusal is the real one", async ({ user }) => {
   await user.open("#analyse?fen=1n2k3/8/8/8/2b5/8/8/RN2K2R w KQ");
   await user.drag("e1", "h1");
   await expect(user.advice).toHaveText("The king would pass through check from the black bishop on c4.");
@@ -118,5 +118,5 @@ test("the reason for a refusal is the real one", async ({ user, page }) => {
   await expect(user.advice).toContainText("pinned to the king by the black rook on h5");
   await user.press("Set up");
   await user.drag("e8", "a6");
-  await expect(page.getByRole("alert")).toContainText("The kings stand next to each other");
+  await expect(user.alert).toContainText("The kings stand next to each other");
 });

@@ -78,7 +78,7 @@ test("an update is taken whole or not at all, whatever the browser has cached", 
 
   site.truncated = undefined;
   await expect.poll(() => update(page)).not.toBe("redundant");
-  await expect(page.getByRole("alert")).toContainText("A new version of this page is ready.");
+  await expect(user.alert).toContainText("A new version of this page is ready.");
   // The open tab still finds the files of its own build.
   await user.open("#analyse?variant=chess");
   await expect(user.status).toContainText("depth");
@@ -103,7 +103,7 @@ test("without a service worker, a cached page whose files are gone fetches the n
   cacheHard(site);
   site.unreachable = /\.wasm$/;
   await page.goto(site.url);
-  await expect(page.getByRole("alert")).toContainText("could not start");
+  await expect(user.alert).toContainText("could not start");
   const old = await scriptOf(page);
   await page.waitForLoadState("networkidle");
   [site.folder, site.unreachable] = [nextBuild, undefined];

@@ -33,7 +33,7 @@ test("pentachess.html plays from disk, alone and offline, and keeps its games", 
     await user.open(`#analyse?variant=${variant}`);
     await expect(user.status).toContainText("depth");
   }
-  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(user.alert).toHaveCount(0);
   await page.close();
 
   const later = await user.newTab();

@@ -1,4 +1,4 @@
-import { SHORT_GAME, expect, test } from "./user";
+import { SHORT_GAME, WORKER, expect, test } from "./user";
 
 test("a first visit can move at once, and gets an answer, a hint and a take-back @both", async ({ user, page }) => {
   await user.open();
@@ -83,7 +83,7 @@ test("the SC3, the HP-67 and the queen's mate play too @phone", async ({ user, p
   await user.newGame("Queen and king");
   await expect(user.mainLine).toHaveCount(1);
   await expect(page.locator(".piece:not(.gone)")).toHaveCount(3);
-  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(user.alert).toHaveCount(0);
 });
 
 test("the user can win, resign, and take either back", async ({ user }) => {
@@ -113,20 +113,22 @@ test("a repetition ends the game, and earlier moves can be looked at @phone", as
 });
 
 test("a recapture is premoved by tapping @phone", async ({ user }) => {
+  const startEngine = await user.holdBack(WORKER);
   // Black's only move takes the rook.
-  await user.playFrom("kR2R/pp3/2n2/5/K4 b", "10", "10 min", "White");
+  await user.playFrom("kR2R/pp3/2n2/5/K4 b", "1", "White");
   await user.tap("e5", "b5");
   await expect(user.square("b5")).toHaveAccessibleName("b5, white rook, your next move");
-  await user.press("Move now");
-  await expect(user.mainLine).toHaveText(["Nxb5", "Rxb5+"]);
+  startEngine();
+  await expect(user.mainLine.nth(1)).toHaveText("Rxb5+");
 });
 
 test("a promotion is premoved with its piece @phone", async ({ user }) => {
-  await user.playFrom("k4/p2P1/5/5/4K b", "10", "10 min", "White");
+  const startEngine = await user.holdBack(WORKER);
+  await user.playFrom("k4/p2P1/5/5/4K b", "1", "White");
   await user.tap("d4", "d5");
   await user.press("Knight");
   await expect(user.square("d5")).toHaveAccessibleName("d5, empty, your next move");
-  await user.press("Move now");
+  startEngine();
   await expect(user.mainLine.nth(1)).toHaveText(/^d5=N/);
 });
 

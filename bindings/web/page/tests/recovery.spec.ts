@@ -1,7 +1,5 @@
 import type { Page } from "@playwright/test";
-import { expect, test } from "./user";
-
-const WORKER = /assets\/pentachess-[^/]*\.js$/;
+import { WORKER, expect, test } from "./user";
 
 async function crashEngine(page: Page) {
   await page
@@ -21,23 +19,23 @@ test("a module that cannot be loaded is reported, and tried again with the link 
 }) => {
   site.unreachable = /\.wasm$/;
   await page.goto(`${site.url}#analyse?moves=b3`);
-  await expect(page.getByRole("alert")).toContainText("could not be loaded");
+  await expect(user.alert).toContainText("could not be loaded");
   site.unreachable = undefined;
   await user.press("Try again");
   await expect(user.mainLine).toHaveText(["b3"]);
   await expect(user.status).toContainText("depth");
 });
 
-test("without its Worker the board still works, and the engine joins later", async ({ user, page, site }) => {
+test("without its Worker the board still works, and the engine joins later", async ({ user, site }) => {
   site.unreachable = WORKER;
   await user.open();
   await user.type("b3");
-  await expect(page.getByRole("alert")).toContainText("The engine could not be started");
+  await expect(user.alert).toContainText("The engine could not be started");
   await expect(user.status).toContainText("Waiting for the engine");
   site.unreachable = undefined;
   await user.press("Try again");
   await expect(user.mainLine).toHaveCount(2);
-  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(user.alert).toHaveCount(0);
 });
 
 test("an engine that dies in thought is replaced, and one that keeps dying waits for the user @phone", async ({
@@ -50,12 +48,13 @@ test("an engine that dies in thought is replaced, and one that keeps dying waits
   await user.type("b3");
   await expect(user.status).toContainText("is thinking");
   await crashEngine(page);
-  await expect(page.getByRole("alert")).toContainText("The engine stopped, and has been started again");
-  await user.press("Dismiss", "Move now");
+  await expect(user.alert).toContainText("The engine stopped, and has been started again");
+  await user.click(user.alert.getByRole("button", { name: "Dismiss" }));
+  await user.press("Move now");
   await expect(user.mainLine).toHaveCount(2);
 
   await crashEngine(page);
-  await expect(page.getByRole("alert")).toContainText("The engine has stopped again");
+  await expect(user.alert).toContainText("The engine has stopped again");
   await user.press("Take back");
   await user.type("d3");
   await user.press("Try again", "Move now");
@@ -70,8 +69,22 @@ test("an engine that falls silent is replaced", async ({ user, page }) => {
   await expect.poll(() => page.workers().length).toBe(0);
   await user.press("First move");
   await page.clock.runFor(22_000);
-  await expect(page.getByRole("alert")).toContainText("It no longer answers.");
+  await expect(user.alert).toContainText("It no longer answers.");
   await expect(user.status).toContainText("#1");
+});
+
+test("a move without the network says so, until the network has come", async ({ user, page }) => {
+  const release = await user.holdBack(/6x6.*\.network$/);
+  const note = page.getByRole("alert").filter({ hasText: "goes on without the 6x6 network" });
+  await user.open();
+  await user.newGame("Los Alamos 6×6", "9", "Black");
+  await expect(note).toBeVisible();
+  release();
+  await expect(async () => {
+    await user.newGame();
+    await expect(user.mainLine).toHaveCount(1);
+    expect(await note.count()).toBe(0);
+  }).toPass();
 });
 
 test("without the tables, the search still answers", async ({ user, site }) => {
@@ -83,16 +96,18 @@ test("without the tables, the search still answers", async ({ user, site }) => {
 
 test("a script or an engine that hangs gets a reason and another try", async ({ user, page, site }) => {
   await page.clock.install();
+  await user.stopTime();
   site.hanging = /assets\/index/;
   await page.goto(site.url, { waitUntil: "commit" });
-  await expect(page.getByRole("alert")).toHaveText("Loading…");
+  await expect(user.alert).toHaveText("Loading…");
   await page.clock.fastForward(11_000);
-  await expect(page.getByRole("alert")).toContainText("have not arrived");
+  await expect(user.alert).toContainText("have not arrived");
+  await page.clock.resume();
   site.hanging = WORKER;
   await user.press("Try again");
   await expect(page.getByRole("grid")).toBeVisible();
   await page.clock.fastForward(21_000);
-  await expect(page.getByRole("alert")).toContainText("The engine has not arrived");
+  await expect(user.alert).toContainText("The engine has not arrived");
   site.hanging = undefined;
   site.hangUp();
   await user.press("Try again");
@@ -103,10 +118,10 @@ test("a script or an engine that hangs gets a reason and another try", async ({ 
 test("a script that is missing or cut short gets a reason and another try", async ({ user, page, site }) => {
   site.unreachable = /assets\/index/;
   await page.goto(site.url);
-  await expect(page.getByRole("alert")).toContainText("is missing or out of reach");
+  await expect(user.alert).toContainText("is missing or out of reach");
   [site.unreachable, site.truncated] = [undefined, site.unreachable];
   await user.press("Try again");
-  await expect(page.getByRole("alert")).toContainText(/could not start: (?!http)/);
+  await expect(user.alert).toContainText(/could not start: (?!http)/);
   site.truncated = undefined;
   await user.press("Try again");
   await expect(page.getByRole("grid")).toBeVisible();

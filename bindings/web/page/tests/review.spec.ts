@@ -61,22 +61,20 @@ test("a review shows its own signs, and the PGN keeps the game's", async ({ user
   expect(await user.sharedPgn()).toMatch(/Re4 \$4.*Kc3 \$1/);
 });
 
-test("Share during a review waits for the annotations", async ({ user, page, context }) => {
-  let release: (() => void) | undefined;
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await context.route(/\.tables$/, (route) => released.then(() => route.continue()));
+test("Share during a review waits for the annotations", async ({ user, page }) => {
+  const release = await user.holdBack(/\.tables$/);
   await user.open(REVIEW_OF_A_BLUNDER);
   await expect(user.status).toContainText("Reviewing");
   await user.press("Share, import");
   await expect(user.button("Download")).toBeDisabled();
-  release?.();
+  release();
   await expect(page.getByRole("textbox", { name: "PGN" })).toHaveValue(/Kc3 \$4/);
 });
 
 test("a review without its tables says so, and gives no other verdicts", async ({ user, page, site }) => {
   site.unreachable = /\.tables$/;
   await user.open(REVIEW_OF_A_BLUNDER);
-  await expect(page.getByRole("alert")).toContainText("tables could not be loaded");
+  await expect(user.alert).toContainText("tables could not be loaded");
   await expect(page.getByRole("cell").last()).toHaveText("–");
   site.unreachable = undefined;
   await user.press("Try again");

@@ -43,7 +43,7 @@ test("two tabs that go on with one game each keep their own", async ({ user, pag
   await page.reload();
   await expect(user.mainLine).toHaveText(["b3"]);
   await user.type("cxb3", "cxb3");
-  await expect(page.getByRole("alert")).toContainText("Both are kept");
+  await expect(user.alert).toContainText("Both are kept");
   await Promise.all([page.reload(), other.page.reload()]);
   await expect(user.mainLine).toHaveText(["b3", "cxb3", "cxb3"]);
   await expect(other.mainLine).toHaveText(["b3", "axb3"]);
@@ -237,11 +237,11 @@ test("a full storage gives up what was deleted only if that makes enough room", 
   const before = await storedKeys(page);
   await user.press("Share");
   await user.load("PGN", `1. b3 {${"long ".repeat(500)}} *`);
-  await expect(page.getByRole("alert").filter({ hasText: "storage is full" })).toBeVisible();
+  await expect(user.alert.filter({ hasText: "storage is full" })).toBeVisible();
   expect(await storedKeys(page)).toEqual(before);
   await user.press("Saved games");
   await user.choose("Games");
-  await user.press("Delete");
+  await user.click(user.dialog.getByRole("button", { name: "Delete" }));
   await user.choose("Deleted");
   await expect(user.records).toHaveText([/b3HP mini/]);
 });
@@ -303,7 +303,7 @@ test("damaged records, and those of a later version, are left as they are", asyn
   await user.open();
   await store(user.page, records);
   const tab = await user.newTab();
-  await expect(tab.page.getByRole("alert")).toContainText("The last game could not be opened");
+  await expect(tab.alert).toContainText("The last game could not be opened");
   await tab.type("b3");
   await tab.press("Settings");
   await tab.choose("Dark");
@@ -325,5 +325,5 @@ test("with storage switched off, the page says so and plays", async ({ user, pag
   await user.open();
   await user.type("b3");
   await expect(user.mainLine).toHaveCount(2);
-  await expect(page.getByRole("alert")).toContainText("storage is full or switched off");
+  await expect(user.alert).toContainText("storage is full or switched off");
 });

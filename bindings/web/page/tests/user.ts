@@ -3,6 +3,9 @@ import { Site } from "./site";
 
 export { expect };
 
+/** The script of the engine's Worker. */
+export const WORKER = /assets\/pentachess-[^/]*\.js$/;
+
 /** What a person does and sees in one tab, with a finger on a phone and a mouse elsewhere. */
 export class User {
   readonly page: Page;
@@ -21,6 +24,11 @@ export class User {
 
   get advice() {
     return this.page.locator(".advice");
+  }
+
+  /** Leaves out the note that a file of the engine's is late, which depends on the machine's speed. */
+  get alert() {
+    return this.page.getByRole("alert").filter({ hasNotText: /^The engine goes on without/ });
   }
 
   get spoken() {
@@ -52,6 +60,16 @@ export class User {
   async open(hash = "") {
     await this.page.goto(this.#url + hash);
     await expect(this.page.getByRole("grid")).toBeVisible();
+    // The page takes a link out of the address once it has followed it.
+    await expect(this.page).toHaveURL(/#\w+$/);
+  }
+
+  /** Holds back such files until the function that it returns is called. */
+  async holdBack(files: RegExp): Promise<() => void> {
+    let release: (() => void) | undefined;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await this.page.context().route(files, (route) => released.then(() => route.continue()));
+    return () => release?.();
   }
 
   async newTab(hash = ""): Promise<User> {

@@ -4,7 +4,7 @@ import type { Board, Move } from "pentachess";
 import { useRef, useState } from "preact/hooks";
 import { promotionWords, sentence } from "../chess/words";
 import { begin, useEngine } from "../engine";
-import { announce, notify } from "../ui/notices";
+import { announce, dismiss, notify } from "../ui/notices";
 import { limitsOf, settingsOf } from "./opponent";
 import type { GameState } from "./state";
 
@@ -34,6 +34,7 @@ export function useOpponent(play: GameState): () => void {
           // The game can have changed a moment before the abort.
           if (!result || abort.aborted || play.board.peek() !== board || play.isPaused) return;
           for (const note of result.notes) if (!told.current.has(note)) notify(sentence(note));
+          for (const note of told.current) if (!result.notes.includes(note)) dismiss(sentence(note));
           told.current = new Set(result.notes);
           play.play(result.best);
         }
