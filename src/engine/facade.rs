@@ -173,6 +173,10 @@ impl Engine {
         &self.settings.variants
     }
 
+    pub(crate) fn host(&self) -> &dyn Host {
+        &*self.host
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.settings
     }

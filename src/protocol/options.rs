@@ -76,7 +76,7 @@ enum OptionKind {
         parse: fn(&Engine, &str) -> Result<Setting, SettingError>,
     },
     /// Empty by default.
-    Path(fn(&str) -> Result<Setting, SettingError>),
+    Path(fn(&Engine, &str) -> Result<Setting, SettingError>),
 }
 
 const fn spin(default: u32, range: RangeInclusive<u32>, assign: fn(u32) -> Assignment) -> OptionKind {
@@ -101,9 +101,9 @@ static OPTIONS: &[(&str, OptionKind)] = &[
     ("Ponder", OptionKind::Check { default: false, assign: |_| Assignment::Ponder }),
     ("Move Overhead", spin(DEFAULT_MOVE_OVERHEAD.as_millis() as u32, Setting::MOVE_OVERHEAD, move_overhead)),
     ("UCI_ShowWDL", OptionKind::Check { default: false, assign: Assignment::ShowWdl }),
-    ("EvalFile", OptionKind::Path(|path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
+    ("EvalFile", OptionKind::Path(|_, path| Ok(Setting::EvalFile((!path.is_empty()).then(|| path.into()))))),
     ("Tablebases", OptionKind::Check { default: true, assign: |on| Setting::UseTables(on).into() }),
-    ("TablebasePath", OptionKind::Path(table_folder)),
+    ("TablebasePath", OptionKind::Path(|_, path| table_folder(path))),
     ("TablebaseCache", spin(DEFAULT_CACHE_MEGABYTES, CACHE_MEGABYTES, |number| Setting::TableCache(number).into())),
     (
         "Style",
@@ -194,7 +194,7 @@ impl OptionKind {
             }
             Self::Combo { parse, .. } => Assignment::Engine(parse(engine, value)?),
             Self::Path(parse) => {
-                Assignment::Engine(parse(if value == "<empty>" { "" } else { value.trim_matches('"') })?)
+                Assignment::Engine(parse(engine, if value == "<empty>" { "" } else { value.trim_matches('"') })?)
             }
         })
     }
@@ -204,8 +204,8 @@ fn move_overhead(milliseconds: u32) -> Assignment {
     Setting::MoveOverhead(Duration::from_millis(milliseconds.into())).into()
 }
 
-fn variants_file(path: &str) -> Result<Setting, SettingError> {
-    let variants = if path.is_empty() { Ok(Variants::default()) } else { Variants::load(path) };
+fn variants_file(engine: &Engine, path: &str) -> Result<Setting, SettingError> {
+    let variants = if path.is_empty() { Ok(Variants::default()) } else { engine.host().load_variants(path) };
     variants.map(Setting::Variants).map_err(|error| SettingError::new(format_args!("in {path}, {error}")))
 }
 

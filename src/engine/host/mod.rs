@@ -5,12 +5,15 @@ pub mod huge_pages;
 pub mod memory;
 mod pool;
 
+use std::error::Error;
 use std::sync::LazyLock;
 use std::time::Duration;
 use std::{io, thread};
 
 pub use pool::{Pool, PoolError};
 use web_time::Instant;
+
+use crate::chess::Variants;
 
 /// Enough for the longest line several times over.
 const THREAD_STACK_BYTES: usize = 8 << 20;
@@ -52,6 +55,11 @@ pub trait Host: Send + Sync {
     /// which have no handle.
     fn is_interrupted(&self) -> bool {
         false
+    }
+
+    /// The variants that the option `VariantPath` names.
+    fn load_variants(&self, path: &str) -> Result<Variants, Box<dyn Error>> {
+        Ok(Variants::load(path)?)
     }
 }
 
