@@ -4,10 +4,17 @@ import { checkArray, checkObject, checkOptionalString, checkString, toBytes, toJ
 import { collectEmitted } from "./host.js";
 import { rules } from "./init.js";
 import { valueOf } from "./module.js";
-import type { BoardState, BuiltInVariant, Move, PgnError, PgnGame, Step, Variant, VariantInfo } from "./types.js";
-
-/** After so many plies without a capture or a pawn move the game is drawn, so no earlier position bears on it. */
-const FIFTY_MOVE_PLIES = 100;
+import type {
+  BoardState,
+  BuiltInVariant,
+  Move,
+  PgnError,
+  PgnGame,
+  Step,
+  Variant,
+  VariantInfo,
+  VariantList,
+} from "./types.js";
 
 /** A board's moves, from the last back to the start. Boards share them, so that a move costs the same at any length. */
 type Trail = { fen: string; halfmoveClock: number } & ({ before?: undefined } | { before: Trail; move: Move });
@@ -99,8 +106,8 @@ function fill(board: Board, state: BoardState, trail: Trail): Board {
 }
 
 /** The board at the end of `trail`, after more moves. Only the moves whose positions could repeat are replayed. */
-function boardAt({ variant, startFen }: Board, trail: Trail, more: string[]): Board {
-  const recent = lastMoves(trail, Math.min(trail.halfmoveClock, FIFTY_MOVE_PLIES));
+function boardAt({ variant, startFen, noProgressPlies }: Board, trail: Trail, more: string[]): Board {
+  const recent = lastMoves(trail, Math.min(trail.halfmoveClock, noProgressPlies ?? Infinity));
   const moves = [...recent.moves.map((move) => move.uci), ...more];
   const [state, steps] = describe({ variant, startFen: recent.startFen, moves }, recent.moves.length);
   return fill(Object.create(Board.prototype), { ...state, startFen }, extend(trail, steps));
@@ -131,6 +138,11 @@ export function pgnGameOf(board: Board): PgnGame {
 /** The built-in variants. */
 export function variants(): (VariantInfo & { name: BuiltInVariant })[] {
   return valueOf(rules().variants());
+}
+
+/** The variants of a `variants.ini`, given as text or as bytes. It throws if none of its sections can be played. */
+export function readVariants(source: string | Uint8Array | ArrayBuffer): VariantList {
+  return valueOf(rules().readVariants(toBytes("the definitions", source)));
 }
 
 export function describeVariant(variant: Variant): VariantInfo {

@@ -1,4 +1,4 @@
-export { Board, describeVariant, readPgn, variants, writePgn } from "./board.js";
+export { Board, describeVariant, readPgn, readVariants, variants, writePgn } from "./board.js";
 export { createUciWorker, Engine, levelTimes, maxElo } from "./engine.js";
 export { type EngineFiles, provideFiles } from "./files.js";
 export { init } from "./init.js";

@@ -1,4 +1,4 @@
-// What the typed API and its Worker say to each other. A GUI's messages are strings instead.
+// What the typed API and its Worker say to each other. A GUI's messages are strings and `Definitions` instead.
 
 import type { Reply } from "./module.js";
 import type { Source } from "./platform.js";
@@ -8,6 +8,11 @@ export interface Files {
   kind: "files";
   sources: Record<string, Source>;
   module?: WebAssembly.Module;
+}
+
+/** In place of the file that `VariantPath` would name: its text or its bytes. */
+export interface Definitions {
+  variants: unknown;
 }
 
 /** Games, limits and settings are in JSON. Only `tableMoves`, `ping` and `stop` may come while another is unanswered. */

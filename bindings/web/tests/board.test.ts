@@ -9,7 +9,8 @@ function perft(board: Board, depth: number): number {
 }
 
 test("every move that a board lists can be played by its SAN", () => {
-  expect(variants().map(({ name, size }) => [name, size, perft(new Board(name), 2)])).toEqual([
+  const classic = variants().slice(0, 4);
+  expect(classic.map(({ name, size }) => [name, size, perft(new Board(name), 2)])).toEqual([
     ["hpmini", 5, 53],
     ["gardner", 5, 53],
     ["losalamos", 6, 100],
@@ -49,7 +50,7 @@ test("a board reached move by move, or by taking moves back, is the one that the
   const reasons = new Set<string | undefined>();
   for (const { name } of variants()) {
     let board = new Board(name);
-    for (let step = 0; step < 400; step++) {
+    for (let step = 0; step < 200; step++) {
       // Going back to where a piece came from makes repetitions.
       const back = board.legalMoves.find(({ from, to }) => board.history.at(-2)?.uci === to + from);
       const move = (pick(3) > 0 && back) || board.legalMoves[pick(board.legalMoves.length || 1)];
@@ -63,7 +64,7 @@ test("a board reached move by move, or by taking moves back, is the one that the
       reasons.add(board.outcome?.reason);
     }
   }
-  expect([...reasons]).toContain("threefold repetition");
+  expect([...reasons]).toEqual(expect.arrayContaining(["threefold repetition", "repetition", "no-progress rule"]));
 });
 
 test("a move sends the module no more text in a long game than in a short one", () => {

@@ -12,10 +12,12 @@ export class Gui {
   /** All that the engine has said. An `error` event of its Worker is a line that starts with "failed". */
   readonly said: string[] = [];
   readonly send: (...lines: string[]) => void;
+  readonly post: (message: string | object) => void;
   readonly #news = new EventEmitter();
   #read = 0;
 
-  constructor(post: (line: string) => void) {
+  constructor(post: Gui["post"]) {
+    this.post = post;
     this.send = (...lines) => lines.forEach((line) => post(line));
   }
 

@@ -102,7 +102,8 @@ test("the longest lines fit on the stack", async ({ inBrowser, native }) => {
 
 test("what a browser cannot do is refused, and the engine goes on", async ({ inBrowser }) => {
   const sizes = [2048, 4096, 4097, 1 << 20].map((megabytes) => option("Hash", megabytes));
-  for (const command of [option("Threads", 4), option("EvalFile", "a"), option("TablebasePath", "b"), ...sizes]) {
+  const paths = ["EvalFile", "TablebasePath", "VariantPath"].map((name) => option(name, "a"));
+  for (const command of [option("Threads", 4), ...paths, ...sizes]) {
     expect((await inBrowser.ask(command, "go depth 3"))[0], command).toMatch(/^info string ERROR: .* keeps its value/);
   }
   expect((await inBrowser.ask(option("Hash", 256), "go depth 12")).join()).not.toContain("ERROR");

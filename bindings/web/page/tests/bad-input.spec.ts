@@ -26,6 +26,8 @@ const BAD = {
     ["#analyse?pgn=1.+b9%E0%A4%A", /Line 1/],
     ["#analyse?mov", /no variant, fen, moves or pgn/],
     ["#play?fen=k3R/5/1K3/5/5+b", /already ended, by checkmate/],
+    ["#puzzles?variant=petty", /no puzzles for Petty 5×6/],
+    ["#analyse?variant=[mine:gardner]%0AmaxRank=9", /Line 2.*maxRank/],
     ["#puzzles?number=0", /numbers 1 to \d+/],
   ],
 } as const;

@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
-import { Board, type Variant, init, variants } from "pentachess";
+import { readFileSync, readdirSync } from "node:fs";
+import { basename } from "node:path";
+import { Board, type Variant, init } from "pentachess";
 import { expect, test } from "./user";
 
 function shipped(variant: Variant) {
@@ -24,8 +25,9 @@ function firstOfLength(variant: Variant, plies: number) {
 test.beforeAll(init);
 
 test("every shipped puzzle can be played out, and they rise in difficulty", () => {
-  expect(variants().flatMap(({ name }) => shipped(name)).length).toBeGreaterThanOrEqual(300);
-  for (const { name } of variants()) {
+  const names = readdirSync(new URL("../puzzles", import.meta.url)).map((file) => basename(file, ".epd") as Variant);
+  expect(names.flatMap(shipped).length).toBeGreaterThanOrEqual(300);
+  for (const name of names) {
     const difficulties = shipped(name).map(({ difficulty }) => difficulty);
     expect(difficulties).toEqual(difficulties.toSorted((a, b) => a - b));
     expect(difficulties.at(-1)).toBeGreaterThan(difficulties[0] ?? Infinity);

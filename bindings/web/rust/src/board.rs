@@ -1,10 +1,11 @@
 //! The rules. JavaScript holds a game as plain data, so it has nothing to free.
 
-use pentachess::{Game, Move, Position, Variant};
+use pentachess::{Game, Move, Position, Variants};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::types::{self, BoardState, ByColor, Outcome, Piece, Step, VariantInfo};
+use crate::types::{self, BoardState, ByColor, Outcome, Piece, Step};
+use crate::variants::read_variant;
 use crate::{Answer, Refusal, from_json, reply};
 
 #[derive(Deserialize)]
@@ -17,7 +18,7 @@ struct GameRecord {
 
 pub fn read_game(json: &str) -> Answer<Game> {
     let record: GameRecord = from_json(json)?;
-    let variant = record.variant.parse()?;
+    let variant = read_variant(&record.variant)?;
     let mut game = record.start_fen.map_or_else(|| Ok(Game::new(variant)), |fen| Game::from_fen(variant, &fen))?;
     for text in &record.moves {
         game.play(read_move(game.position(), text)?)?;
@@ -43,7 +44,7 @@ pub fn describe_move(position: &Position, mv: Move) -> Answer<types::Move> {
 }
 
 fn describe_state(game: &Game) -> Answer<BoardState> {
-    let position = game.position();
+    let (position, board) = (game.position(), game.variant().board());
     let pieces = position.occupied().into_iter().filter_map(|square| {
         let piece = position.piece_on(square)?;
         Some((square.into(), Piece { color: piece.color().into(), kind: piece.kind().into() }))
@@ -55,9 +56,9 @@ fn describe_state(game: &Game) -> Answer<BoardState> {
     });
     Ok(BoardState {
         variant: game.variant().into(),
-        files: position.board().size(),
-        ranks: position.board().size(),
-        size: position.board().size(),
+        files: board.files(),
+        ranks: board.ranks(),
+        size: board.size(),
         start_fen: game.start().fen(),
         fen: position.fen(),
         turn: position.side_to_move().into(),
@@ -65,10 +66,13 @@ fn describe_state(game: &Game) -> Answer<BoardState> {
         halfmove_clock: position.halfmove_clock(),
         pieces: pieces.collect(),
         legal_moves: position.legal_moves().iter().map(|&mv| describe_move(position, mv)).collect::<Answer<_>>()?,
-        kings: ByColor::of(|color| position.king(color).into()),
+        kings: ByColor::of(|color| position.king_square(color).map(Into::into)),
         checkers: position.checkers().into_iter().map(Into::into).collect(),
         outcome,
         can_mate: ByColor::of(|color| position.can_mate(color)),
+        no_progress_plies: board.no_progress_plies(),
+        plies_left: position.plies_before_limit(),
+        material: board.counts_material().then(|| ByColor::of(|color| position.counted_material(color))),
     })
 }
 
@@ -85,33 +89,11 @@ pub fn describe_game(game: &str, known: usize) -> String {
     })
 }
 
-fn describe(variant: Variant) -> VariantInfo {
-    VariantInfo {
-        name: variant.name().into(),
-        variant: variant.into(),
-        files: variant.board().size(),
-        ranks: variant.board().size(),
-        size: variant.board().size(),
-        rules: String::new(),
-        start_fen: variant.start_position().fen(),
-    }
-}
-
-#[wasm_bindgen]
-pub fn variants() -> String {
-    reply(|| Ok(Variant::ALL.map(describe)))
-}
-
-#[wasm_bindgen(js_name = describeVariant)]
-pub fn describe_variant(variant: &str) -> String {
-    reply(|| Ok(describe(variant.parse()?)))
-}
-
 #[wasm_bindgen(js_name = variantOfFen)]
 pub fn variant_of_fen(fen: &str, preferred: Option<String>) -> String {
     reply(|| {
-        let preferred = preferred.map(|name| name.parse()).transpose()?;
-        Ok(Variant::of_position(&Position::from_fen(fen)?, preferred).name())
+        let preferred = preferred.as_deref().map(read_variant).transpose()?;
+        Ok(types::Variant::from(Game::from_any_fen(fen, preferred, &Variants::default())?.variant()))
     })
 }
 

@@ -2,12 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::error::Error;
 use std::io;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pentachess::{Engine, Host, Tablebases, Variant};
+use pentachess::{DefinitionError, Engine, Host, Tablebases, Variant, Variants};
 use wasm_bindgen::prelude::*;
 
 /// The number of the tables' file. That of a network is the size of its board.
@@ -36,11 +37,19 @@ thread_local! {
 #[derive(Default)]
 pub struct WebHost {
     is_interrupted: AtomicBool,
+    /// What was given in place of a file of variants, by its name, until the engine asks for it.
+    definitions: Mutex<Vec<(String, Definitions)>>,
 }
+
+type Definitions = Result<Variants, DefinitionError>;
 
 impl WebHost {
     pub fn new_engine(self: &Arc<Self>) -> Engine {
         Engine::with_host(Variant::default(), self.clone())
+    }
+
+    pub fn hold(&self, name: String, definitions: Definitions) {
+        self.definitions.lock().expect("a panic ends the module").push((name, definitions));
     }
 
     pub fn set_interrupted(&self, is_interrupted: bool) {
@@ -64,6 +73,12 @@ impl Host for WebHost {
 
     fn is_interrupted(&self) -> bool {
         self.is_interrupted.load(Relaxed)
+    }
+
+    fn load_variants(&self, path: &str) -> Result<Variants, Box<dyn Error>> {
+        let mut held = self.definitions.lock().expect("a panic ends the module");
+        let found = held.iter().position(|(name, _)| name == path).map(|at| held.remove(at).1);
+        Ok(found.ok_or("a Worker has no files; post it the message { variants: text } instead")??)
     }
 }
 

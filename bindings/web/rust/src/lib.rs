@@ -7,6 +7,7 @@ mod pgn;
 mod reports;
 mod types;
 mod uci;
+mod variants;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -1,10 +1,11 @@
 //! PGN as a tree of plain data.
 
-use pentachess::{Game, Move, PgnGame, PgnReader, Position, ReadError, TextLines};
+use pentachess::{Game, Move, PgnGame, PgnReader, Position, ReadError, TextLines, Variants};
 use wasm_bindgen::prelude::*;
 
 use crate::board::read_move;
 use crate::types::{self, GameResult, PgnError, PgnLine, PgnMove};
+use crate::variants::read_variant;
 use crate::{Answer, Refusal, from_json, host, reply};
 
 const NULL_MOVE_UCI: &str = "0000";
@@ -12,7 +13,7 @@ const NULL_MOVE_SAN: &str = "--";
 
 pub fn read_pgn_game(json: &str) -> Answer<PgnGame> {
     let types::PgnGame { tags, variant, start_fen, result, preface, moves, .. } = from_json(json)?;
-    let mut pgn = PgnGame::new(Game::from_fen(variant.0.parse()?, &start_fen)?);
+    let mut pgn = PgnGame::new(Game::from_fen(read_variant(&variant.0)?, &start_fen)?);
     add_moves(&mut pgn, PgnLine { preface, moves })?;
     pgn.result = result.0.parse()?;
     pgn.tags = tags;
@@ -68,8 +69,14 @@ fn describe_line(line: &PgnGame) -> Answer<PgnLine> {
 #[wasm_bindgen(js_name = readPgn)]
 pub fn read_pgn(bytes: &[u8], variant: Option<String>, preferred: Option<String>) -> String {
     reply(|| {
-        let parse = |name: Option<String>| name.map(|name| name.parse()).transpose();
-        for record in PgnReader::new(TextLines::new(bytes), parse(variant)?).preferring(parse(preferred)?) {
+        let parse = |name: Option<String>| name.as_deref().map(read_variant).transpose();
+        let (variant, preferred) = (parse(variant)?, parse(preferred)?);
+        let mut reader = PgnReader::new(TextLines::new(bytes), variant).preferring(preferred);
+        // Another program's game may name a user's own variant without defining it.
+        if let Some(own) = variant.or(preferred).filter(|given| !given.is_built_in()) {
+            reader = reader.with_variants(Variants::parse(&own.definition())?);
+        }
+        for record in reader {
             host::emit(&match record {
                 Ok(record) => reply(|| describe_pgn_game(&record.into_pgn())),
                 Err(ReadError::Bad { line, cause }) => reply(|| Ok(PgnError { line, error: cause })),

@@ -43,10 +43,10 @@ pub fn declare_names() -> String {
         format!("export type {name} = {};\n", quoted.join(" | "))
     }
     [
-        union("BuiltInVariant", pentachess::Variant::ALL),
+        union("BuiltInVariant", pentachess::Variants::default().iter()),
         union("GameResult", [Win(White), Win(Black), Draw, Unknown]),
         union("Style", pentachess::Style::ALL),
-        union("Reason", ["checkmate", "stalemate", "insufficient material", "fifty-move rule", "threefold repetition"]),
+        union("Reason", pentachess::Outcome::KINDS.map(pentachess::Outcome::reason)),
     ]
     .concat()
 }
@@ -59,12 +59,6 @@ pub struct Variant(pub String);
 /// Such as `c3`.
 #[derive(Serialize, Tsify)]
 pub struct Square(String);
-
-impl From<pentachess::Variant> for Variant {
-    fn from(variant: pentachess::Variant) -> Self {
-        Self(variant.name().into())
-    }
-}
 
 impl From<pentachess::Square> for Square {
     fn from(square: pentachess::Square) -> Self {
@@ -97,6 +91,25 @@ pub struct VariantInfo {
     /// The rules in one line.
     pub rules: String,
     pub start_fen: String,
+    /// Whether the style `MCHESS` can play it.
+    pub suits_mchess: bool,
+    /// What the user should know about its definition, such as that a key has no effect.
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct VariantList {
+    /// The built-in variants, then those of the file.
+    pub variants: Vec<VariantInfo>,
+    /// The file's sections that cannot be played.
+    pub refused: Vec<RefusedVariant>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct RefusedVariant {
+    pub name: String,
+    /// The line and the cause.
+    pub error: String,
 }
 
 #[derive(Serialize, Tsify)]
@@ -109,7 +122,7 @@ pub struct Piece {
 pub struct Move {
     pub uci: String,
     pub san: String,
-    /// Castling is the king's move.
+    /// Castling is the king's move. Where that is one step, `to` is the rook's square, and where it is none, `from`.
     pub from: Square,
     pub to: Square,
     pub piece: PieceKind,
@@ -143,14 +156,22 @@ pub struct BoardState {
     #[serde(serialize_with = "as_object")]
     #[tsify(type = "Record<Square, Piece>")]
     pub pieces: Vec<(Square, Piece)>,
+    /// Where the king can be taken, they include the moves that allow it.
     pub legal_moves: Vec<Move>,
-    pub kings: ByColor<Square>,
+    /// Null for a king that has been taken.
+    pub kings: ByColor<Option<Square>>,
     /// The pieces that give check.
     pub checkers: Vec<Square>,
     /// How the rules end the game here, if they do.
     pub outcome: Option<Outcome>,
     /// Whether a side has the pieces to mate. If not, it cannot win on time.
     pub can_mate: ByColor<bool>,
+    /// The `halfmoveClock` that draws the game, if the variant has such a rule.
+    pub no_progress_plies: Option<u32>,
+    /// The half-moves left, if the variant limits a game's length.
+    pub plies_left: Option<u32>,
+    /// Each side's material, if a count of it decides the game at that limit.
+    pub material: Option<ByColor<u32>>,
 }
 
 fn as_object<S: Serializer>(pieces: &[(Square, Piece)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -191,7 +212,7 @@ pub struct PgnLine {
 #[derive(Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct PgnGame {
-    /// Names and values in order. `Result`, `Variant`, `SetUp` and `FEN` are written from the other fields instead.
+    /// Names and values in order. Those for the result, the variant and the start are written from the other fields.
     pub tags: Vec<(String, String)>,
     pub variant: Variant,
     pub start_fen: String,

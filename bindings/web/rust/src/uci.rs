@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 
-use pentachess::Session;
+use pentachess::{Board, Session, Variants};
 use wasm_bindgen::prelude::*;
 
 use crate::host::{self, WebHost};
 
 #[wasm_bindgen]
-pub struct UciSession(Session);
+pub struct UciSession {
+    session: Session,
+    host: Arc<WebHost>,
+    variants: Variants,
+    /// How many messages of definitions have come.
+    messages: u32,
+}
 
 #[wasm_bindgen]
 impl UciSession {
@@ -18,19 +24,45 @@ impl UciSession {
             host::emit(line);
             Ok(())
         };
-        Self(Session::new(Arc::<WebHost>::default().new_engine(), write, || {}))
+        let host = Arc::<WebHost>::default();
+        Self {
+            session: Session::new(host.new_engine(), write, || {}),
+            host,
+            variants: Variants::default(),
+            messages: 0,
+        }
     }
 
     pub fn send(&mut self, line: &str) {
-        self.0.send(line);
+        self.session.send(line);
+    }
+
+    /// Does what `VariantPath` does with a file.
+    pub fn define(&mut self, definitions: &[u8]) {
+        let read = Variants::from_bytes(definitions);
+        if let Ok(variants) = &read {
+            self.variants = variants.clone();
+        }
+        self.messages += 1;
+        let name = format!("message {}", self.messages);
+        let command = format!("setoption name VariantPath value {name}");
+        self.host.hold(name, read);
+        self.session.send(&command);
+    }
+
+    /// The size of the board whose network a variant uses, or 0 if it uses none. An unknown name has no answer.
+    #[wasm_bindgen(js_name = networkOf)]
+    pub fn network_of(&self, name: &str) -> Option<u8> {
+        let board = self.variants.get(name).ok()?.board();
+        Some(if [Board::Five, Board::Six, Board::Eight].contains(&board) { board.size() } else { 0 })
     }
 
     pub fn poll(&mut self) {
-        self.0.poll();
+        self.session.poll();
     }
 
     #[wasm_bindgen(js_name = isOver)]
     pub fn is_over(&self) -> bool {
-        self.0.is_over()
+        self.session.is_over()
     }
 }

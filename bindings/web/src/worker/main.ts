@@ -1,19 +1,21 @@
 // `pentachess.js`. It loads the engine at the first message, and handles messages in the order they came.
 
 import { explainTrap } from "../host.js";
-import type { Files, Request } from "../messages.js";
+import type { Definitions, Files, Request } from "../messages.js";
 import { compile, start } from "../module.js";
 import { messageOf, portToOwner, workerAddress } from "../platform.js";
 import { DataFiles } from "./data.js";
 import { serveTyped } from "./typed.js";
 import { serveUci } from "./uci.js";
 
-type Message = string | Files | Request;
+type Message = string | Definitions | Files | Request;
 
 const port = portToOwner<Message, unknown>();
 let loading: ReturnType<typeof load> | undefined;
 let speaksUci = false;
 let hasFailed = false;
+
+const isDefinitions = (message: Message): message is Definitions => "variants" in Object(message);
 
 async function load(files: Files | undefined) {
   const sourceOf = (name: string) => files?.sources[name] ?? new URL(name, workerAddress()).href;
@@ -25,8 +27,8 @@ async function load(files: Files | undefined) {
   let uci: ReturnType<typeof serveUci> | undefined;
   let typed: ReturnType<typeof serveTyped> | undefined;
   return (message: Message) => {
-    if (speaksUci) return (uci ??= serveUci(exports, data, port, variant))(String(message));
-    return (typed ??= serveTyped(exports, data, port))(message as Request);
+    if (!speaksUci) return (typed ??= serveTyped(exports, data, port))(message as Request);
+    return (uci ??= serveUci(exports, data, port, variant))(isDefinitions(message) ? message : String(message));
   };
 }
 
@@ -42,8 +44,8 @@ function fail(trap: unknown): void {
 }
 
 port.listen((message) => {
-  const files = typeof message === "object" && message?.kind === "files" ? message : undefined;
-  speaksUci ||= typeof message === "string";
+  const files = (message as Files | null)?.kind === "files" ? (message as Files) : undefined;
+  speaksUci ||= typeof message === "string" || isDefinitions(message);
   loading ??= load(files);
   // Caught at once, so that the first fault is the one reported, and not what it causes in other messages.
   if (!files) loading.then((handle) => hasFailed || void handle(message).catch(fail), fail);

@@ -1,11 +1,12 @@
 // The Worker as a GUI sees it: lines of UCI in and out. The session reads the commands; they are looked at here only
 // to decide which files to fetch, and how long to wait for them.
 
-import { UciSession, variants } from "../../build/core_bg.js";
-import { type Exports, valueOf } from "../module.js";
-import type { Port } from "../platform.js";
-import type { VariantInfo } from "../types.js";
-import type { DataFiles } from "./data.js";
+import { UciSession } from "../../build/core_bg.js";
+import { toBytes } from "../arguments.js";
+import type { Definitions } from "../messages.js";
+import type { Exports } from "../module.js";
+import { messageOf, type Port } from "../platform.js";
+import type { DataFile, DataFiles } from "./data.js";
 import { Jobs, patienceFor } from "./jobs.js";
 
 /** `eval` is no job and cannot be suspended, so it is held back, for at most this long, until its network is here. */
@@ -27,24 +28,35 @@ export function serveUci(exports: Exports, files: DataFiles, port: Port<unknown,
     },
     afterJob: () => session.poll(),
   });
-  let network = files.network(5);
+  let network: DataFile | undefined = files.network(5);
 
   async function send(line: string): Promise<void> {
-    const name = /\bUCI_Variant\s+value\s+(\S+)/i.exec(line)?.[1]?.toLowerCase();
-    const chosen = name && valueOf<VariantInfo[]>(variants()).find((known) => known.name === name);
-    if (chosen) void (network = files.network(chosen.size)).fetch();
+    const name = /\bUCI_Variant\s+value\s+(\S+)/i.exec(line)?.[1];
+    const size = name === undefined ? undefined : session.networkOf(name);
+    if (size !== undefined) network = size > 0 ? files.network(size) : undefined;
+    if (size) void network?.fetch();
     if (/^\s*(stop|quit)\b/i.test(line)) jobs.setPatience(0);
     if (/^\s*go\b/i.test(line)) jobs.setPatience(patienceOf(line));
-    if (/^\s*eval\b/i.test(line) && !network.bytes) {
+    if (/^\s*eval\b/i.test(line) && network && !network.bytes) {
       await Promise.race([network.fetch(), new Promise((resolve) => setTimeout(resolve, EVAL_PATIENCE_MS))]);
     }
     session.send(line);
   }
 
+  function define({ variants }: Definitions): void {
+    let bytes: Uint8Array;
+    try {
+      bytes = toBytes("variants", variants);
+    } catch (error) {
+      return port.post(`info string ERROR: ${messageOf(error)}`);
+    }
+    session.define(bytes);
+  }
+
   let sent = variant ? send(`setoption name UCI_Variant value ${variant}`) : Promise.resolve();
-  return async (lines: string): Promise<void> => {
-    const answers = lines.split(/\r?\n/).map((line) => {
-      sent = sent.then(() => send(line));
+  return async (message: string | Definitions): Promise<void> => {
+    const answers = (typeof message === "string" ? message.split(/\r?\n/) : [message]).map((part) => {
+      sent = sent.then(() => (typeof part === "string" ? send(part) : define(part)));
       return sent.then(() => jobs.run());
     });
     await Promise.all(answers);

@@ -5,7 +5,7 @@ import { BoardStatus, MoveEntry } from "../board/entry";
 import { useMover } from "../board/mover";
 import { isMainLine } from "../chess/tree";
 import { titleOf } from "../chess/variants";
-import { capitalized, playersOf, resultText, scoreText, sentence, whiteChances } from "../chess/words";
+import { capitalized, endingWords, playersOf, resultText, scoreText, sentence, whiteChances } from "../chess/words";
 import { engineAbsence, startEngine } from "../engine";
 import { prefer, preferences } from "../store/preferences";
 import { Button, Switch, Tool, Undo } from "../ui/controls";
@@ -60,7 +60,7 @@ function Analysis({ workspace }: { workspace: Workspace }) {
 
   function heading(): [string, string] {
     const toMove = `${capitalized(board.turn)} to move`;
-    if (board.outcome) return [resultText(board.outcome.result), sentence(board.outcome.reason)];
+    if (board.outcome) return [resultText(board.outcome.result), sentence(endingWords(board))];
     if (!isOn) return [toMove, titleOf(board.variant)];
     if (!best) return ["…", engineAbsence() ?? toMove];
     const score = isExact && best.score.unit === "cp" ? "Draw" : scoreText(best.score, board.turn);

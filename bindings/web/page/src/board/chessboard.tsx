@@ -1,4 +1,4 @@
-import type { Color } from "pentachess";
+import type { Board, Color } from "pentachess";
 import { useRef } from "preact/hooks";
 import { capitalized } from "../chess/words";
 import { useKeys } from "../ui/keys";
@@ -18,6 +18,17 @@ interface Props {
   badge?: Badge;
   /** Takes the place of making moves. */
   onTouch?: () => void;
+}
+
+/** From each checking piece, and for each answer. Where the king can be taken, not every legal move is one. */
+function checkArrows(board: Board): Arrow[] {
+  const answers = board.legalMoves.filter(
+    ({ uci }) => !board.play(uci).legalMoves.some(({ captured }) => captured === "king"),
+  );
+  return [
+    ...board.checkers.map((square) => arrowOf(square + board.kings[board.turn], "bad")),
+    ...[...new Set(answers.map(({ from, to }) => from + to))].map((squares) => arrowOf(squares, "answer")),
+  ];
 }
 
 /** A board on which moves are made, with the legal ones, the last one and check marked. */
@@ -52,14 +63,8 @@ export function Chessboard({ mover, bottom, arrows = [], badge, onTouch }: Props
   }
 
   const last = board.history.at(-1);
-  const king = board.kings[board.turn];
-  const answers = board.legalMoves.filter((move) => (move.promotion ?? "queen") === "queen");
-  const explanation = mover.isExplaining
-    ? [
-        ...board.checkers.map((square) => arrowOf(square + king, "bad")),
-        ...answers.map((move) => arrowOf(move.uci, "answer")),
-      ]
-    : undefined;
+  const king = board.kings[board.turn] ?? undefined;
+  const explanation = mover.isExplaining ? checkArrows(board) : undefined;
   const corner = last && geometry.corner(last.to);
   return (
     <Surface

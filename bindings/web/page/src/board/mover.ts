@@ -20,7 +20,8 @@ function movesBetween({ pieces, turn, legalMoves }: Board, from: string, to: str
   const isOwnRook = pieces[to]?.kind === "rook" && pieces[to].color === turn;
   const castlesThere = (move: Move) =>
     isOwnRook && move.san.startsWith("O-O") && to[1] === from[1] && move.san.startsWith("O-O-O") === to < from;
-  return legalMoves.filter((move) => move.from === from && (move.to === to || castlesThere(move)));
+  // A king can castle without moving, and a second tap on it must not do that.
+  return legalMoves.filter((move) => move.from === from && from !== to && (move.to === to || castlesThere(move)));
 }
 
 export type Mover = ReturnType<typeof useMover>;

@@ -19,11 +19,38 @@ export const problemOf = (error: unknown) => sentence(clipped(causeOf(error)));
 /** White's winning chances, from those of one side. */
 export const whiteChances = (chances: number, side: Color) => (side === "white" ? chances : 1 - chances);
 
+/** Why the rules end the game on this board, as a clause. It is empty if they do not. */
+export function endingWords({ outcome, turn, material, noProgressPlies }: Board): string {
+  switch (outcome?.reason) {
+    case "king captured":
+      return `${capitalized(turn)}'s king is taken`;
+    case "no legal move":
+      return `${capitalized(turn)} has no move`;
+    case "no-progress rule":
+      return `${counted((noProgressPlies ?? 0) / 2, "move")} each without progress`;
+    case "move limit": {
+      const { winner } = outcome;
+      if (!material) return "the move limit is reached";
+      if (!winner) return `the move limit is reached, with equal material`;
+      return `${capitalized(winner)} has more material at the move limit, ${material[winner]} to ${material[other(winner)]}`;
+    }
+    default:
+      return outcome?.reason ?? "";
+  }
+}
+
+/** How far off a variant's limit on the length of a game is, and the count that would then decide it. */
+export function limitWords({ pliesLeft, material }: Board): string[] {
+  if (pliesLeft === null) return [];
+  const count = material ? [`White ${material.white}, Black ${material.black}`] : [];
+  return [`${counted(Math.ceil(pliesLeft / 2), "move")} left`, ...count];
+}
+
 /** The move that led to this board, as a screen reader should say it. */
 export function spokenMove(board: Board): string {
   const move = board.history.at(-1);
   if (!move) return `Start position. ${capitalized(board.turn)} to move.`;
-  const end = board.outcome?.reason ?? (board.checkers.length > 0 ? "check" : "");
+  const end = endingWords(board) || (board.checkers.length > 0 ? "check" : "");
   const parts = [action(move), move.promotion && `promotes to ${move.promotion}`, end].filter(Boolean);
   return `${capitalized(other(board.turn))} ${parts.join(", ")}.`;
 }
@@ -38,11 +65,15 @@ export const promotionWords = ({ promotion }: Move) => (promotion ? `, and promo
 
 export const resultText = (result: string) => result.replaceAll("1/2", "½");
 
+/** Beyond this many centipawns the game is won, though not by a mate: by a count at the move limit, say. */
+const DECIDED = 10_000;
+
 /** A score of the side to move, written from White's side. */
 export function scoreText({ unit, value }: Score, turn: Color): string {
   const white = turn === "white" ? value : -value;
   const sign = white < 0 ? "−" : "";
   if (unit === "mate") return `#${sign}${Math.abs(white)}`;
+  if (Math.abs(white) > DECIDED) return white > 0 ? "1-0" : "0-1";
   return `${white > 0 ? "+" : sign}${(Math.abs(white) / 100).toFixed(2)}`;
 }
 

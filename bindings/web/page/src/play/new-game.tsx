@@ -1,6 +1,6 @@
 import { Board, type Color, type Variant, describeVariant, levelTimes } from "pentachess";
 import { useState } from "preact/hooks";
-import { titleOf, variantsWith } from "../chess/variants";
+import { rulesOf, titleOf } from "../chess/variants";
 import { Button, Choice, Select } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Setup } from "./game";
@@ -24,7 +24,7 @@ const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+0"];
 
 const upTo = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
 
-const suitsMchess = (variant: Variant) => describeVariant(variant).size === 5;
+const suitsMchess = (variant: Variant) => describeVariant(variant).suitsMchess;
 
 function levelNote(level: number): string {
   const elo = eloOf(level);
@@ -156,7 +156,7 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
       )}
       {from && (
         <p class="note">
-          {titleOf(from.variant)}, with {from.turn} to move: <code>{from.fen}</code>
+          {titleOf(from.variant)}, with {from.turn} to move: <code>{from.fen}</code> {rulesOf(from.variant)}
         </p>
       )}
       {!from && !isSetGame && (
@@ -168,11 +168,7 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
       )}
       {isChoosing && (
         <Dialog title="Choose a game" onClose={() => setChoosing(false)}>
-          <GameChoice
-            offered={variantsWith(last.variant, variant).filter(canPlay)}
-            current={variant}
-            onChoose={choose}
-          />
+          <GameChoice current={variant} canPlay={canPlay} onChoose={choose} />
         </Dialog>
       )}
       {!isSetGame && (

@@ -5,7 +5,7 @@ import { BoardStatus, MoveEntry } from "../board/entry";
 import { useMover } from "../board/mover";
 import { Tree, type TreeNode } from "../chess/tree";
 import { titleOf } from "../chess/variants";
-import { capitalized, other, promotionWords, sentence } from "../chess/words";
+import { capitalized, limitWords, other, promotionWords, sentence } from "../chess/words";
 import { engineAbsence } from "../engine";
 import { Button, Status, type StatusProps, Tool, Undo } from "../ui/controls";
 import { useKeys } from "../ui/keys";
@@ -52,7 +52,7 @@ export function PlayScreen({ workspace }: { workspace: Workspace }) {
   }
 
   function status(): StatusProps {
-    const detail = titleOf(game.variant);
+    const detail = [titleOf(game.variant), ...limitWords(board)].join(" · ");
     if (ending) {
       return {
         title: headline(game, ending),

@@ -1,6 +1,6 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 import { Board, type Color, type Move } from "pentachess";
-import { other } from "../chess/words";
+import { endingWords, other } from "../chess/words";
 import { engine, failure } from "../engine";
 import { type Entry, OpenRecord, latest } from "../store/records";
 import { announce } from "../ui/notices";
@@ -39,7 +39,11 @@ export class GameState {
   readonly #moves = computed(() => this.game.moves);
   /** The same object until the moves change, whatever happens to the clocks. */
   readonly board = computed(() => boardOf({ ...this.record.peek(), moves: this.#moves.value }));
-  readonly ending = computed<Termination | null>(() => this.game.ending ?? this.board.value.outcome);
+  readonly #outcome = computed<Termination | null>(() => {
+    const board = this.board.value;
+    return board.outcome && { winner: board.outcome.winner, reason: endingWords(board) };
+  });
+  readonly ending = computed(() => this.game.ending ?? this.#outcome.value);
   readonly pgn = computed(() => pgnOf(this.record.peek(), this.board.value, this.ending.value));
   /** The side that has been asked whether it resigns. */
   readonly resigning = signal<Color | undefined>(undefined);

@@ -1,14 +1,15 @@
 import { type PgnError, type PgnGame, writePgn } from "pentachess";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { View } from "../chess/tree";
+import { rulesOf, titleOf } from "../chess/variants";
 import { counted, playersOf, problemOf, resultText, tagOf } from "../chess/words";
 import { engineAbsence } from "../engine";
 import { Button } from "../ui/controls";
 import { Dialog } from "../ui/dialog";
 import type { Workspace } from "../workspace";
-import { Field, type FieldControls } from "./field";
+import { Field, type FieldControls, OpenFile } from "./field";
 import { linkToView, parseLink } from "./link";
-import { checkSize, checked, readFen, readGames } from "./read";
+import { checked, readFen, readGames } from "./read";
 
 function download(pgn: string) {
   const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
@@ -28,7 +29,6 @@ export function ShareDialog({ workspace, view: opened }: { workspace: Workspace;
   const { fen, variant } = tree.board(node);
   const [link, pgn] = useMemo(() => [linkToView(screen, view), writePgn(tree.toGame())], [screen, view, tree]);
   const [games, setGames] = useState<(PgnGame | PgnError)[]>();
-  const chooser = useRef<HTMLInputElement>(null);
   const open = (game: PgnGame) => workspace.importGame(game);
 
   /** Says whether that was all. If there are several games, the user chooses one. */
@@ -39,24 +39,10 @@ export function ShareDialog({ workspace, view: opened }: { workspace: Workspace;
     return found.length === 1;
   }
 
-  async function loadFile(input: HTMLInputElement) {
-    const file = input.files?.[0];
-    input.value = "";
-    if (!file) return;
-    checkSize(file.size, "file");
-    loadPgn(await file.arrayBuffer());
-  }
-
   const fileButtons = ({ text, isWaiting, attempt }: FieldControls) => (
     <>
       <Button label="Download" disabled={isWaiting} isOnce onClick={() => download(text)} />
-      <Button label="Open file…" onClick={() => chooser.current?.click()} />
-      <input
-        ref={chooser}
-        type="file"
-        hidden
-        onChange={({ currentTarget }) => attempt(() => loadFile(currentTarget))}
-      />
+      <OpenFile attempt={attempt} onOpen={loadPgn} />
     </>
   );
 
@@ -112,6 +98,9 @@ export function ShareDialog({ workspace, view: opened }: { workspace: Workspace;
         onLoad={loadPgn}
         buttons={fileButtons}
       />
+      <p class="note">
+        <strong>{titleOf(variant)}.</strong> {rulesOf(variant)}
+      </p>
     </Dialog>
   );
 }

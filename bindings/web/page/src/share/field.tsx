@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import { problemOf } from "../chess/words";
 import { read, write } from "../store/storage";
 import { Button } from "../ui/controls";
 import { announce } from "../ui/notices";
-import { MAX_CHARACTERS } from "./read";
+import { MAX_CHARACTERS, checkSize } from "./read";
 
 /** What was typed into a field in place of `initial`. The tab keeps it until it is loaded, whatever closes the dialog. */
 interface Typed {
@@ -36,26 +36,54 @@ export interface FieldControls {
   attempt: (action: () => Promise<void>) => void;
 }
 
+/** A field's button for a file in place of its text. */
+export function OpenFile({
+  attempt,
+  onOpen,
+}: Pick<FieldControls, "attempt"> & { onOpen: (file: ArrayBuffer) => void }) {
+  const chooser = useRef<HTMLInputElement>(null);
+
+  async function open(input: HTMLInputElement) {
+    const file = input.files?.[0];
+    input.value = "";
+    if (!file) return;
+    checkSize(file.size, "file");
+    onOpen(await file.arrayBuffer());
+  }
+
+  return (
+    <>
+      <Button label="Open file…" onClick={() => chooser.current?.click()} />
+      <input ref={chooser} type="file" hidden onChange={({ currentTarget }) => attempt(() => open(currentTarget))} />
+    </>
+  );
+}
+
 interface Props {
   label: string;
+  /** Shown in place of the label. */
+  caption?: string;
   initial: string;
   /** What is already known to be wrong with `initial`. */
   problem?: string;
   /** Shown in place of `initial` while that is not ready. */
   waitingFor?: string;
   isMultiline?: boolean;
+  /** `initial` is only an example. */
+  isForImport?: boolean;
   /** Throws if the text is bad. Returns false if it has not been used up, and so must be kept. */
   onLoad: (text: string) => boolean | void;
   buttons?: (controls: FieldControls) => ComponentChildren;
 }
 
 /** Text to copy out, or to replace and load. What is wrong with it is said beside it. */
-export function Field({ label, initial, problem: firstProblem, waitingFor, isMultiline, onLoad, buttons }: Props) {
+export function Field(props: Props) {
+  const { label, caption = label, initial, waitingFor, isMultiline, isForImport, onLoad, buttons } = props;
   const id = useId();
   const [typed, setTyped] = useTyped(label);
   // What was typed over another game's text waits behind a button, so that sharing this game stays one step.
   const [isEdited, setEdited] = useState(typed?.initial === initial);
-  const [problem, setProblem] = useState(firstProblem);
+  const [problem, setProblem] = useState(props.problem);
   const [isCopied, setCopied] = useState(false);
   const isWaiting = waitingFor !== undefined && !isEdited;
   const text = isEdited && typed ? typed.text : isWaiting ? "" : initial;
@@ -67,6 +95,7 @@ export function Field({ label, initial, problem: firstProblem, waitingFor, isMul
   }
 
   function attempt(action: () => Promise<void>) {
+    setProblem(undefined);
     action().catch((error: unknown) => setProblem(problemOf(error)));
   }
 
@@ -103,8 +132,8 @@ export function Field({ label, initial, problem: firstProblem, waitingFor, isMul
   return (
     <form class="field" onSubmit={onSubmit}>
       <div class="field-head">
-        <label for={id}>{label}</label>
-        {typed?.text && (
+        <label for={id}>{caption}</label>
+        {typed?.text && !isForImport && (
           <button type="button" onClick={() => show(!isEdited)}>
             {isEdited ? `Show this game's ${label}` : `Show the ${label} that you typed`}
           </button>
