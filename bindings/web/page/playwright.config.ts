@@ -11,6 +11,7 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 60_000 },
   use: {
+    actionTimeout: 60_000,
     serviceWorkers: "block",
     reducedMotion: "reduce",
     launchOptions,

@@ -12,7 +12,7 @@ import "./version.js";
 const NETWORKS = "../../src/engine/eval/nnue";
 const TABLES = "../../src/tablebase/built_in.bin";
 /** The imports in which a search can be suspended. */
-const PAUSES = ["../src/host.ts.pause", "../src/host.ts.awaitFile"];
+const [HOST, PAUSES] = ["../src/host.ts", ["pause", "awaitFile"]];
 /** The only export under which that happens. */
 const ENTRY = "runJob";
 /** What rust/glue puts before the name of each function that is never on the way from the one to the others. */
@@ -44,8 +44,10 @@ async function compileRust() {
   await run("rust/target/debug/glue", [
     `rust/target/${TARGET}/web/pentachess_web.wasm`,
     "build",
-    ENTRY,
     NEVER_SUSPENDED,
+    ENTRY,
+    HOST,
+    ...PAUSES,
   ]);
 }
 
@@ -71,9 +73,6 @@ async function writeDeclarations() {
 
 /** Lets a search be suspended inside PAUSES, by rewriting every function that may be on the way to them. */
 async function makeSuspendable() {
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(readFileSync("build/core_bg.wasm")));
-  const lost = PAUSES.find((pause) => !imports.some(({ module, name }) => `${module}.${name}` === pause));
-  if (lost) fail(`the module does not import ${lost}.`);
   await run(process.execPath, [
     "node_modules/binaryen/bin/wasm-opt",
     "build/core_bg.wasm",
@@ -81,7 +80,7 @@ async function makeSuspendable() {
     "--low-memory-unused",
     "--optimize-added-constants",
     "--asyncify",
-    `--pass-arg=asyncify-imports@${PAUSES.join(",")}`,
+    `--pass-arg=asyncify-imports@${PAUSES.map((name) => `${HOST}.${name}`).join(",")}`,
     `--pass-arg=asyncify-removelist@${NEVER_SUSPENDED}*`,
     // These apply only to the rewritten functions.
     "--optimize-level=2",

@@ -129,7 +129,7 @@ test("a king can be left to be taken, and its capture ends the game", async ({ u
   await user.tap("a2", "a3", "e6", "e1");
   await expect(user.status).toContainText("Black winsWhite's king is taken.");
   await page.reload();
-  await user.press("Review game", "Next mistake");
+  await user.press("Review game");
   await expect(page.getByRole("cell").last()).toHaveText(/%/);
   await user.press("Last move", "Analyse");
   await expect(user.status).toContainText("0-1White's king is taken.");
@@ -158,7 +158,7 @@ test("every new ending is worded", async ({ user }) => {
     ["nthu", "k3r/5/5/5/5/R2K1 b - - 0 50", "Kb6", "½-½The move limit is reached, with equal material."],
     ["concordia", "k3r/5/5/P4/3K1 w - - 19 20", "a3", "½-½10 moves each without progress."],
     [own("plyLimit = 2"), "", "b3 e3", "½-½The move limit is reached."],
-    [own("stalemateValue = loss"), "k4/5/2Q2/5/4K w", "Qb3", "1-0Black has no move."],
+    [own("stalemateValue = loss"), "k4/5/3Q1/5/4K w", "Qb3", "1-0Black has no move."],
     [own("nFoldRule = 2"), "kqbnr/ppppp/5/PPPPP/KQBNR w", shuffle, "½-½Repetition."],
   ] as const) {
     await user.open(link("analyse", { variant, fen, moves }));
@@ -213,8 +213,8 @@ test("a user's own game is played, stored and shared without its file", async ({
   await friend.open(new URL(address).hash);
   await friend.page.reload();
   await expect(friend.mainLine).toHaveText(moves);
-  await friend.press("Set up", "Black rook");
-  await friend.tap("a3");
+  await friend.press("Set up", "White rook");
+  await friend.tap("d1");
   await friend.page.reload();
   await friend.press("Analyse this position", "FEN, PGN");
   await expect(friend.dialog).toContainText("pawns promote only to a rook");
