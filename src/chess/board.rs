@@ -298,7 +298,16 @@ impl Rules for AnyBoard {
 
 /// Evaluates an expression with a type name bound to the fastest [`Rules`] for a [`Board`]:
 /// `with_rules!(position.board(), R => position.on::<R>().threats())`.
+/// With `compact` before the board, WebAssembly gets only [`AnyBoard`], which keeps its download small.
 macro_rules! with_rules {
+    (compact $board:expr, $rules:ident => $body:expr) => {
+        if cfg!(target_family = "wasm") {
+            type $rules = $crate::chess::AnyBoard;
+            $body
+        } else {
+            with_rules!($board, $rules => $body)
+        }
+    };
     ($board:expr, $rules:ident => $body:expr) => {
         if $board.is_five() {
             type $rules = $crate::chess::FiveByFive;

@@ -40,8 +40,7 @@ impl MateProver {
             }
         };
         king_capture::choose(request, &mut keep, |request, report| {
-            let mates =
-                with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, report).all_mates());
+            let mates = with_rules!(compact request.game.position().board(), R => Root::<R>::new(request, tt, report).all_mates());
             is_complete = mates.is_some();
             mates?.first().map(Line::choice)
         });
@@ -57,7 +56,7 @@ impl Player for MateProver {
         king_capture::choose(
             request,
             report,
-            |request, report| with_rules!(request.game.position().board(), R => Root::<R>::new(request, tt, report).prove()),
+            |request, report| with_rules!(compact request.game.position().board(), R => Root::<R>::new(request, tt, report).prove()),
         )
     }
 }

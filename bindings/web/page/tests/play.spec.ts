@@ -1,3 +1,7 @@
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { SITE } from "./site";
 import { SHORT_GAME, WORKER, expect, test } from "./user";
 
 test("a first visit can move at once, and gets an answer, a hint and a take-back @both", async ({ user, page }) => {
@@ -13,6 +17,18 @@ test("a first visit can move at once, and gets an answer, a hint and a take-back
   await user.type(hint);
   await expect(user.mainLine).toHaveCount(2);
   await expect(page.locator("[data-arrow]")).toHaveCount(0);
+});
+
+test("all that the engine's first move needs is a download of at most 1 MB", async ({ user, context }) => {
+  const files = new Set<string>();
+  context.on("request", (request) => files.add(/assets\/.*/.exec(request.url())?.[0] ?? "index.html"));
+  await user.open();
+  await user.type("b3");
+  await expect(user.mainLine).toHaveCount(2);
+  const needed = [...files].filter((name) => !name.endsWith(".tables"));
+  expect(needed.map((name) => extname(name)).toSorted()).toEqual([".html", ".js", ".js", ".network", ".wasm"]);
+  const sizes = needed.map((name) => gzipSync(readFileSync(join(SITE, name))).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(1_000_000);
 });
 
 test("the engine opens in every variant, at both ends of the ladder", async ({ user, page }) => {

@@ -124,14 +124,16 @@ test("a king can be left to be taken, and its capture ends the game", async ({ u
   await user.open(link("play", { variant: "nthu", fen: "k3r/5/5/5/P4/4K w - - 0 1" }));
   await user.choose("A friend");
   await user.press("Start game", "Explain the check");
-  await expect(user.status).toContainText("NTHU 5×6 · 50 moves left · White 2, Black 6");
+  await expect(user.status).toContainText("NTHU 5×6 · 50 moves left · material: White 2, Black 6");
   await expect(page.locator("[data-arrow].answer")).toHaveCount(2);
   await user.tap("a2", "a3", "e6", "e1");
   await expect(user.status).toContainText("Black winsWhite's king is taken.");
   await page.reload();
   await user.press("Review game");
   await expect(page.getByRole("cell").last()).toHaveText(/%/);
-  await user.press("Last move", "Analyse");
+  await user.press("Last move");
+  await expect(user.status).toContainText("White's king is taken.");
+  await user.press("Analyse");
   await expect(user.status).toContainText("0-1White's king is taken.");
   await user.type("a4");
   await expect(user.advice).toContainText("cannot be played");

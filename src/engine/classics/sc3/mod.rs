@@ -14,7 +14,7 @@ pub struct Sc3;
 impl Player for Sc3 {
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         king_capture::choose(request, report, |request, report| {
-            Some(with_rules!(request.game.position().board(), R => deepen::<R>(request, report)))
+            Some(with_rules!(compact request.game.position().board(), R => deepen::<R>(request, report)))
         })
     }
 }

@@ -19,7 +19,14 @@ export function MoveEntry({ mover }: { mover: Mover }) {
   }
 
   const { variant } = mover.board;
-  const example = useMemo(() => new Board(variant).legalMoves.map(({ san }) => san).toSorted()[0], [variant]);
+  const example = useMemo(
+    () =>
+      new Board(variant).legalMoves
+        .map(({ san }) => san)
+        .toSorted()
+        .at(-1),
+    [variant],
+  );
   return (
     <form class="entry" onSubmit={onSubmit}>
       <input

@@ -42,7 +42,7 @@ export function endingWords({ outcome, turn, material, noProgressPlies }: Board)
 /** How far off a variant's limit on the length of a game is, and the count that would then decide it. */
 export function limitWords({ pliesLeft, material }: Board): string[] {
   if (pliesLeft === null) return [];
-  const count = material ? [`White ${material.white}, Black ${material.black}`] : [];
+  const count = material ? [`material: White ${material.white}, Black ${material.black}`] : [];
   return [`${counted(Math.ceil(pliesLeft / 2), "move")} left`, ...count];
 }
 

@@ -155,9 +155,12 @@ export function NewGame({ last, from, onStart, onClose }: Props) {
         </div>
       )}
       {from && (
-        <p class="note">
-          {titleOf(from.variant)}, with {from.turn} to move: <code>{from.fen}</code> {rulesOf(from.variant)}
-        </p>
+        <div class="note">
+          <p>
+            {titleOf(from.variant)}, with {from.turn} to move: <code>{from.fen}</code>
+          </p>
+          <p>{rulesOf(from.variant)}</p>
+        </div>
       )}
       {!from && !isSetGame && (
         <div class="chosen-game">

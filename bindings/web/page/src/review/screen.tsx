@@ -5,7 +5,17 @@ import { Chessboard } from "../board/chessboard";
 import { BoardStatus } from "../board/entry";
 import { useMover } from "../board/mover";
 import { type TreeNode, type View, gameOf, isMainLine, isNullMove, lineFrom, pathTo, viewOf } from "../chess/tree";
-import { capitalized, moveNumber, numbered, other, percent, spokenMove, whiteChances } from "../chess/words";
+import {
+  capitalized,
+  endingWords,
+  moveNumber,
+  numbered,
+  other,
+  percent,
+  sentence,
+  spokenMove,
+  whiteChances,
+} from "../chess/words";
 import { engineAbsence, useEngine } from "../engine";
 import { Status, Tool } from "../ui/controls";
 import { EvalBar } from "../ui/eval-bar";
@@ -109,7 +119,8 @@ function Reviewed({ workspace, game, view }: { workspace: Workspace; game: PgnGa
       };
     if (!node.parent) return { title: mistakes.length > 0 ? "The review is ready" : "No mistakes found", detail };
     const isBest = verdicts[index - 1]?.lines[0]?.pv[0] === node.uci;
-    return { title: `${moveNumber(node.ply - 1)} ${node.san}${isBest ? " is the best move" : ""}`, detail };
+    const title = `${moveNumber(node.ply - 1)} ${node.san}${isBest ? " is the best move" : ""}`;
+    return { title, detail: `${sentence(endingWords(board))} ${detail}`.trim() };
   }
 
   const mistakes = [...mainLine.keys()].filter((at) => fault(at));
