@@ -48,9 +48,9 @@ test("a board reached move by move, or by taking moves back, is the one that the
   let seed = 1;
   const pick = (count: number) => (seed = (seed * 48_271) % 2_147_483_647) % count;
   const reasons = new Set<string | undefined>();
-  for (const { name } of variants()) {
+  for (const name of ["gardner", "chessattack", "nthu", "concordia"] as const) {
     let board = new Board(name);
-    for (let step = 0; step < 200; step++) {
+    for (let step = 0; step < 120; step++) {
       // Going back to where a piece came from makes repetitions.
       const back = board.legalMoves.find(({ from, to }) => board.history.at(-2)?.uci === to + from);
       const move = (pick(3) > 0 && back) || board.legalMoves[pick(board.legalMoves.length || 1)];

@@ -41,7 +41,7 @@ test("a game is played from the keyboard alone, and spoken", async ({ user, page
   await expect(user.button("New game")).toBeFocused();
 });
 
-test("the analysis has keys for variations and the engine", async ({ user, page }) => {
+test("the analysis has keys for variations and the engine @evaluation", async ({ user, page }) => {
   await user.open(`#analyse?pgn=${encodeURIComponent('[FEN "k4/5/1K3/5/4R w"]\n1. Re4 (1. Rd1) *')}`);
   await keys(page, "v");
   await expect(user.currentMove).toHaveText("1.Rd1");
@@ -70,7 +70,10 @@ test("the theme follows the system, unless one is chosen @phone", async ({ user,
   await expect(page.locator("body")).toHaveCSS("background-color", light);
 });
 
-test("every screen fits, and passes an audit of accessibility in both themes @both", async ({ user, page }) => {
+test("every screen fits, and passes an audit of accessibility in both themes @both @evaluation", async ({
+  user,
+  page,
+}) => {
   await user.playFriend(...SHORT_GAME.slice(0, 4));
   await page.evaluate(axe.source);
   for (const step of [

@@ -3,7 +3,7 @@ import { expect, test } from "./user";
 
 const ANNOTATED = `[White "Ann"]\n[Black "Bob"]\n[Variant "gardner"]\n\n1. b3! {A good start} (1. d3 cxd3 (1... exd3)) 1... cxb3 *`;
 
-test("the best lines have a bar, SAN and arrows, and can be played", async ({ user, page }) => {
+test("the best lines have a bar, SAN and arrows, and can be played @evaluation", async ({ user, page }) => {
   await user.open("#analyse?fen=k4/pp3/5/PP3/K2RR w");
   const lines = page.getByRole("list", { name: "Best lines" }).getByRole("listitem");
   await expect(user.status).toContainText("#1");
@@ -18,13 +18,13 @@ test("the best lines have a bar, SAN and arrows, and can be played", async ({ us
   await expect(page.locator("[data-arrow]")).toHaveCount(0);
 });
 
-test("scores are from White's side", async ({ user, page }) => {
+test("scores are from White's side @evaluation", async ({ user, page }) => {
   await user.open("#analyse?fen=k2rr/pp3/5/PP3/K4 b");
   await expect(user.status).toContainText("#−1");
   await expect(page.getByRole("meter")).toHaveAttribute("aria-valuenow", "0");
 });
 
-test("a table position gives the exact value of every move", async ({ user, page }) => {
+test("a table position gives the exact value of every move @evaluation", async ({ user, page }) => {
   await user.open("#analyse?fen=5/1b3/5/3R1/K1k2 w");
   const moves = page.getByRole("list", { name: "Exact value of each move" }).getByRole("button");
   await expect(moves).toHaveCount(9);
@@ -35,7 +35,7 @@ test("a table position gives the exact value of every move", async ({ user, page
   await expect(moves.first()).toHaveText(/Mated in 30/);
 });
 
-test("variations are added, promoted and deleted", async ({ user, page }) => {
+test("variations are added, promoted and deleted @evaluation", async ({ user, page }) => {
   await user.open("#analyse");
   await user.type("b3", "axb3");
   await user.press("Previous move");
@@ -50,7 +50,7 @@ test("variations are added, promoted and deleted", async ({ user, page }) => {
   await expect(user.currentMove).toHaveText("b3");
 });
 
-test("the editor builds a position, and says what is wrong with it @both", async ({ user, page }) => {
+test("the editor builds a position, and says what is wrong with it @both @evaluation", async ({ user, page }) => {
   await user.open("#analyse");
   await user.press("Set up", "Empty board");
   await expect(user.alert).toContainText("king");

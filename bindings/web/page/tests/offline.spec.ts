@@ -45,7 +45,7 @@ function update(page: Page) {
   });
 }
 
-test("once loaded, every screen works offline @phone", async ({ user, page, site }) => {
+test("once loaded, every screen works offline @phone @evaluation", async ({ user, page, site }) => {
   await user.open();
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   site.unreachable = /./;
@@ -62,7 +62,11 @@ test("once loaded, every screen works offline @phone", async ({ user, page, site
   await expect(larger.status).toContainText("depth");
 });
 
-test("an update is taken whole or not at all, whatever the browser has cached", async ({ user, page, site }) => {
+test("an update is taken whole or not at all, whatever the browser has cached @evaluation", async ({
+  user,
+  page,
+  site,
+}) => {
   cacheHard(site);
   await user.playFriend("b3");
   await page.waitForFunction(() => navigator.serviceWorker.controller);

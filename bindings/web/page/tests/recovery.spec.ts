@@ -12,7 +12,7 @@ async function crashEngine(page: Page) {
     });
 }
 
-test("a module that cannot be loaded is reported, and tried again with the link intact @phone", async ({
+test("a module that cannot be loaded is reported, and tried again with the link intact @phone @evaluation", async ({
   user,
   page,
   site,
@@ -61,7 +61,7 @@ test("an engine that dies in thought is replaced, and one that keeps dying waits
   await expect(user.mainLine).toHaveText(["d3", /./]);
 });
 
-test("an engine that falls silent is replaced", async ({ user, page }) => {
+test("an engine that falls silent is replaced @evaluation", async ({ user, page }) => {
   await page.clock.install();
   await user.open("#analyse?fen=k4/5/1K3/5/4R w&moves=Re4");
   await expect(user.status).toContainText("exact");
@@ -87,7 +87,7 @@ test("a move without the network says so, until the network has come", async ({ 
   }).toPass();
 });
 
-test("without the tables, the search still answers", async ({ user, site }) => {
+test("without the tables, the search still answers @evaluation", async ({ user, site }) => {
   site.unreachable = /\.tables$/;
   await user.open("#analyse?fen=k4/5/1K3/5/4R w");
   await expect(user.page.locator(".problem")).toContainText("No exact values here");

@@ -23,7 +23,7 @@ test("a review marks each mistake with the better line, on a graph and in a summ
   await expect(user.field("PGN")).toHaveValue(/Kc3 \$4[^]*\(\s*4\. R/);
 });
 
-test("the game in progress is reviewed by default, again after a reload, and a move opens the analysis", async ({
+test("the game in progress is reviewed by default, again after a reload, and a move opens the analysis @evaluation", async ({
   user,
   page,
 }) => {

@@ -312,7 +312,7 @@ test("damaged records, and those of a later version, are left as they are", asyn
   expect(await stored(tab.page)).toMatchObject(records);
 });
 
-test("with storage switched off, the page says so and plays", async ({ user, page }) => {
+test("with storage switched off, the page says so and plays @evaluation", async ({ user, page }) => {
   await page.addInitScript(() => {
     for (const area of ["localStorage", "sessionStorage"]) {
       Object.defineProperty(window, area, {

@@ -205,9 +205,18 @@ export class User {
   }
 }
 
-/** Every test also fails on an uncaught error, and on a request for anything outside the site. */
+function switchEvaluationOff() {
+  const key = "pentachess.preferences";
+  if (location.protocol === "http:" && !localStorage[key]) localStorage[key] = '{"version":1,"evaluation":false}';
+}
+
+/**
+ * Every test also fails on an uncaught error, and on a request for anything outside the site. The engine would take a
+ * whole core in Analyse, so it is switched off there unless the title has `@evaluation`.
+ */
 export const test = base.extend<{ site: Site; user: User }>({
-  site: async ({ context }, use) => {
+  site: async ({ context }, use, { title }) => {
+    if (!title.includes("@evaluation")) await context.addInitScript(switchEvaluationOff);
     const site = new Site();
     const faults: string[] = [];
     await site.start();

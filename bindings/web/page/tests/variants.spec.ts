@@ -67,7 +67,7 @@ test("every built-in game is a choice with its picture and its rules @phone", as
   await expect(cards.locator("strong")).toHaveText(["HP mini 5×5", "Gardner 5×5", "Baby 5×5", "Mallett 5×5"]);
 });
 
-test("a board that is not square is drawn and played in every view @both", async ({ user, page }) => {
+test("a board that is not square is drawn and played in every view @both @evaluation", async ({ user, page }) => {
   await user.open();
   await user.newGame("A friend", "Chess Attack 5×6");
   await user.drag("b2", "b4");
@@ -105,7 +105,6 @@ test("the widest and the tallest board fit every window", async ({ user, page })
   await user.open(link("play", { variant: TALL }));
   await user.press("Start game");
   await user.open(link("analyse", { variant: WIDE }));
-  await page.getByRole("switch", { name: "Engine" }).uncheck();
   for (const [width, height] of [
     [1280, 800],
     [768, 1024],
@@ -120,7 +119,7 @@ test("the widest and the tallest board fit every window", async ({ user, page })
   }
 });
 
-test("a king can be left to be taken, and its capture ends the game", async ({ user, page }) => {
+test("a king can be left to be taken, and its capture ends the game @evaluation", async ({ user, page }) => {
   await user.open(link("play", { variant: "nthu", fen: "k3r/5/5/5/P4/4K w - - 0 1" }));
   await user.choose("A friend");
   await user.press("Start game", "Explain the check");
@@ -151,7 +150,7 @@ test("a king that castles without moving does so only when it is dropped on its 
   await user.expectPiece("d1", "white rook");
 });
 
-test("every new ending is worded", async ({ user }) => {
+test("every new ending is worded @evaluation", async ({ user }) => {
   const own = (keys: string) => `[mine:gardner]\n${keys}`;
   const shuffle = "Nc3 Ne3 Nd1 Nd5 ";
   await user.open();

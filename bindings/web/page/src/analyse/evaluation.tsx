@@ -35,9 +35,9 @@ export function useEvaluation(board: Board, isOn: boolean): Evaluation {
             (lines) => lines && !abort.aborted && setProbed({ board, lines, isExact: true }),
             (error: unknown) => abort.aborted || setProbed({ ...blank, problem: causeOf(error) }),
           );
-          const search = await begin(engine, abort, { multiPv: LINES }, () =>
-            engine.search(board, { moveTime: THINKING_MS }),
-          );
+          // Beside taking the king, no other move is worth a look.
+          const multiPv = board.legalMoves.some(({ captured }) => captured === "king") ? 1 : LINES;
+          const search = await begin(engine, abort, { multiPv }, () => engine.search(board, { moveTime: THINKING_MS }));
           const lines: Line[] = [];
           for await (const line of search) {
             if (abort.aborted || line.bound !== "exact") continue;
