@@ -8,7 +8,9 @@ import { fileURLToPath } from "node:url";
 
 export const DIST = fileURLToPath(new URL("../dist", import.meta.url));
 
-const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+const folders = (process.env.PATH ?? "").split(delimiter);
+// The shell has no windows to build, so it takes far less time for each test.
+const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) => folders.map((folder) => join(folder, name)));
 const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
 if (!executablePath) throw new Error("Chromium is needed: put `chromium` on PATH, or set CHROMIUM to it.");
 export const launchOptions = { executablePath, args: ["--disable-gpu", "--disable-quic"] };
