@@ -44,8 +44,11 @@ def draw(rng, name):
     parent = rng.choice(["gardner", "gardner", "losalamos", "chess"])
     pieces = [letter for letter in PIECES if rng.random() < 0.85] or ["r"]
     keys = {"maxFile": rng.choice([files, FILES[files - 1]]), "maxRank": ranks, "promotionRegionWhite": f"*{ranks}"}
-    keys |= {word: letter if letter in pieces else "-" for letter, word in PIECES.items()}
-    if rng.random() < 0.6 or parent == "losalamos" and pieces == ["b"]:
+    inherited = "nrq" if parent == "losalamos" else "nbrq"
+    keys |= {word: "-" for letter, word in PIECES.items() if letter not in pieces}
+    keys |= {PIECES[letter]: letter for letter in pieces if letter not in inherited}
+    if rng.random() < 0.6 or not set(pieces) & set(inherited):
+        keys |= {PIECES[letter]: letter for letter in pieces if rng.random() < 0.3}
         keys["promotionPieceTypes"] = "".join(rng.sample(pieces, rng.randint(1, len(pieces))))
     if rng.random() < 0.3:
         keys |= KING_CAPTURE

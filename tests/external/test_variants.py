@@ -15,7 +15,7 @@ from referee import SMALL_VARIANTS
 MAX_PLIES = 80
 # For a longer search after a change to the rules, raise it.
 DEFINITIONS_IN_SHARD = int(os.environ.get("PENTACHESS_DEFINITIONS", "160")) // 4
-SPECIAL_MOVES = {"castling", "castling onto the rook", "en passant", "promotion"}
+SPECIAL_MOVES = {"castling", "castling onto the rook", "double step", "en passant", "promotion"}
 ENDINGS = {"checkmate", "king captured", "no-progress rule", "repetition", "threefold repetition", "move limit"}
 
 
@@ -62,6 +62,8 @@ def kind_of(move, fen):
         return "castling onto the rook" if target in "Rr" else "castling"
     if move["san"][0].islower() and move["uci"][2:4] == en_passant and "x" in move["san"]:
         return "en passant"
+    if move["san"][0].islower() and abs(int(move["uci"][1]) - int(move["uci"][3])) == 2:
+        return "double step"
     return "promotion" if "=" in move["san"] else "plain"
 
 
@@ -83,6 +85,7 @@ def compare_game(ask, definition, rng):
             return seen + Counter([outcome.get("reason")])
         choices = ours["legal_moves"]
         special = [move for move in choices if kind_of(move, ours["fen"]) != "plain"]
+        special = [move for move in special if kind_of(move, ours["fen"]) == "en passant"] or special
         back = [move for move in choices if len(moves) > 1 and move["uci"] == moves[-2][2:4] + moves[-2][:2]]
         move = rng.choice((rng.random() < shuffling and back) or (rng.random() < 0.6 and special) or choices)
         seen[kind_of(move, ours["fen"])] += 1
