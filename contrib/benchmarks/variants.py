@@ -23,7 +23,9 @@ def openings(engine: Engine, count: int) -> list[str]:
             if status["outcome"]:
                 break
             position += " " + rng.choice(status["legal_moves"])["uci"]
-        if not status["outcome"] and " mate " not in "".join(engine.ask([f"position fen {status['fen']}", "go nodes 30000"], "bestmove")):
+        if not status["outcome"] and " mate " not in "".join(
+            engine.ask([f"position fen {status['fen']}", "go nodes 30000"], "bestmove")
+        ):
             fens.append(status["fen"])
     return fens
 
@@ -57,8 +59,14 @@ def main() -> None:
         with closing(Engine(args.engine, options)) as ours, closing(Engine(args.peer, options)) as peer:
             fens = openings(ours, args.positions)
             if args.perft:
-                report(f"{variant}, perft", [(perft_rate(ours, fen, args.perft), perft_rate(peer, fen, args.perft)) for fen in fens])
-            report(f"{variant}, search", [(search_rate(ours, fen, args.movetime), search_rate(peer, fen, args.movetime)) for fen in fens])
+                report(
+                    f"{variant}, perft",
+                    [(perft_rate(ours, fen, args.perft), perft_rate(peer, fen, args.perft)) for fen in fens],
+                )
+            report(
+                f"{variant}, search",
+                [(search_rate(ours, fen, args.movetime), search_rate(peer, fen, args.movetime)) for fen in fens],
+            )
 
 
 if __name__ == "__main__":
