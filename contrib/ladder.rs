@@ -65,7 +65,7 @@ fn white_points(engine: &mut Engine, opening: &Game, elos: [u32; 2], seed: u64) 
     let mut game = opening.clone();
     engine.set(Setting::Seed(Some(seed)))?;
     while game.outcome().is_none() && game.moves().len() < Rater::MAX_PLIES {
-        engine.set(Setting::Elo(Some(elos[game.position().side_to_move() as usize])))?;
+        engine.set_rung(elos[game.position().side_to_move() as usize]);
         engine.set_game(game.clone());
         game.play(engine.search(&Limits::default(), |_| {}).expect("the game goes on").best)?;
     }

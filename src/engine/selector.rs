@@ -89,7 +89,7 @@ impl PlayerSelector {
         let player: &mut dyn Player = match (&mut historical, settings.elo_in_play(), settings.skill.handicap()) {
             (Some(player), ..) => player.as_mut(),
             (None, Some(elo), _) => {
-                rung = self.ladder.rung(elo, settings.random(request.game));
+                rung = self.ladder.rung(request.game.variant(), elo, settings.random(request.game));
                 &mut rung
             }
             (None, None, Some(handicap)) => {

@@ -10,7 +10,8 @@ use std::fmt;
 pub use estimate::EloEstimate;
 
 use crate::chess::{Game, Variant};
-use crate::engine::strength::MAX_ELO;
+use crate::engine::Engine;
+use crate::engine::strength::{is_measured, top_elo};
 
 /// The opponents are multiples of this.
 const RUNG_STEP: f64 = 100.0;
@@ -31,7 +32,7 @@ const PAIRS_OFF_THE_LADDER: usize = 100;
 /// let mut rater = Rater::new(Variant::Gardner, 50.0, 1);
 /// while let Some(round) = rater.next_round(usize::MAX) {
 ///     for _opening in &round.openings {
-///         // Play it with both colours against an engine with `Setting::Elo(Some(round.rung))`.
+///         // Play it with both colours against an engine that has been told `set_rung(round.rung)`.
 ///         rater.record(round.rung, if round.rung < 800 { [1.0, 1.0] } else { [1.0, 0.0] });
 ///     }
 /// }
@@ -40,6 +41,7 @@ const PAIRS_OFF_THE_LADDER: usize = 100;
 #[derive(Clone, Debug)]
 pub struct Rater {
     error: f64,
+    top_elo: u32,
     random: fastrand::Rng,
     openings: Vec<Game>,
     openings_dealt: usize,
@@ -52,7 +54,7 @@ pub struct Rater {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RatingRound {
-    /// The opponent's [`Setting::Elo`](crate::Setting::Elo).
+    /// The opponent's rating, for [`Engine::set_rung`].
     pub rung: u32,
     /// Each is played with both colours.
     pub openings: Vec<Game>,
@@ -86,6 +88,14 @@ pub struct RungResult {
     pub losses: usize,
 }
 
+impl Engine {
+    /// As [`Setting::Elo`](crate::Setting::Elo), but up to the top of the ladder, which on `nthu` lies beyond that
+    /// setting's range.
+    pub fn set_rung(&mut self, elo: u32) {
+        self.set_strength(Some(true), Some(elo));
+    }
+}
+
 impl Rater {
     /// A game is drawn after so many plies, as in pgx.
     pub const MAX_PLIES: usize = 256;
@@ -97,7 +107,15 @@ impl Rater {
             // Drawn as a u32, since a usize would give another order on a 32-bit machine.
             openings.swap(last, random.u32(..=last as u32) as usize);
         }
-        Self { error, random, openings, openings_dealt: 0, pairs: Vec::new(), is_scouting: true }
+        Self {
+            error,
+            top_elo: top_elo(variant),
+            random,
+            openings,
+            openings_dealt: 0,
+            pairs: Vec::new(),
+            is_scouting: true,
+        }
     }
 
     /// The openings that ratings are played from: a few plies from the start, and slightly better for one side.
@@ -108,7 +126,7 @@ impl Rater {
 
     /// Whether the steps of the ladder have been measured on this variant.
     pub fn is_measured(variant: Variant) -> bool {
-        ["gardner", "hpmini"].contains(&variant.name())
+        is_measured(variant)
     }
 
     /// The next games, at most `most_pairs` pairs. There are none once the rating is known well enough, or is far off
@@ -153,13 +171,13 @@ impl Rater {
     fn scouting_round(&mut self) -> Option<(u32, usize)> {
         let Some(&(last, _)) = self.pairs.last() else { return Some((0, SCOUTING_PAIRS)) };
         let points = Vec::from_iter(self.pairs.iter().filter(|pair| pair.0 == last).flat_map(|pair| pair.1));
-        self.is_scouting &= last < MAX_ELO && points.iter().sum::<f64>() >= CLIMBING_SCORE * points.len() as f64;
-        self.is_scouting.then(|| ((last + SCOUTING_STRIDE).min(MAX_ELO), SCOUTING_PAIRS))
+        self.is_scouting &= last < self.top_elo && points.iter().sum::<f64>() >= CLIMBING_SCORE * points.len() as f64;
+        self.is_scouting.then(|| ((last + SCOUTING_STRIDE).min(self.top_elo), SCOUTING_PAIRS))
     }
 
     fn refining_round(&self) -> Option<(u32, usize)> {
         let estimate = self.rating().estimate;
-        let rung = ((estimate.elo / RUNG_STEP).round() * RUNG_STEP).clamp(0.0, MAX_ELO.into());
+        let rung = ((estimate.elo / RUNG_STEP).round() * RUNG_STEP).clamp(0.0, self.top_elo.into());
         let played = self.pairs.iter().filter(|pair| (f64::from(pair.0) - rung).abs() <= NEAR).count();
         let is_off_the_ladder = (estimate.elo - rung).abs() > 2.0 * NEAR && played >= PAIRS_OFF_THE_LADDER;
         // The error falls with the root of the games. No round more than triples them, as the rung may be wrong.

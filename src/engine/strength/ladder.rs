@@ -1,7 +1,7 @@
 //! A ladder of known strength, from the random mover to the full engine, on the Elo scale.
 
 use super::skill::{Handicap, Skill, Weakened};
-use crate::chess::Board;
+use crate::chess::{Board, Variant};
 use crate::engine::player::{Choice, Limits, Player, Report, Request};
 use crate::engine::search::Searcher;
 use crate::tablebase::Tablebases;
@@ -26,13 +26,39 @@ const RUNGS: [(u32, f64); 16] = [
     (1925, 20.0),
     (2000, 26.0),
 ];
+/// The same rungs as measured on `nthu`, where fewer games are drawn and so the steps are longer.
+const NTHU_RATINGS: [u32; RUNGS.len()] =
+    [0, 305, 505, 705, 1060, 1190, 1325, 1480, 1615, 1815, 2030, 2295, 2565, 2715, 2880, 3050];
 const RANDOM_SKILL: f64 = -6.0;
 
 pub const MAX_ELO: u32 = RUNGS[RUNGS.len() - 1].0;
 
-fn skill_at(elo: u32) -> f64 {
-    let above = RUNGS.partition_point(|&(rating, _)| rating < elo).clamp(1, RUNGS.len() - 1);
-    let [(low, low_skill), (high, high_skill)] = [RUNGS[above - 1], RUNGS[above]];
+/// Each rung's rating, on a variant where that has been measured.
+fn measured_ratings(variant: Variant) -> Option<[u32; RUNGS.len()]> {
+    match variant.name() {
+        "gardner" | "hpmini" => Some(RUNGS.map(|(rating, _)| rating)),
+        "nthu" if variant.is_built_in() => Some(NTHU_RATINGS),
+        _ => None,
+    }
+}
+
+fn ratings(variant: Variant) -> [u32; RUNGS.len()] {
+    measured_ratings(variant).unwrap_or(RUNGS.map(|(rating, _)| rating))
+}
+
+pub fn is_measured(variant: Variant) -> bool {
+    measured_ratings(variant).is_some()
+}
+
+/// The rating of the top rung, which is at least [`MAX_ELO`].
+pub fn top_elo(variant: Variant) -> u32 {
+    ratings(variant)[RUNGS.len() - 1]
+}
+
+fn skill_at(variant: Variant, elo: u32) -> f64 {
+    let (ratings, elo) = (ratings(variant), elo.min(top_elo(variant)));
+    let above = ratings.partition_point(|&rating| rating < elo).max(1);
+    let [(low, low_skill), (high, high_skill)] = [above - 1, above].map(|rung| (ratings[rung], RUNGS[rung].1));
     low_skill + (high_skill - low_skill) * f64::from(elo - low) / f64::from(high - low)
 }
 
@@ -42,9 +68,9 @@ fn skill_at(elo: u32) -> f64 {
 pub struct Ladder(Option<Searcher>);
 
 impl Ladder {
-    pub fn rung(&mut self, elo: u32, random: fastrand::Rng) -> impl Player {
+    pub fn rung(&mut self, variant: Variant, elo: u32, random: fastrand::Rng) -> impl Player {
         let searcher = self.0.get_or_insert_with(|| Searcher::with_hash_size(Board::Five, 1));
-        let skill = skill_at(elo);
+        let skill = skill_at(variant, elo);
         searcher.new_game();
         searcher.set_tables((skill >= f64::from(Skill::MAX)).then(Tablebases::built_in));
         let weakened = Weakened { handicap: Handicap::at(skill.max(0.0)), player: searcher, random };
@@ -76,7 +102,10 @@ mod tests {
 
     #[test]
     fn every_point_of_the_scale_is_more_skilled_than_the_one_below() {
-        assert!((1..=MAX_ELO).all(|elo| skill_at(elo) > skill_at(elo - 1)));
-        assert_eq!(skill_at(0), RANDOM_SKILL);
+        for variant in [Variant::Gardner, "nthu".parse().unwrap()] {
+            assert!(top_elo(variant) >= MAX_ELO);
+            assert!((1..=top_elo(variant)).all(|elo| skill_at(variant, elo) > skill_at(variant, elo - 1)));
+            assert_eq!([0, u32::MAX].map(|elo| skill_at(variant, elo)), [RANDOM_SKILL, 26.0]);
+        }
     }
 }

@@ -161,6 +161,10 @@ impl Trial<'_> {
         self.bar.inc(1);
         let text = self.output.is_some().then(|| self.to_pgn(played).to_string());
         if let Some((output, text)) = self.output.as_mut().zip(text) {
+            // What the file held may not end with a line break.
+            let follows_others = self.games == 1
+                && output.file().and_then(|file| file.metadata().ok()).is_some_and(|file| file.len() > 0);
+            let text = if follows_others { format!("\n{text}") } else { text };
             output.append(text.as_bytes()).map_err(TournamentError::Claim)?;
         }
         if let Termination::Forfeit { fault, .. } = termination
@@ -228,9 +232,8 @@ fn run_slot(
 }
 
 fn play(client: &mut Client, ladder: &mut Engine, job: &Job, game: &mut Game) -> Result<Termination, EngineError> {
-    for setting in [Setting::Elo(Some(job.rung)), Setting::Seed(Some(job.seed))] {
-        ladder.set(setting).expect("a rung is within the scale");
-    }
+    ladder.set_rung(job.rung);
+    ladder.set(Setting::Seed(Some(job.seed))).expect("any seed is allowed");
     client.new_game(game)?;
     let (mut own, other) =
         (GameClock::new(client.settings.time_control), &GameClock::new(client.settings.time_control));
