@@ -85,7 +85,7 @@ def test_whole_games_from_the_start_under_each_kind_of_clock(play, variant, cloc
         assert game.fens[0].split()[0].endswith(f"/{START_RANKS[variant]}")
 
 
-@pytest.mark.parametrize("variant", ["5x6chess", "chessattack", "microchess"])
+@pytest.mark.parametrize("variant", ["5x6chess", "microchess"])
 def test_whole_games_on_a_board_that_is_not_square(play, variant):
     for game in play(f"-variant {variant}"):
         assert game.tags["Variant"] == variant

@@ -120,7 +120,7 @@ for _ in range(5):
         analysis.stop()
         del analysis
         depths = [engine.play(pc.Board(variant), depth=3).info.depth for variant in pc.VARIANTS]
-        os._exit(not (refused[:2] == [True, True] and all(refused) and depths == 4 * [3] and done.wait().move == move))
+        os._exit(not (refused[:2] == [True, True] and all(refused) and set(depths) == {3} and done.wait().move == move))
     print(os.wait()[1])
 analysis.stop()
 print(analysis.wait().move in board.legal_moves)
