@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::mistakes::{Mistake, exposures};
 use crate::chess::{Color, Game, Move, Piece, PieceKind, Position, Square, Variant};
 
-const CANDIDATES: usize = 60_000;
+const CANDIDATES: usize = 100_000;
 /// One candidate in so many is new, and the others are changed copies of the best so far.
 const NEW_BLOOD: usize = 6;
 const RANDOM_GAMES: usize = 600;
@@ -21,6 +21,12 @@ pub struct Probe {
     pub game: Game,
     pub mistake: Mistake,
     pub exposure: f32,
+}
+
+impl Probe {
+    fn subject(&self) -> (Mistake, usize) {
+        (self.mistake, self.game.position().side_to_move().index())
+    }
 }
 
 /// Set-ups with a few moves after them, the likeliest mistakes first.
@@ -96,9 +102,10 @@ pub fn pick<'a, T>(items: &'a [T], random: &mut Rng) -> Option<&'a T> {
     items.get(random.u32(..items.len().max(1) as u32) as usize)
 }
 
-/// For each mistake and each side to move, the game that exposes it best.
+/// For each mistake and each side to move, the game that exposes it best. Positions with and without check compete
+/// apart, as a check often starts out worse but is the only way to leave a single move.
 #[derive(Default)]
-struct Archive(FxHashMap<(Mistake, Color), Probe>);
+struct Archive(FxHashMap<(Mistake, Color, bool), Probe>);
 
 impl Archive {
     fn offer(&mut self, game: &Game) {
@@ -107,7 +114,7 @@ impl Archive {
         }
         let pieces = |game: &Game| game.position().occupied().len();
         for (mistake, exposure) in exposures(game) {
-            let key = (mistake, game.position().side_to_move());
+            let key = (mistake, game.position().side_to_move(), game.position().in_check());
             // An equal takes over, so that the search drifts. Once the mistake is sure to show, the simpler stays.
             let is_better =
                 |best: &Probe| exposure >= best.exposure && (best.exposure < 1.0 || pieces(game) < pieces(&best.game));
@@ -119,22 +126,29 @@ impl Archive {
 
     fn sorted(&self) -> Vec<&Probe> {
         let mut probes = Vec::from_iter(self.0.values());
-        probes.sort_by_key(|probe| (probe.mistake, probe.game.position().side_to_move().index()));
+        probes.sort_by_key(|probe| (probe.subject(), probe.game.position().in_check()));
         probes
     }
 
     /// The likely mistakes get more of the effort.
     fn improvable(&self) -> Vec<Game> {
-        let open = self.sorted().into_iter().filter(|probe| probe.exposure < 1.0);
+        let sorted = self.sorted();
+        let rivals = sorted.chunk_by(|one, other| one.subject() == other.subject());
+        let open = rivals.filter(|rivals| rivals.iter().all(|probe| probe.exposure < 1.0)).flatten().copied();
         let copies = |probe: &Probe| {
-            if matches!(probe.mistake, Mistake::Lacks(_) | Mistake::Misplays(_) | Mistake::Allows(_)) { 4 } else { 1 }
+            if matches!(probe.mistake, Mistake::Lacks(_) | Mistake::Misplays(_) | Mistake::Allows(_)) { 10 } else { 1 }
         };
         open.flat_map(|probe| std::iter::repeat_n(probe.game.clone(), copies(probe))).collect()
     }
 
     /// Each likely mistake comes up for one side before any does for the other.
     fn into_probes(self) -> Vec<Probe> {
-        let sorted = self.sorted();
+        let all = self.sorted();
+        let rivals = all.chunk_by(|one, other| one.subject() == other.subject());
+        let sorted =
+            Vec::from_iter(rivals.filter_map(|rivals| {
+                rivals.iter().copied().max_by(|one, other| one.exposure.total_cmp(&other.exposure))
+            }));
         let mut ranked = Vec::new();
         for (number, sides) in sorted.chunk_by(|one, other| one.mistake == other.mistake).enumerate() {
             for (side, &probe) in sides.iter().enumerate() {
