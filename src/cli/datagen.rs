@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let Args { output, games, nodes, seed, shard: Shard { number: share, count: shards }, threads, .. } = args;
     let threads = threads_or_all_cores(threads);
-    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, variant, networks }
+    Datagen { output, games, seed, nodes, shard: share - 1, shards, threads, variant, networks, deadline: None }
         .run(claims, &mut io::stdout())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -8,6 +8,7 @@ mod collection;
 mod datagen;
 mod engine;
 mod interrupt;
+mod learn;
 mod matches;
 mod openings;
 mod other_engine;
@@ -62,6 +63,7 @@ enum Action {
     Tables(tables::TablesArgs),
     Solve(solve::SolveArgs),
     Check(check::CheckArgs),
+    Learn(learn::Args),
     Datagen(datagen::Args),
     Train(train::Args),
     Bench(bench::BenchArgs),
@@ -112,6 +114,7 @@ fn run(command_line: CommandLine) -> anyhow::Result<ExitCode> {
     match command_line.command {
         None => engine::run(command_line.variant_path.choose(command_line.variant.as_deref())?),
         Some(Action::Variants(args)) => variants::run(args),
+        Some(Action::Learn(args)) => learn::run(args),
         Some(Action::Datagen(args)) => datagen::run(args),
         Some(Action::Train(args)) => train::run(args),
         Some(Action::Bench(args)) => bench::run(args),

@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// The size of each side's hidden layer: a multiple of 32, up to 1024
-    #[arg(long, value_name = "N", default_value_t = 256)]
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = parse_hidden)]
     hidden: usize,
     /// Start from this network's weights, at its size, instead of random ones
     #[arg(long, value_name = "NETWORK", conflicts_with = "hidden")]
@@ -54,6 +54,11 @@ pub struct Args {
     variant_path: VariantPath,
 }
 
+pub fn parse_hidden(text: &str) -> Result<usize, String> {
+    let size = text.parse().ok().filter(|size: &usize| (1..=MAX_HIDDEN).contains(size) && size.is_multiple_of(BLOCK));
+    size.ok_or(format!("--hidden must be a multiple of {BLOCK}, up to {MAX_HIDDEN}"))
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let Args {
         games,
@@ -70,8 +75,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         variant_path,
     } = args;
     variant_path.choose(None)?;
-    let is_valid_size = (1..=MAX_HIDDEN).contains(&hidden) && hidden.is_multiple_of(BLOCK);
-    ensure!(is_valid_size, "--hidden must be a multiple of {BLOCK}, up to {MAX_HIDDEN}");
     ensure!(learning_rate > 0.0 && learning_rate <= 1.0, "--learning-rate must be above 0 and at most 1");
     ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
     ensure!((0.0..=1.0).contains(&hindsight), "--hindsight must be from 0 to 1");

@@ -187,3 +187,24 @@ fn files_of_format_version_1_open_whole() {
     let script = "setoption name EvalFile value net\nposition fen r1bqk/pppp1/N2p1/PPP1K/R1BQ1 w\neval\n";
     assert_eq!(replies(folder, "gardner", script), "Evaluation: +32 cp for White, the side to move (network)\n");
 }
+
+#[test]
+fn learning_goes_on_after_a_kill_and_takes_games_from_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let learn = "learn --variant petty --minutes 0.1 --hidden 32 --threads 1 -o net";
+    kill_after(folder, learn, 1);
+    succeeds(folder, "datagen --variant 5x6chess --games 40 --nodes 50 --shard 2/2 -o shard");
+    // So short a run may or may not beat the hand-written evaluation.
+    let output = program(folder, &format!("{learn} --games shard")).output().unwrap();
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert!(said.starts_with("going on after ") && !said.contains("generation 1:"), "{said}");
+    let has_network = folder.join("net").exists();
+    assert_eq!(output.status.success(), has_network, "{said}");
+    let judge = if has_network { "(network)" } else { "(hand-written)" };
+    assert!(replies(folder, "5x6chess", "setoption name EvalFile value net\neval\n").contains(judge));
+
+    assert_refused(folder, "learn --variant nthu -o net", "rules of ");
+    assert_refused(folder, "learn --variant nthu -o other --games shard", "by the rules of 5x6chess");
+    assert_refused(folder, "learn --variant nthu -o shard", "cannot write");
+}

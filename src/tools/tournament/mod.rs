@@ -41,4 +41,5 @@ pub use rate::{RateSettings, RatedEngine, rate};
 pub use report::report;
 pub use runner::{Finish, play_match};
 pub use standings::plain;
+pub use stats::Sample;
 pub use time_control::{GameClock, TimeControl, Timing};

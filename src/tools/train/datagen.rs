@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, IsTerminal, Seek, Write};
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -30,6 +31,8 @@ pub struct Datagen {
     pub threads: usize,
     pub variant: Variant,
     pub networks: Networks,
+    /// No game starts after this.
+    pub deadline: Option<Instant>,
 }
 
 /// What a file holds.
@@ -60,7 +63,13 @@ impl Datagen {
         let own_numbers = (u64::from(self.shard)..self.games).step_by(self.shards as usize);
         let total = self.games.saturating_sub(self.shard.into()).div_ceil(self.shards.into());
         let numbers = own_numbers.filter(|number| !played.contains(number));
-        let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len} games, {eta} left")?;
+        let numbers = numbers.take_while(|_| self.deadline.is_none_or(|deadline| Instant::now() < deadline));
+        let template = if self.deadline.is_some() {
+            "{human_pos} games"
+        } else {
+            "{bar:30} {human_pos}/{human_len} games, {eta} left"
+        };
+        let style = ProgressStyle::with_template(template)?;
         let bar = ProgressBar::new(total).with_style(style).with_position(tally.games());
         bar.reset_eta();
 

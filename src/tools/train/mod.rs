@@ -5,6 +5,8 @@ mod checkpoint;
 mod datagen;
 mod dataset;
 mod game_file;
+mod learn;
+mod learn_state;
 mod model;
 mod optimizer;
 mod self_play;
@@ -12,6 +14,7 @@ mod trainer;
 
 pub use datagen::Datagen;
 pub use dataset::Blend;
+pub use learn::Learning;
 pub use trainer::{Recipe, Start, Training};
 #[cfg(fuzzing)]
 pub use {checkpoint::Checkpoint, dataset::Dataset};

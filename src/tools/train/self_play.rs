@@ -51,19 +51,43 @@ impl SelfPlayer {
     }
 
     pub fn play(&mut self, seed: u64, number: u64) -> StoredGame {
-        let mut random = fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number);
+        let mut random = chance_of_game(seed, number);
         self.searcher.new_game();
-        let mut game = self.opening(&mut random);
+        let opening = self.opening(&mut random);
+        let (first, may_resign) = (opening.start().side_to_move(), random.u32(..PLAYED_OUT_ONE_IN) > 0);
+        let (winner, plies) = self.play_out(opening, None, may_resign);
+        StoredGame { number, result: half_points(first, winner), plies }
+    }
+
+    /// The half points that this player gets from one opening, played with each colour.
+    pub fn pair_against(&mut self, opponent: &mut Self, seed: u64, number: u64) -> usize {
+        opponent.searcher.new_game();
+        let opening = opponent.opening(&mut chance_of_game(seed, number));
+        let play = |ours: Color| {
+            [&mut *self, &mut *opponent].into_iter().for_each(|player| player.searcher.new_game());
+            usize::from(half_points(ours, self.play_out(opening.clone(), Some((opponent, !ours)), true).0))
+        };
+        Color::ALL.map(play).iter().sum()
+    }
+
+    /// The winner and all the moves. An opponent plays its colour, and this player the rest.
+    fn play_out(
+        &mut self,
+        mut game: Game,
+        mut opponent: Option<(&mut Self, Color)>,
+        may_resign: bool,
+    ) -> (Option<Color>, Vec<Ply>) {
         let mut plies: Vec<Ply> = game.moves().iter().map(|&played| Ply::new(played, None)).collect();
-        let may_resign = random.u32(..PLAYED_OUT_ONE_IN) > 0;
         loop {
             let resigned =
                 || agreed_winner(&game, &plies, self.adjudication.winning_score).filter(|_| may_resign).map(Some);
             if let Some(winner) = self.verdict(&game, &plies).or_else(resigned) {
-                let result = winner.map_or(1, |winner| if winner == game.start().side_to_move() { 2 } else { 0 });
-                return StoredGame { number, result, plies };
+                return (winner, plies);
             }
-            let choice = self.choose(&game);
+            let choice = match &mut opponent {
+                Some((opponent, color)) if *color == game.position().side_to_move() => opponent.choose(&game),
+                _ => self.choose(&game),
+            };
             plies.push(Ply::new(choice.best, Some(stored_score(choice.score))));
             game.play_unchecked(choice.best);
         }
@@ -117,6 +141,14 @@ impl SelfPlayer {
         });
         choice.expect("the search always has a move")
     }
+}
+
+fn chance_of_game(seed: u64, number: u64) -> fastrand::Rng {
+    fastrand::Rng::with_seed(fastrand::Rng::with_seed(seed).u64(..) ^ number)
+}
+
+fn half_points(side: Color, winner: Option<Color>) -> u8 {
+    winner.map_or(1, |winner| if winner == side { 2 } else { 0 })
 }
 
 /// The side that the last score of each side shows to be winning.

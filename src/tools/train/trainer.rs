@@ -53,6 +53,32 @@ impl Recipe {
         })
     }
 
+    /// A whole run, with no files.
+    pub(super) fn fit(&self, pool: &Pool, dataset: &Dataset) -> Result<Weights> {
+        let mut optimizer = Optimizer::new(self.first_model(dataset.variant)?);
+        for epoch in 0..self.epochs {
+            self.train_epoch(pool, &mut optimizer, &dataset.training, epoch);
+        }
+        Ok(optimizer.model.quantised(dataset.variant, dataset.calibration))
+    }
+
+    /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.
+    fn train_epoch(&self, pool: &Pool, optimizer: &mut Optimizer, samples: &[TrainingSample], epoch: u32) -> f64 {
+        let mut shuffled: Vec<&TrainingSample> = samples.iter().collect();
+        fastrand::Rng::with_seed(self.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
+        let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
+        let mut gradients = vec![Model::zeroed(optimizer.model.board, optimizer.model.hidden()); pool.threads()];
+        let mut loss = 0.0;
+        for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
+            let progress = step as f32 / (steps_per_epoch * u64::from(self.epochs)) as f32;
+            let share = LAST_RATE_SHARE + (1.0 - LAST_RATE_SHARE) * (1.0 + (PI * progress).cos()) / 2.0;
+            let batch: Vec<TrainingSample> = batch.iter().map(|&&sample| sample).collect();
+            loss += optimizer::shared_loss(pool, &optimizer.model, &batch, &mut gradients);
+            optimizer.step(&mut gradients, self.learning_rate * share, step + 1);
+        }
+        loss / samples.len() as f64
+    }
+
     fn fingerprint(&self, of_games: u32) -> u32 {
         let start = match &self.start {
             Start::Random { hidden } => *hidden as u32,
@@ -108,7 +134,7 @@ impl Training {
         let mut save_network = |model: &Model| network.replace(&model.quantised(variant, calibration).to_bytes());
         for epoch in epochs_done..recipe.epochs {
             let started = Instant::now();
-            let loss = self.train_epoch(&pool, &mut optimizer, &training, epoch);
+            let loss = recipe.train_epoch(&pool, &mut optimizer, &training, epoch);
             let held_out_loss = optimizer::loss(&optimizer.model, &held_out, None) / held_out.len() as f64;
             checkpoint.replace(&Checkpoint::to_bytes(fingerprint, epoch + 1, recipe.epochs, &optimizer))?;
             let (number, epochs, seconds) = (epoch + 1, recipe.epochs, started.elapsed().as_secs_f32());
@@ -137,22 +163,5 @@ impl Training {
             }
         }
         Ok(())
-    }
-
-    /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.
-    fn train_epoch(&self, pool: &Pool, optimizer: &mut Optimizer, samples: &[TrainingSample], epoch: u32) -> f64 {
-        let mut shuffled: Vec<&TrainingSample> = samples.iter().collect();
-        fastrand::Rng::with_seed(self.recipe.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
-        let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
-        let mut gradients = vec![Model::zeroed(optimizer.model.board, optimizer.model.hidden()); self.threads];
-        let mut loss = 0.0;
-        for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
-            let progress = step as f32 / (steps_per_epoch * u64::from(self.recipe.epochs)) as f32;
-            let share = LAST_RATE_SHARE + (1.0 - LAST_RATE_SHARE) * (1.0 + (PI * progress).cos()) / 2.0;
-            let batch: Vec<TrainingSample> = batch.iter().map(|&&sample| sample).collect();
-            loss += optimizer::shared_loss(pool, &optimizer.model, &batch, &mut gradients);
-            optimizer.step(&mut gradients, self.recipe.learning_rate * share, step + 1);
-        }
-        loss / samples.len() as f64
     }
 }

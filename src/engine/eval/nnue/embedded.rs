@@ -29,3 +29,11 @@ impl Network {
         network.get().or_else(|| SOURCE.get()?(board).map(|file| network.get_or_init(|| read(&file))))
     }
 }
+
+#[cfg(feature = "cli")]
+impl Weights {
+    /// Those of a classic board's own network, to train further.
+    pub fn embedded(board: Board) -> Option<Self> {
+        Self::from_bytes(EMBEDDED_FILES[board.classic()?]).ok()
+    }
+}
