@@ -114,6 +114,21 @@ fn unsafe_moves_are_played_where_they_are_best() {
 }
 
 #[test]
+fn a_capture_of_the_king_leads_the_lines_while_the_search_goes_on() {
+    let (mut engine, mut lines) = (small_engine(), Vec::new());
+    engine.set(Setting::MultiPv(3)).unwrap();
+    engine.set_game(variant_game("nthu", "k4/2ppp/5/5/2PPP/R3K w", ""));
+    let keep = |news| {
+        if let super::player::Report::Line(line) = news {
+            lines.push((line.depth, line.rank, line.pv[0].to_string() == "a1a6"));
+        }
+    };
+    engine.search(&Limits::default().depth(4), keep).unwrap();
+    assert_eq!(lines[..3], [(1, 1, true), (1, 2, false), (1, 3, false)]);
+    assert!(lines.iter().all(|&(_, rank, takes_king)| rank <= 3 && takes_king == (rank == 1)), "{lines:?}");
+}
+
+#[test]
 fn every_variant_is_played_to_its_end_and_a_random_mover_never_wins() {
     let (mut engine, mut random) = (small_engine(), fastrand::Rng::with_seed(3));
     engine.set(Setting::MultiPv(3)).unwrap();

@@ -23,17 +23,21 @@ pub fn choose(
             None => safe.push(mv),
         }
     }
-    let is_won = settled.iter().any(|line| line.score == Score::Mate(1));
+    // No search can displace these, so they take the first ranks from its first line on.
+    let wins: Vec<&Line> = settled.iter().filter(|line| line.score == Score::Mate(1)).collect();
     let (mut lines, mut choice) = (Vec::new(), None);
-    if !safe.is_empty() && (!is_won || request.multi_pv > 1 && request.limits.mate.is_none()) {
+    if !safe.is_empty() && (wins.is_empty() || request.multi_pv > wins.len() && request.limits.mate.is_none()) {
         let limits = Limits { search_moves: safe, ..request.limits.clone() };
-        let found = search(&Request { limits: &limits, ..*request }, &mut |news| match news {
+        let rest = Request { limits: &limits, multi_pv: request.multi_pv - wins.len(), ..*request };
+        let found = search(&rest, &mut |news| match news {
             Report::Line(line) => {
                 let line = played_out(line, game.position());
                 line.clone().join(&mut lines);
-                if !is_won {
-                    report(Report::Line(line));
+                let Line { depth, progress, .. } = line;
+                for (rank, &win) in (1..).zip(&wins).filter(|_| line.rank == 1) {
+                    report(Report::Line(Line { rank, depth, progress, ..win.clone() }));
                 }
+                report(Report::Line(Line { rank: line.rank + wins.len(), ..line }));
             }
             other => report(other),
         })?;
