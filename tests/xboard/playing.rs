@@ -199,7 +199,10 @@ fn every_declared_option_is_taken_with_its_default() {
         let (name, control) = option.trim_end_matches('"').split_once(" -").unwrap();
         let marked = control.split(' ').find_map(|word| word.strip_prefix('*'));
         let value = marked.or(control.split(' ').nth(1)).map_or(String::new(), |value| format!("={value}"));
-        assert_eq!(answers(&mut engine, &format!("option {name}{value}")), [""; 0], "{option}");
+        // Only a file of variants has an answer: the variants that there now are.
+        let variants = features.iter().flat_map(|line| line.split(' ')).find(|word| word.starts_with("variants="));
+        let expected = Vec::from_iter((name == "VariantPath").then(|| format!("feature {}", variants.unwrap())));
+        assert_eq!(answers(&mut engine, &format!("option {name}{value}")), expected, "{option}");
     }
     let lines = answers(&mut engine, "memory 4\ncores 2\noption multipv = 3\npost\nsd 1\ngo");
     assert_eq!(thinking(&lines).len(), 3, "{lines:?}");

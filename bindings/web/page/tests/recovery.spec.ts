@@ -109,8 +109,9 @@ test("a script or an engine that hangs gets a reason and another try", async ({ 
   await page.clock.fastForward(21_000);
   await expect(user.alert).toContainText("The engine has not arrived");
   site.hanging = undefined;
-  site.hangUp();
   await user.press("Try again");
+  // Any sooner, and the browser might ask again by itself and leave nothing to press.
+  site.hangUp();
   await user.type("b3");
   await expect(user.mainLine).toHaveCount(2);
 });
