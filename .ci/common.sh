@@ -53,8 +53,9 @@ use_cross_rust() {
     use_conda rust {rust,rust-src,rust-std-{wasm32-unknown-unknown,aarch64-apple-darwin}}=1.96
 }
 
-# The program under test: $PENTACHESS, or else this checkout's.
+# The program under test: $PENTACHESS, or else this checkout's. .ci/run holds the lock while it builds the first.
 use_program() {
+    (take_lock program)
     if [ -z "${PENTACHESS:-}" ]; then
         cargo build --locked
         export PENTACHESS=$PWD/target/debug/pentachess
