@@ -256,6 +256,18 @@ impl Board {
         if self.files() == self.ranks() { 8 } else { 4 }
     }
 
+    /// How many of them pawns keep: the mirror from left to right too, unless the double step favours one wing.
+    pub(crate) fn symmetries_with_pawns(self) -> u8 {
+        let is_even = |region: Bitboard| region.into_iter().all(|square| region.contains(self.flip_file(square)));
+        1 + u8::from(self.0.double_steps.into_iter().all(is_even))
+    }
+
+    /// Whether Black's pawns move as White's do.
+    pub(crate) fn has_like_pawns(self) -> bool {
+        let [white, black] = self.0.double_steps;
+        black == white.into_iter().map(|square| self.flip_rank(square)).collect()
+    }
+
     /// A square under one of the symmetries, whose three bits mirror the files, mirror the ranks, and swap files with ranks.
     pub(crate) const fn image(self, square: Square, symmetry: u8) -> Square {
         let square = if symmetry & 1 == 0 { square } else { self.flip_file(square) };

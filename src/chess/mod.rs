@@ -50,7 +50,6 @@ pub(crate) use fen::without_label;
 pub(crate) use movegen::MoveSink;
 pub(crate) use moves::MAX_MOVES;
 pub(crate) use notation::{MoveText, Notation, list, parse_square, sentence};
-pub(crate) use outcome::FIFTY_MOVE_PLIES;
 pub(crate) use perft::perft;
 pub(crate) use position::PositionOn;
 pub(crate) use variants::MAX_STORED_BYTES;

@@ -9,6 +9,11 @@ use super::PieceKind::{King, Knight, Pawn};
 use super::{Bitboard, Board, Move, MoveError, MoveList, Position, PositionOn, Rules, Square, attacks, with_rules};
 
 impl Position {
+    /// A move that takes the other king, which only the rules of king capture allow.
+    pub(crate) fn capture_of_king(&self) -> Option<Move> {
+        self.legal_moves().into_iter().find(|mv| Some(mv.to()) == self.king_square(!self.side_to_move()))
+    }
+
     /// Every legal move, in no set order. There is none once a king is captured or a limit on the game's length is reached.
     pub fn legal_moves(&self) -> MoveList {
         let mut moves = MoveList::new();

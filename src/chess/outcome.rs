@@ -5,7 +5,7 @@ use super::PieceKind::{self, Bishop, King, Knight, Pawn, Queen};
 use super::{AnyBoard, Bitboard, Board, Color, Position, PositionOn, Rules};
 
 /// The halfmove clock that draws a game on the classic boards.
-pub const FIFTY_MOVE_PLIES: u32 = 100;
+const FIFTY_MOVE_PLIES: u32 = 100;
 /// Stands for no limit in a count of plies, and leaves room to add to it.
 const NEVER: u32 = 1 << 30;
 
@@ -149,6 +149,13 @@ impl Board {
         self.rules().no_progress_plies.map_or(NEVER, u32::from)
     }
 
+    /// The outcome once the halfmove clock has run out.
+    #[inline(always)]
+    pub(crate) fn no_progress(self) -> Outcome {
+        let is_as_in_chess = self.halfmove_limit() == FIFTY_MOVE_PLIES && self.rules().pawn_moves_are_progress;
+        if is_as_in_chess { Outcome::FiftyMoves } else { Outcome::NoProgress }
+    }
+
     /// The outcome once a position has stood `count` times, if that ends the game.
     pub(super) fn outcome_of_repetition(self, count: usize) -> Option<Outcome> {
         let limit = self.rules().repetitions.filter(|&limit| count >= limit.into())?;
@@ -162,7 +169,7 @@ impl<R: Rules> PositionOn<R> {
     pub fn outcome_without_moves(&self) -> Outcome {
         let (board, winner) = (self.board(), !self.side_to_move());
         if board.has_king_capture() && !self.legal_moves().is_empty() {
-            if self.can_run_out_the_clock() { self.no_progress() } else { Outcome::KingCaptured { winner } }
+            if self.can_run_out_the_clock() { self.board().no_progress() } else { Outcome::KingCaptured { winner } }
         } else if self.in_check() && !board.has_king_capture() {
             Outcome::Checkmate { winner }
         } else if board.rules().stalemate_loses {
@@ -189,21 +196,20 @@ impl<R: Rules> PositionOn<R> {
         } else if self.has_insufficient_material() {
             Some(Outcome::InsufficientMaterial)
         } else {
-            (self.plies_before_draw() == 0).then(|| self.no_progress())
+            (self.plies_before_draw() == 0).then(|| self.board().no_progress())
         }
-    }
-
-    #[inline(always)]
-    fn no_progress(&self) -> Outcome {
-        let is_as_in_chess =
-            self.board().halfmove_limit() == FIFTY_MOVE_PLIES && self.board().rules().pawn_moves_are_progress;
-        if is_as_in_chess { Outcome::FiftyMoves } else { Outcome::NoProgress }
     }
 
     /// Under king capture, the move that completes the no-progress rule draws even if it leaves the king attacked.
     #[inline(always)]
     pub fn can_run_out_the_clock(&self) -> bool {
         self.board().has_king_capture() && self.plies_before_draw() == 1 && self.has_idle_move()
+    }
+
+    /// Under king capture, the no-progress rule can end the game while the king has still to be taken.
+    #[inline(always)]
+    pub fn escapes_capture_by_the_clock(&self) -> bool {
+        self.board().has_king_capture() && self.plies_before_draw() == 0 || self.can_run_out_the_clock()
     }
 
     #[cold]

@@ -9,7 +9,7 @@ use crate::tools::proofs;
 /// Verify a certificate of `solve`, by the rules and the endgame tables alone
 #[derive(clap::Args)]
 pub struct CheckArgs {
-    /// The certificate
+    /// The certificate, or the folder of a split proof
     file: PathBuf,
     /// The folder of the tables [default: $PENTACHESS_TABLES, or the platform's data folder]
     #[arg(long, value_name = "FOLDER")]
@@ -23,5 +23,5 @@ pub struct CheckArgs {
 
 pub fn run(args: CheckArgs) -> anyhow::Result<ExitCode> {
     args.variant_path.choose(None)?;
-    proofs::check(&args.file, super::tables_in(args.path.as_deref())?, args.list).map(|()| ExitCode::SUCCESS)
+    proofs::check(&args.file, &super::tables_in(args.path.as_deref())?, args.list).map(|()| ExitCode::SUCCESS)
 }

@@ -8,19 +8,21 @@ use std::time::Duration;
 
 use super::interrupt::CtrlC;
 use super::variants::VariantPath;
+use crate::chess::Game;
 use crate::engine::host::Host;
-use crate::tools::proofs::Solving;
+use crate::proof::solver::Job;
+use crate::tools::proofs::{Solving, game_of_split};
 
-/// Prove a 5x5 position won, drawn or lost for the side to move, and print a line of JSON
+/// Prove a position of up to 25 squares won, drawn or lost for the side to move, and print a line of JSON
 ///
 /// With --output, an unfinished run saves its work beside that file, and the same command goes on from there.
 #[derive(clap::Args)]
 #[command(after_help = "Example: pentachess solve '3k1/p1p2/P1P2/3K1/2B2 b' -o draw.proof")]
 pub struct SolveArgs {
-    /// The position
-    #[arg(required = true)]
+    /// The position [default: the start position of --variant]
+    #[arg(required_unless_present_any = ["variant", "job"])]
     fen: Vec<String>,
-    /// A 5x5 variant with Gardner's rules [default: hpmini, but for gardner's start]
+    /// Whose rules it stands under [default: the usual ones of its board]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
     #[command(flatten)]
@@ -31,7 +33,7 @@ pub struct SolveArgs {
     /// Give up after so long [default: never]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
-    /// [default: all cores]
+    /// [default: all cores, or 1 for a job]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
     /// About the most memory to use, in MiB
@@ -40,6 +42,15 @@ pub struct SolveArgs {
     /// Write the certificate to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Split the proof over this folder, and print the jobs that are still to be done, one on each line
+    #[arg(long, value_name = "FOLDER", conflicts_with = "output")]
+    split: Option<PathBuf>,
+    /// In how many positions the top of a split proof chooses the move; more give more and smaller jobs
+    #[arg(long, value_name = "N", default_value_t = 20, requires = "split", conflicts_with = "job")]
+    top: usize,
+    /// Do a job that --split printed
+    #[arg(long, value_name = "LINE", requires = "split", conflicts_with_all = ["fen", "variant"])]
+    job: Option<String>,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -48,17 +59,28 @@ fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(args: SolveArgs) -> anyhow::Result<ExitCode> {
-    let fen = args.fen.join(" ");
-    let game = args.variant_path.game(args.variant.as_deref(), &fen)?;
+    let (game, job) = match args.split.as_deref().zip(args.job.as_deref()) {
+        Some((folder, line)) => {
+            let variant = game_of_split(folder)?.variant();
+            let job = Job::parse(variant, line).map_err(anyhow::Error::msg)?;
+            (Game::from_position(variant, job.position), Some(job))
+        }
+        None if args.fen.is_empty() => (Game::new(args.variant_path.variant(&args.variant.unwrap_or_default())?), None),
+        None => (args.variant_path.game(args.variant.as_deref(), &args.fen.join(" "))?, None),
+    };
+    let host = Arc::new(CtrlC::catch()?);
     let solving = Solving {
         game,
         tables: super::tables_in(args.path.as_deref())?,
         time: args.seconds,
-        threads: super::threads_or_all_cores(args.threads),
+        threads: super::threads_or_all_cores(args.threads.or(job.and(NonZeroU16::new(1)))),
         megabytes: args.memory,
-        output: args.output,
+        host: host.clone(),
     };
-    let host = Arc::new(CtrlC::catch()?);
-    solving.run(host.clone())?;
+    match (args.split.as_deref(), job) {
+        (Some(folder), Some(job)) => solving.run_job(folder, job)?,
+        (Some(folder), None) => solving.run_top(folder, args.top)?,
+        (None, _) => solving.run(args.output.as_deref())?,
+    }
     Ok(if host.is_interrupted() { CtrlC::STATUS.into() } else { ExitCode::SUCCESS })
 }

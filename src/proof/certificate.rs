@@ -1,8 +1,12 @@
 //! Certificates: a claim about a position, and the strategies that bear it out.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
-use super::record::{self, Record, Unreadable};
+use serde_json::json;
+
+use super::file::{self, Heading, Packed, Unreadable};
+use super::record::Record;
 use crate::chess::{Board, Color, Game, Move, Position, Variant};
 use crate::tablebase::Tablebases;
 
@@ -25,12 +29,55 @@ impl fmt::Display for GameValue {
     }
 }
 
+/// What a certificate says of the side to move. Only a part of a split proof says less than the value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    Exact(GameValue),
+    NoLoss,
+    NoWin,
+}
+
+impl Claim {
+    const ALL: [Self; 5] = [
+        Self::Exact(GameValue::Win),
+        Self::Exact(GameValue::Draw),
+        Self::Exact(GameValue::Loss),
+        Self::NoLoss,
+        Self::NoWin,
+    ];
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|claim| claim.to_string() == word)
+    }
+
+    /// Each side that needs a strategy, and whether it must win.
+    pub(super) fn strategies(self, mover: Color) -> Vec<(Color, bool)> {
+        match self {
+            Self::Exact(GameValue::Win) => vec![(mover, true)],
+            Self::Exact(GameValue::Draw) => vec![(Color::White, false), (Color::Black, false)],
+            Self::Exact(GameValue::Loss) => vec![(!mover, true)],
+            Self::NoLoss => vec![(mover, false)],
+            Self::NoWin => vec![(!mover, false)],
+        }
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Exact(value) => value.fmt(f),
+            Self::NoLoss => f.write_str("no-loss"),
+            Self::NoWin => f.write_str("no-win"),
+        }
+    }
+}
+
 /// Why a certificate was refused. Its text names the cause, and the position at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct CertificateError(pub(super) String);
 
-/// The claim that a 5x5 position has a value, with the winner's strategy, or for a draw with both sides'.
+/// The claim that a position has a value, with the winner's strategy, or for a draw with both sides'.
 /// It proves nothing until it has passed its [check](Self::check).
 ///
 /// This checks a certificate that came as a file, and reads the strategy's first move from it:
@@ -49,45 +96,69 @@ pub struct CertificateError(pub(super) String);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
     pub(super) game: Game,
-    pub(super) value: GameValue,
+    pub(crate) claim: Claim,
     /// In order, and no position twice. Each belongs to the strategy of its side to move.
     pub(super) records: Vec<Record>,
+    /// The names of the certificates to which some records leave their positions.
+    pub(crate) parts: Vec<String>,
 }
 
 impl Certificate {
-    pub(crate) fn new(game: &Game, value: GameValue, records: impl Iterator<Item = Record>) -> Self {
-        let mut records: Vec<Record> = records.map(|record| record.with_note(0)).collect();
-        records.sort_unstable();
-        // A file knows only built-in names, and any 5x5 array has Gardner's rules.
-        let variant = Some(game.variant()).filter(|variant| variant.is_built_in()).unwrap_or(Variant::Gardner);
-        Self { game: Game::from_position(variant, *game.position()), value, records }
+    /// Of two records of a position, one that rests on a part is kept.
+    pub(crate) fn new(game: &Game, claim: Claim, records: impl Iterator<Item = Record>) -> Self {
+        let without_note = |record: Record| if record.part().is_some() { record } else { record.with_note(0) };
+        let mut records: Vec<Record> = records.map(without_note).collect();
+        records.sort_unstable_by_key(|record| (record.key(), record.part().is_none()));
+        records.dedup_by_key(|record| record.key());
+        Self { game: Game::from_position(game.variant(), *game.position()), claim, records, parts: Vec::new() }
     }
 
     /// Reads a certificate's file, without checking its claim.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, CertificateError> {
-        let read = || {
-            let (heading, records) = record::decode(MAGIC, bytes, |last, next| last.key() < next.key())?;
-            let claim = || {
-                let (word, rest) = heading.split_once(' ')?;
+        let certificate = Self::read(bytes)?;
+        match certificate.claim {
+            Claim::Exact(_) => Ok(certificate),
+            _ => Err(CertificateError("it is only a part of a split proof".to_owned())),
+        }
+    }
+
+    /// The same for any claim.
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, CertificateError> {
+        let (certificate, packed) = Self::read_heading(bytes)?;
+        Ok(Self { records: packed.unpack(|last, next| last.key() < next.key())?, ..certificate })
+    }
+
+    /// A certificate with no records, from the start of its file.
+    pub(crate) fn read_heading(bytes: &[u8]) -> Result<(Self, Packed<'_>), CertificateError> {
+        let (heading, packed) = file::decode(MAGIC, bytes)?;
+        let read = || match &heading {
+            Heading::Words(words) => {
+                let (claim, rest) = words.split_once(' ')?;
                 let (variant, fen) = rest.split_once(' ')?;
-                let values = [GameValue::Win, GameValue::Draw, GameValue::Loss];
                 let game = Game::from_fen(variant.parse().ok()?, fen).ok()?;
-                let is_sound = game.variant().board() == Board::Five;
-                Some((game, values.into_iter().find(|value| is_sound && value.to_string() == word)?))
-            };
-            let (game, value) = claim().ok_or(Unreadable::Damaged)?;
-            Ok(Self { game, value, records })
+                (game.variant().board() == Board::Five).then_some((game, Claim::named(claim)?, Vec::new()))
+            }
+            Heading::Fields(fields) => {
+                let name =
+                    |part: &serde_json::Value| part.as_str().filter(|name| is_part_name(name)).map(str::to_owned);
+                let parts = fields["parts"].as_array()?.iter().map(name).collect::<Option<_>>()?;
+                Some((file::game_in(fields)?, Claim::named(fields["claim"].as_str()?)?, parts))
+            }
         };
-        read().map_err(|fault| match fault {
-            Unreadable::Foreign => CertificateError("it is not a pentachess certificate".to_owned()),
-            fault => CertificateError(format!("it {fault}")),
-        })
+        let (game, claim, parts) = read().ok_or(Unreadable::Damaged)?;
+        Ok((Self { game, claim, records: Vec::new(), parts }, packed))
     }
 
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let heading = format!("{} {} {}", self.value, self.game.variant(), self.game.position().fen());
-        record::encode(MAGIC, &heading, &self.records)
+        let variant = self.game.variant();
+        let heading = match self.claim {
+            Claim::Exact(value) if self.parts.is_empty() && Variant::ALL.contains(&variant) => {
+                Heading::Words(format!("{value} {variant} {}", self.game.position().fen()))
+            }
+            claim => Heading::about(&self.game, json!({ "claim": claim.to_string(), "parts": self.parts })),
+        };
+        file::encode(MAGIC, &heading, &self.records)
     }
 
     /// The variant and the position that the claim is about, as a game with no moves.
@@ -97,29 +168,29 @@ impl Certificate {
 
     /// What is claimed.
     pub fn value(&self) -> GameValue {
-        self.value
+        if let Claim::Exact(value) = self.claim { value } else { GameValue::Draw }
     }
 
     /// The number of positions in its strategies.
     pub fn size(&self) -> usize {
-        self.records.len()
+        self.records.iter().filter(|record| record.part().is_none()).count()
     }
 
     /// Each position of the strategies, White's first, with a halfmove clock of 0 and the move to play there.
     pub fn moves(&self) -> impl Iterator<Item = (Position, Move)> {
         self.records.iter().filter_map(|record| {
-            let position = record.position()?;
+            let position = record.position(self.game.variant().board())?;
             Some((position, record.move_in(&position)?))
         })
     }
 
     /// A move that keeps the value of a won or drawn position: the strategy's, or where it has none, the tables'.
     pub fn first_move(&self, tables: &Tablebases) -> Option<Move> {
-        let root =
-            Some(self.game.position()).filter(|_| self.value != GameValue::Loss && self.game.outcome().is_none())?;
+        let has_move = !matches!(self.claim, Claim::Exact(GameValue::Loss) | Claim::NoWin);
+        let root = Some(self.game.position()).filter(|_| has_move && self.game.outcome().is_none())?;
         match self.find(root) {
             Some(place) => self.records[place].move_in(root),
-            None => tables.best_move(root),
+            None => root.capture_of_king().or_else(|| tables.best_move(root)),
         }
     }
 
@@ -127,8 +198,27 @@ impl Certificate {
         self.records.binary_search_by_key(&Record::of(position).key(), |record| record.key()).ok()
     }
 
-    pub(super) fn winner(&self) -> Option<Color> {
-        let mover = self.game.position().side_to_move();
-        [Some(mover), None, Some(!mover)][self.value as usize]
+    /// Names the parts that its records rest on, and numbers them afresh.
+    pub(super) fn name_parts(&mut self, name: impl Fn(usize) -> String) {
+        let used = Vec::from_iter(self.records.iter().filter_map(|record| record.part()).collect::<BTreeSet<_>>());
+        for record in &mut self.records {
+            *record =
+                record.part().map_or(*record, |part| record.resting_on(used.partition_point(|&other| other < part)));
+        }
+        self.parts = used.into_iter().map(name).collect();
+    }
+}
+
+/// A part is a file beside the certificate, so its name must lead nowhere else.
+pub fn is_part_name(name: &str) -> bool {
+    name.ends_with(".proof") && !name.contains(['/', '\\', ':']) && !name.contains(char::is_control)
+}
+
+impl From<Unreadable> for CertificateError {
+    fn from(fault: Unreadable) -> Self {
+        match fault {
+            Unreadable::Foreign => Self("it is not a pentachess certificate".to_owned()),
+            fault => Self(format!("it {fault}")),
+        }
     }
 }

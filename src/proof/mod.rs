@@ -4,9 +4,11 @@
 
 mod certificate;
 mod checker;
+pub mod file;
+pub mod parts;
 pub mod record;
 pub mod solver;
 #[cfg(test)]
 mod tests;
 
-pub use certificate::{Certificate, CertificateError, GameValue};
+pub use certificate::{Certificate, CertificateError, Claim, GameValue, is_part_name};

@@ -33,7 +33,7 @@ impl<Store> Catalog<Store> {
     }
 
     pub fn insert(&mut self, layout: Layout, store: Store) {
-        for swap_colors in [false, true] {
+        for swap_colors in [false, layout.ending.serves_both_colors()] {
             let seen = |piece: Piece| if swap_colors { Piece::new(!piece.color(), piece.kind()) } else { piece };
             let signature = signature(layout.ending.board(), layout.ending.others().map(seen));
             if let Err(place) = self.search(signature) {
@@ -86,8 +86,10 @@ impl Catalog<Entries> {
     }
 }
 
-/// The board's size, above three bits for the count of each piece.
+/// Which classic board it is, above three bits for the count of each piece. No catalog holds two other boards.
 #[inline]
 fn signature(board: Board, others: impl Iterator<Item = Piece>) -> u64 {
-    others.fold(u64::from(board.size()) << (3 * Piece::COUNT), |sum, piece| sum + (1 << (3 * piece.index())))
+    others.fold((board.classic().unwrap_or(Board::CLASSIC.len()) as u64) << (3 * Piece::COUNT), |sum, piece| {
+        sum + (1 << (3 * piece.index()))
+    })
 }

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
-use std::str::FromStr;
 
 use arrayvec::ArrayVec;
 
@@ -16,7 +15,8 @@ pub const MAX_MEN: usize = 6;
 /// One side's men beside its king, most valuable first.
 type Army = ArrayVec<PieceKind, { MAX_MEN - 2 }>;
 
-/// A board and the men on it. White has the larger army, so one ending serves both colours.
+/// A board and the men on it. White has the larger army, so one ending serves both colours, unless the two
+/// sides' pawns move differently.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
     board: Board,
@@ -24,8 +24,12 @@ pub struct Ending {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("'{0}' is not an ending; write each side's men after its king, as in KRBKR, and at most {MAX_MEN} in all")]
-pub struct UnknownEnding(String);
+pub enum UnknownEnding {
+    #[error("'{0}' is not an ending; write each side's men after its king, as in KRBKR, and at most {1} in all")]
+    Unreadable(String, u32),
+    #[error("'{}' has a {}, and the variant has none", .0, .1.name())]
+    ForeignPiece(String, PieceKind),
+}
 
 impl Ending {
     /// The ending of two kings and `others`.
@@ -37,8 +41,54 @@ impl Ending {
         for army in &mut armies {
             army.sort_by_key(|&kind| Reverse(kind));
         }
-        armies.sort_by_key(|army| Reverse((army.len(), army.clone())));
-        Self { board, armies }
+        let mut ending = Self { board, armies };
+        if ending.serves_both_colors() {
+            ending.armies.sort_by_key(|army| Reverse((army.len(), army.clone())));
+        }
+        ending
+    }
+
+    /// Reads a name such as `KRBKR` or `krvkrb`.
+    pub fn named(board: Board, name: &str) -> Result<Self, UnknownEnding> {
+        let (letters, most) = (name.trim().to_ascii_uppercase().replacen("VK", "K", 1), Self::most_men(board));
+        let read = || {
+            let (white, black) = letters.strip_prefix('K')?.split_once('K')?;
+            let men = white.chars().chain(black.chars().map(|letter| letter.to_ascii_lowercase()));
+            let men: Vec<Piece> = men.map(Piece::from_letter).collect::<Option<_>>()?;
+            let fits = men.len() + 2 <= most as usize && men.iter().all(|piece| piece.kind() != King);
+            fits.then(|| Self::new(board, men))
+        };
+        let ending = read().ok_or_else(|| UnknownEnding::Unreadable(name.to_owned(), most))?;
+        ending.foreign_piece().map_or(Ok(ending), |kind| Err(UnknownEnding::ForeignPiece(name.to_owned(), kind)))
+    }
+
+    #[cfg(test)]
+    pub fn on_five(name: &str) -> Self {
+        Self::named(Board::Five, name).unwrap()
+    }
+
+    /// The most men that a table can have on a board. One more would take gigabytes for a single table.
+    pub fn most_men(board: Board) -> u32 {
+        match board.square_count() {
+            ..=25 => MAX_MEN as u32,
+            26..=36 => 5,
+            _ => 4,
+        }
+    }
+
+    /// A kind of piece that the rules lack. The built-in tables have a bishop on 6x6 too, as a set-up may have one.
+    fn foreign_piece(&self) -> Option<PieceKind> {
+        let is_built_in = self.board.classic().is_some() && self.men() <= 3;
+        self.others().map(Piece::kind).find(|kind| !is_built_in && !self.board.rules().kinds.contains(kind))
+    }
+
+    pub(crate) fn serves_both_colors(&self) -> bool {
+        self.pawns() == 0 || self.board.has_like_pawns()
+    }
+
+    /// How many of the board's symmetries its positions have.
+    pub(crate) fn symmetries(&self) -> u8 {
+        if self.pawns() > 0 { self.board.symmetries_with_pawns() } else { self.board.symmetries() }
     }
 
     /// Every ending of at most `men` men, each after those it can turn into.
@@ -50,9 +100,13 @@ impl Ending {
             for smaller in endings.clone() {
                 let with = |&piece| Self::new(board, smaller.others().chain([piece]));
                 endings.extend(additions.as_flattened().iter().map(with));
+                // With a pawn added, the colours may matter.
+                let swapped = || smaller.others().map(|piece| Piece::new(!piece.color(), piece.kind()));
+                endings
+                    .extend([Piece::WhitePawn, Piece::BlackPawn].map(|pawn| Self::new(board, swapped().chain([pawn]))));
             }
         }
-        endings.into_iter().collect()
+        endings.into_iter().filter(|ending| ending.foreign_piece().is_none()).collect()
     }
 
     pub fn board(&self) -> Board {
@@ -122,23 +176,6 @@ impl PartialOrd for Ending {
     }
 }
 
-/// Reads the name of a 5x5 ending, such as `KRBKR` or `krvkrb`.
-impl FromStr for Ending {
-    type Err = UnknownEnding;
-
-    fn from_str(name: &str) -> Result<Self, UnknownEnding> {
-        let letters = name.trim().to_ascii_uppercase().replacen("VK", "K", 1);
-        let read = || {
-            let (white, black) = letters.strip_prefix('K')?.split_once('K')?;
-            let men = white.chars().chain(black.chars().map(|letter| letter.to_ascii_lowercase()));
-            let men: Vec<Piece> = men.map(Piece::from_letter).collect::<Option<_>>()?;
-            let fits = men.len() + 2 <= MAX_MEN && men.iter().all(|piece| piece.kind() != King);
-            fits.then(|| Self::new(Board::Five, men))
-        };
-        read().ok_or_else(|| UnknownEnding(name.to_owned()))
-    }
-}
-
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name_for(Color::White))
@@ -162,10 +199,10 @@ mod tests {
     #[test]
     fn names_are_read_in_any_order_and_case() {
         for name in ["KRBKR", "krvkbr", " KBRvKR "] {
-            assert_eq!(name.parse::<Ending>().unwrap().to_string(), "KRBKR");
+            assert_eq!(Ending::on_five(name).to_string(), "KRBKR");
         }
         for name in ["", "KQ", "QKK", "KKK", "KXK", "KQQQKQQ", "KéK"] {
-            assert!(name.parse::<Ending>().is_err(), "{name}");
+            assert!(Ending::named(Board::Five, name).is_err(), "{name}");
         }
     }
 }

@@ -10,6 +10,7 @@ use miniz_oxide::deflate::core::{self as deflate, CompressionStrategy, Compresso
 
 use super::layout::Layout;
 use super::{Ending, TableError};
+use crate::chess::Board;
 
 pub const EXTENSION: &str = "ptb";
 /// Entries to a block: few enough to unpack in the middle of a search.
@@ -17,6 +18,7 @@ pub const BLOCK_ENTRIES: usize = 2048;
 
 const MAGIC: &[u8; 8] = b"PENTA-TB";
 const NAME_BYTES: usize = 13;
+/// Without the rules, which version 3 adds.
 const HEADER_BYTES: usize = 32;
 const CHECKSUM_BYTES: usize = 4;
 /// More than either packing makes of entries that do not compress.
@@ -31,6 +33,8 @@ pub enum FileFault {
     Nameless,
     #[error("does not hold the ending that its name says")]
     Misnamed,
+    #[error("is for the rules of another variant")]
+    OtherRules,
     #[error("has format version {0}, but this program reads up to version {latest}", latest = Version::LATEST as u16)]
     Version(u16),
     #[error("is truncated")]
@@ -54,14 +58,35 @@ impl FileFault {
 }
 
 pub fn path_in(folder: &Path, ending: &Ending) -> PathBuf {
-    folder.join(format!("{ending}.{EXTENSION}"))
+    folder_for(folder, ending.board()).join(format!("{ending}.{EXTENSION}"))
+}
+
+/// The tables of Gardner's rules are in the folder itself, and all others in one such as `4x5-0a1b2c3d` inside it.
+pub fn folder_for(folder: &Path, board: Board) -> PathBuf {
+    match crc32fast::hash(&rules(board)) {
+        _ if board.is_five() => folder.to_owned(),
+        hash => folder.join(format!("{board}-{hash:08x}")),
+    }
+}
+
+pub fn is_folder_of_variant(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    matches!(name, [b'4'..=b'8', b'x', b'4'..=b'8', b'-', hash @ ..] if hash.len() == 8)
+}
+
+/// All the rules on which an entry depends.
+fn rules(board: Board) -> Vec<u8> {
+    let promotions = board.promotions().iter().map(|kind| 1 << kind.index()).sum();
+    let flags = u8::from(board.has_en_passant()) | u8::from(!board.is_mated_only_in_check()) << 1;
+    let double_steps = board.rules().double_steps.into_iter().flat_map(|squares| squares.0.to_le_bytes());
+    [board.files(), board.ranks(), promotions, flags].into_iter().chain(double_steps).collect()
 }
 
 /// The contents of the file for a table.
 pub fn encode(layout: &Layout, entries: &[u8]) -> Vec<u8> {
     let mut packer = Packer::new();
     let blocks: Vec<Vec<u8>> = entries.chunks(BLOCK_ENTRIES).map(|block| packer.pack(block)).collect();
-    let mut bytes = header(layout, Version::LATEST);
+    let mut bytes = header(layout, Version::for_board(layout.ending.board()));
     bytes.extend(blocks.iter().flat_map(|block| ((CHECKSUM_BYTES + block.len()) as u16).to_le_bytes()));
     bytes.extend(checksum(0, &bytes));
     for (number, block) in blocks.iter().enumerate() {
@@ -72,10 +97,11 @@ pub fn encode(layout: &Layout, entries: &[u8]) -> Vec<u8> {
 }
 
 fn header(layout: &Layout, version: Version) -> Vec<u8> {
+    let rules = if version == Version::WithRules { rules(layout.ending.board()) } else { Vec::new() };
     let version = (version as u16).to_le_bytes();
     let name = format!("{:NAME_BYTES$}", layout.ending.to_string());
     let entry_count = (layout.entry_count() as u64).to_le_bytes();
-    [&MAGIC[..], &version, &[layout.ending.board().size()], name.as_bytes(), &entry_count].concat()
+    [&MAGIC[..], &version, &[layout.ending.board().size()], name.as_bytes(), &entry_count, &rules].concat()
 }
 
 /// Starting from a block's number exposes a sound block in the wrong place.
@@ -159,12 +185,13 @@ fn checked(number: usize, stored: &[u8]) -> Result<&[u8], FileFault> {
 
 fn read_directory(mut file: File, layout: &Layout) -> Result<(Version, Vec<u32>), FileFault> {
     let file_bytes = file.metadata()?.len();
-    let head_bytes = HEADER_BYTES + 2 * layout.entry_count().div_ceil(BLOCK_ENTRIES) + CHECKSUM_BYTES;
+    let header_bytes = header(layout, Version::for_board(layout.ending.board())).len();
+    let head_bytes = header_bytes + 2 * layout.entry_count().div_ceil(BLOCK_ENTRIES) + CHECKSUM_BYTES;
     let mut head = vec![0; file_bytes.min(head_bytes as u64) as usize];
     file.read_exact(&mut head)?;
     let version = check_header(&head, layout)?;
     let (summed, sum) = head.split_last_chunk().filter(|_| head.len() == head_bytes).ok_or(FileFault::Truncated)?;
-    let lengths = summed[HEADER_BYTES..].as_chunks().0.iter().map(|&length| u16::from_le_bytes(length));
+    let lengths = summed[header_bytes..].as_chunks().0.iter().map(|&length| u16::from_le_bytes(length));
     if *sum != checksum(0, summed) && !cfg!(fuzzing)
         || lengths.clone().any(|length| usize::from(length) > MAX_BLOCK_BYTES)
     {
@@ -190,21 +217,32 @@ fn check_header(head: &[u8], layout: &Layout) -> Result<Version, FileFault> {
     let found = head.get(..HEADER_BYTES).ok_or(FileFault::Truncated)?;
     let number = u16::from_le_bytes([found[MAGIC.len()], found[MAGIC.len() + 1]]);
     let version = Version::numbered(number).ok_or(FileFault::Version(number))?;
-    if found == header(layout, version) { Ok(version) } else { Err(FileFault::Misnamed) }
+    let expected = header(layout, version);
+    let rules = head.get(HEADER_BYTES..expected.len()).ok_or(FileFault::Truncated)?;
+    if (version == Version::WithRules) == layout.ending.board().is_five() || *rules != expected[HEADER_BYTES..] {
+        return Err(FileFault::OtherRules);
+    }
+    if *found == expected[..HEADER_BYTES] { Ok(version) } else { Err(FileFault::Misnamed) }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
     Lz4 = 1,
     /// Half the size, as a table has few distinct values, which LZ4 cannot exploit.
     Deflate = 2,
+    /// The same for any rules but Gardner's.
+    WithRules = 3,
 }
 
 impl Version {
-    pub const LATEST: Self = Self::Deflate;
+    pub const LATEST: Self = Self::WithRules;
+
+    fn for_board(board: Board) -> Self {
+        if board.is_five() { Self::Deflate } else { Self::WithRules }
+    }
 
     pub fn numbered(number: u16) -> Option<Self> {
-        [Self::Lz4, Self::Deflate].into_iter().find(|&version| version as u16 == number)
+        [Self::Lz4, Self::Deflate, Self::WithRules].into_iter().find(|&version| version as u16 == number)
     }
 
     /// Returns how many entries it wrote.
@@ -213,7 +251,7 @@ impl Version {
             // That target has no files, and its download has no room for an unused decoder.
             _ if cfg!(all(target_family = "wasm", target_os = "unknown")) => None,
             Self::Lz4 => lz4_flex::block::decompress_into(packed, entries).ok(),
-            Self::Deflate => {
+            Self::Deflate | Self::WithRules => {
                 miniz_oxide::inflate::decompress_slice_iter_to_slice(entries, iter::once(packed), false, true).ok()
             }
         }
@@ -253,12 +291,12 @@ mod tests {
     fn open(bytes: &[u8], name: &str) -> Result<(TableFile, tempfile::NamedTempFile), TableError> {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, bytes).unwrap();
-        Ok((TableFile::open(file.path(), &Layout::new(&name.parse().unwrap()))?, file))
+        Ok((TableFile::open(file.path(), &Layout::new(&Ending::on_five(name)))?, file))
     }
 
     #[test]
     fn stored_files_of_each_version_and_a_fresh_one_read_alike() {
-        let table = built_in::catalog().table(&"KRK".parse().unwrap()).unwrap();
+        let table = built_in::catalog().table(&Ending::on_five("KRK")).unwrap();
         for bytes in [SAMPLE, SAMPLE_2, &encode(&table.layout, &table.store)] {
             let (file, _kept) = open(bytes, "KRK").unwrap();
             file.check().unwrap();
@@ -285,7 +323,7 @@ mod tests {
         let message = |bytes: &[u8], name| open(bytes, name).err().unwrap().to_string();
         assert!(message(b"some text", "KRK").ends_with("is not a pentachess table"));
         assert!(message(SAMPLE, "KQK").ends_with("does not hold the ending that its name says"));
-        assert!(message(&[MAGIC, &[3, 0][..], &SAMPLE[10..]].concat(), "KRK").contains("format version 3"));
+        assert!(message(&[MAGIC, &[4, 0][..], &SAMPLE[10..]].concat(), "KRK").contains("format version 4"));
         assert!(message(&[SAMPLE, b"\n"].concat(), "KRK").ends_with("is damaged"));
     }
 }

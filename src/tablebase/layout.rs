@@ -48,8 +48,7 @@ pub struct Layout {
     pub men: ArrayVec<Piece, MAX_MEN>,
     groups: ArrayVec<Group, { MAX_MEN - 2 }>,
     symmetries: &'static Symmetries,
-    /// Squares to a side.
-    size: usize,
+    files: usize,
 }
 
 impl Layout {
@@ -57,12 +56,12 @@ impl Layout {
         let mut men = ArrayVec::from_iter([Piece::WhiteKing, Piece::BlackKing]);
         men.extend(ending.others());
         men[2..].sort_by_key(|piece| piece.kind() != Pawn);
-        let size = usize::from(ending.board().size());
+        let (files, all) = (usize::from(ending.board().files()), ending.board().square_count());
         let mut groups = ArrayVec::new();
         let mut first = 2;
         for like in men[2..].chunk_by(Piece::eq) {
             let are_pawns = like[0].kind() == Pawn;
-            let squares = if are_pawns { size * (size - 2) } else { size * size - first };
+            let squares = if are_pawns { all - 2 * files } else { all - first };
             groups.push(Group { are_pawns, first, count: like.len(), radix: CHOOSE[like.len()][squares] as usize });
             first += like.len();
         }
@@ -70,8 +69,8 @@ impl Layout {
             ending: ending.clone(),
             men,
             groups,
-            size,
-            symmetries: Symmetries::of(ending.board(), ending.pawns() > 0),
+            files,
+            symmetries: Symmetries::of(ending.board(), ending.symmetries()),
         }
     }
 
@@ -112,7 +111,7 @@ impl Layout {
         for group in &self.groups {
             let choice = |men: u64| {
                 let below = !men & men.wrapping_sub(1);
-                let skipped = if group.are_pawns { self.size } else { (earlier & below).count_ones() as usize };
+                let skipped = if group.are_pawns { self.files } else { (earlier & below).count_ones() as usize };
                 men.trailing_zeros() as usize - skipped
             };
             let mut men = bit(group.first);
@@ -155,7 +154,7 @@ impl Layout {
     fn chosen_square(&self, group: &Group, choice: usize, men: &[Square]) -> Square {
         let squares = &self.symmetries.squares;
         if group.are_pawns {
-            return squares[choice + self.size];
+            return squares[choice + self.files];
         }
         let taken: Bitboard = men[..group.first].iter().copied().collect();
         squares[taken.into_iter().fold(choice, |number, man| number + usize::from(man <= squares[number]))]
@@ -204,7 +203,7 @@ mod tests {
     fn an_index_survives_its_position_and_its_mirror_image_with_up_to_six_men() {
         let mut random = fastrand::Rng::with_seed(5);
         for name in ["KQK", "KPKP", "KRRKB", "KPPPK", "KQRKBN", "KNNNNK", "KRPPKP", "KBBKNN"] {
-            let layout = Layout::new(&name.parse().unwrap());
+            let layout = Layout::new(&Ending::on_five(name));
             let mut checked = 0;
             while checked < 2000 {
                 let index = random.usize(..layout.entry_count());

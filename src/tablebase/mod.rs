@@ -27,10 +27,15 @@ pub enum TableError {
     /// Its text names the file.
     #[error(transparent)]
     Unwritable(std::io::Error),
-    #[error("there is no usable table for {0}; `pentachess tables generate {0}` makes it")]
+    #[error("there is no usable table for {0}; `pentachess tables generate {0}{flag}` makes it", flag = variant_flag(.0.board()))]
     Missing(Ending),
     #[error("{0} has a mate in 127 moves or more, which a table cannot hold")]
     MateTooLong(Ending),
     #[error("{table} is wrong: it gives {stored} for {fen}, but the moves lead to {derived}")]
     Wrong { table: String, fen: String, stored: TableValue, derived: TableValue },
+}
+
+/// What a command needs for the tables of a board.
+pub fn variant_flag(board: crate::chess::Board) -> &'static str {
+    if board.is_five() { "" } else { " --variant NAME" }
 }

@@ -25,11 +25,10 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    /// All eight symmetries of a square, or with pawns only the mirror from left to right.
-    pub fn of(board: Board, has_pawns: bool) -> &'static Self {
-        static KNOWN: [PerShape<Symmetries>; 2] = [const { PerShape::new() }; 2];
-        KNOWN[usize::from(has_pawns)]
-            .get(board, |board| Self::new(board, if has_pawns { 2 } else { board.symmetries() }))
+    /// The first `count` of the board's symmetries: one, two or all.
+    pub fn of(board: Board, count: u8) -> &'static Self {
+        static KNOWN: [PerShape<Symmetries>; 3] = [const { PerShape::new() }; 3];
+        KNOWN[usize::from(count.min(3) - 1)].get(board, |board| Self::new(board, count))
     }
 
     fn new(board: Board, count: u8) -> Self {
@@ -80,7 +79,7 @@ mod tests {
 
     #[test]
     fn king_pairs_are_as_many_as_counting_gives() {
-        let pairs = |board| [false, true].map(|has_pawns| Symmetries::of(board, has_pawns).king_pairs.len());
+        let pairs = |board| [8, 2].map(|count| Symmetries::of(board, count).king_pairs.len());
         assert_eq!(pairs(Board::Five), [63, 234]);
         assert_eq!(pairs(Board::Eight), [462, 1806]);
     }

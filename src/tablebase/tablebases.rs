@@ -7,7 +7,7 @@ use super::built_in;
 use super::cache::{BlockCache, DEFAULT_CACHE_MEGABYTES};
 use super::catalog::{Catalog, Entries};
 use super::file::TableFile;
-use super::folder::{self, Folder};
+use super::folder::{self, Folder, LazyFile};
 use super::layout::Layout;
 use super::{Ending, TableError, TableValue};
 use crate::chess::{Board, Move, Position};
@@ -25,7 +25,7 @@ use crate::chess::{Board, Move, Position};
 #[derive(Clone)]
 pub struct Tablebases {
     folder: Option<(Arc<Folder>, Arc<BlockCache>)>,
-    /// The most men in a table for the 5x5 board, the only one that has files.
+    /// The most men in a table for Gardner's rules.
     max_men: u32,
 }
 
@@ -49,8 +49,7 @@ impl Tablebases {
     /// [problem](Self::take_problems), except that the default folder need not exist.
     pub fn with_folder(path: impl AsRef<Path>) -> Self {
         let folder = Folder::open(path.as_ref());
-        let men = folder.files.tables().iter().map(|table| table.layout.ending.men());
-        let max_men = men.fold(built_in::max_men(Board::Five), u32::max);
+        let max_men = folder.max_men;
         Self { folder: Some((Arc::new(folder), Arc::new(BlockCache::new(DEFAULT_CACHE_MEGABYTES)))), max_men }
     }
 
@@ -61,8 +60,16 @@ impl Tablebases {
         Self { folder: self.folder.map(|(folder, _)| (folder, Arc::new(BlockCache::new(megabytes)))), ..self }
     }
 
-    fn folder(&self) -> Option<&Folder> {
-        self.folder.as_ref().map(|(folder, _)| &**folder)
+    #[inline]
+    fn folder(&self, board: Board) -> Option<(&Folder, &BlockCache)> {
+        // That target has no files, and its download has no room for the code that reads them.
+        let (first, cache) =
+            self.folder.as_ref().filter(|_| !cfg!(all(target_family = "wasm", target_os = "unknown")))?;
+        Some((if board.is_five() { first } else { first.for_board(board) }, cache))
+    }
+
+    fn files(&self, board: Board) -> Option<&Catalog<LazyFile>> {
+        self.folder(board).map(|(folder, _)| &folder.files)
     }
 
     /// Where `pentachess tables generate` puts tables unless told otherwise: `$PENTACHESS_TABLES`, or else in the
@@ -79,21 +86,41 @@ impl Tablebases {
     /// No position with more men, kings included, is covered.
     #[inline]
     pub fn max_men(&self, board: Board) -> u32 {
-        if board.is_five() { self.max_men } else { built_in::max_men(board) }
+        if board.is_five() {
+            return self.max_men;
+        }
+        self.folder(board).map_or(built_in::max_men(board), |(folder, _)| folder.max_men)
     }
 
-    /// The value of a position whatever its halfmove clock, if a table covers it.
+    /// The value of a position whatever its halfmove clock, if a table covers it. None covers a position with
+    /// castling rights, or one in which a king can be captured.
     #[inline]
     pub fn probe(&self, position: &Position) -> Option<TableValue> {
-        let men = position.occupied().len();
-        if men > self.max_men(position.board()) || position.has_castling_rights() {
+        if position.occupied().len() > self.max_men(position.board()) {
             None
-        } else if men <= built_in::max_men(position.board()) {
-            built_in::catalog().probe(position)
+        } else if position.board().is_five() {
+            self.entry(position)
         } else {
-            let (folder, cache) = self.folder.as_ref()?;
-            folder.probe(position, cache)
+            self.probe_with_other_rules(position)
         }
+    }
+
+    #[inline(never)]
+    fn probe_with_other_rules(&self, position: &Position) -> Option<TableValue> {
+        position.king_square(position.side_to_move())?;
+        if position.has_castling_rights() || position.can_capture_king() {
+            return None;
+        }
+        TableValue::with_en_passant(position, |position| self.entry(position))
+    }
+
+    #[inline]
+    fn entry(&self, position: &Position) -> Option<TableValue> {
+        if position.occupied().len() <= built_in::max_men(position.board()) {
+            return built_in::catalog().probe(position);
+        }
+        let (folder, cache) = self.folder(position.board())?;
+        folder.probe(position, cache)
     }
 
     /// The move that the tables rate highest. One that leaves them comes last.
@@ -104,10 +131,10 @@ impl Tablebases {
             .max_by_key(|&mv| self.probe(&position.after(mv)).map(TableValue::before_move))
     }
 
-    /// A number that a covered position shares with its mirror images, and with no other position.
+    /// A number that a position shares with its mirror images and with no other, if it is built in or has Gardner's rules.
     pub(crate) fn entry_key(&self, position: &Position) -> Option<u64> {
         let in_file = || {
-            let (table, index) = self.folder()?.files.find(position)?;
+            let (table, index) = self.files(Board::Five)?.find(position)?;
             Some((built_in::catalog().tables().len() + table, index))
         };
         let (table, index) = built_in::catalog().find(position).or_else(in_file)?;
@@ -116,13 +143,12 @@ impl Tablebases {
 
     /// One line for each file that was found unusable since the last call.
     pub fn take_problems(&self) -> Vec<String> {
-        self.folder().map(Folder::take_problems).unwrap_or_default()
+        self.folder(Board::Five).map(|(folder, _)| folder.take_problems()).unwrap_or_default()
     }
 
-    /// Every ending that has a table, but for the bare kings.
-    pub(crate) fn endings(&self) -> Vec<Ending> {
-        let in_files =
-            self.folder().into_iter().flat_map(|folder| folder.files.tables()).map(|table| &table.layout.ending);
+    /// Every ending that is built in or has a file for this board, but for the bare kings.
+    pub(crate) fn endings(&self, board: Board) -> Vec<Ending> {
+        let in_files = self.files(board).into_iter().flat_map(Catalog::tables).map(|table| &table.layout.ending);
         let all = built_in::catalog().tables().iter().map(|table| &table.layout.ending).chain(in_files);
         let mut endings: Vec<Ending> = all.filter(|ending| ending.men() > 2).cloned().collect();
         endings.sort();
@@ -131,7 +157,7 @@ impl Tablebases {
     }
 
     pub(crate) fn path(&self, ending: &Ending) -> Option<&Path> {
-        Some(&self.folder()?.files.table(ending)?.store.path)
+        Some(&self.files(ending.board())?.table(ending)?.store.path)
     }
 
     /// A whole table in memory.

@@ -3,9 +3,12 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::chess::{FIFTY_MOVE_PLIES, Outcome};
+use crate::chess::{AnyBoard, Outcome, Position};
 
 /// The result of best play for the side to move, were there no fifty-move rule. Greater is better.
+///
+/// Where a side with no move loses, that counts as mate. So does having no safe move where kings are captured, and
+/// the capture comes two plies later.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableValue {
     /// Mates in so many plies, an odd number.
@@ -54,10 +57,24 @@ impl TableValue {
         }
     }
 
-    /// Whether the value holds under the fifty-move rule even if nothing ever resets the clock.
+    /// Whether a position's value holds under the fifty-move rule even if nothing ever resets the clock.
     /// A mate that is not safe may still come in time, through a capture or a pawn move.
-    pub(crate) fn is_safe_at(self, halfmove_clock: u32) -> bool {
-        self.plies().is_none_or(|plies| plies <= FIFTY_MOVE_PLIES.saturating_sub(halfmove_clock))
+    pub(crate) fn is_safe_in(self, position: &Position) -> bool {
+        self.plies().is_none_or(|plies| plies + position.board().plies_after_mate() <= position.plies_before_draw())
+    }
+
+    /// The value of a position that may allow a capture en passant, from that of entries, which allow none.
+    pub(crate) fn with_en_passant(position: &Position, entry: impl Fn(&Position) -> Option<Self>) -> Option<Self> {
+        if position.en_passant_square().is_none() {
+            return entry(position);
+        }
+        let moves = position.on::<AnyBoard>().safe_moves();
+        let is_forced = !moves.is_empty() && moves.iter().all(|mv| mv.is_en_passant());
+        let mut best = if is_forced { None } else { Some(entry(position)?) };
+        for capture in moves.into_iter().filter(|mv| mv.is_en_passant()) {
+            best = best.max(Some(entry(&position.after(capture))?.before_move()));
+        }
+        best
     }
 
     fn merit(self) -> i64 {
@@ -110,7 +127,8 @@ mod tests {
 
     #[test]
     fn a_mate_on_the_hundredth_ply_is_in_time() {
-        assert!(Win(11).is_safe_at(89) && !Win(11).is_safe_at(90));
-        assert!(Loss(0).is_safe_at(u32::MAX) && Draw.is_safe_at(u32::MAX));
+        let at = |clock| super::Position::from_fen(&format!("k4/5/2K2/5/4R w - - {clock} 200")).unwrap();
+        assert!(Win(11).is_safe_in(&at(89)) && !Win(11).is_safe_in(&at(90)));
+        assert!(Loss(0).is_safe_in(&at(150)) && Draw.is_safe_in(&at(150)));
     }
 }

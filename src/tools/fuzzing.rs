@@ -4,6 +4,8 @@
 use std::path::Path;
 
 use super::train::{Blend, Checkpoint, Dataset};
+use crate::chess::Board;
+use crate::tablebase::Ending;
 use crate::tablebase::file::TableFile;
 use crate::tablebase::layout::Layout;
 
@@ -11,5 +13,8 @@ use crate::tablebase::layout::Layout;
 pub fn read_private_formats(path: &Path) {
     let _ = Dataset::load(&[path.to_owned()], Blend { lambda: 0.5, result_weight: 0.5 });
     let _ = Checkpoint::load(path);
-    let _ = TableFile::open(path, &Layout::new(&"KRK".parse().expect("it is an ending"))).map(|table| table.read_all());
+    for board in [Board::Five, Board::Six] {
+        let layout = Layout::new(&Ending::named(board, "KRK").expect("it is an ending"));
+        let _ = TableFile::open(path, &layout).map(|table| table.read_all());
+    }
 }

@@ -5,6 +5,7 @@ mod five_men;
 #[path = "../common/launch.rs"]
 mod launch;
 mod proofs;
+mod variants;
 
 use std::path::Path;
 use std::process::Command;

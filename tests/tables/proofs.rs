@@ -72,6 +72,9 @@ fn bad_input_is_named_and_no_file_of_another_kind_is_replaced() {
         (&["solve", DRAW, "--memory", "1", "--threads", "1"], "16 MiB"),
         (&["solve", DRAW, "--seconds", "soon"], "number of seconds"),
         (&["solve", "k7/8/8/8/8/8/8/K6R w"], "5x5 board"),
+        (&["solve", "--variant", "nthu"], "5x5 board"),
+        (&["solve", "--split", ".", "--job", "win k4/5/5/5/4K w"], "has no top"),
+        (&["check", "."], "not finished"),
         (&["check", "notes"], "not a pentachess certificate"),
         (&["check", "nothing"], "cannot read nothing"),
     ] {
@@ -80,4 +83,52 @@ fn bad_input_is_named_and_no_file_of_another_kind_is_replaced() {
     }
     let files: Vec<_> = fs::read_dir(&folder).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap()).collect();
     assert_eq!(files, [b"Dear diary"; 2]);
+}
+
+#[test]
+fn a_variant_is_solved_from_its_start_and_its_certificate_carries_the_rules() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("mine.ini"), "[mine:silverman4x4]\nstalemateValue = loss").unwrap();
+    for variant in ["silverman4x4", "mine"] {
+        let solved = json(folder.path(), &["solve", "--variant", variant, "--variant-path", "mine.ini", "-o", "win"]);
+        assert_eq!([&solved["value"], &solved["fen"]], ["win", "rqkr/pppp/PPPP/RQKR w - - 0 1"]);
+        let checked = json(folder.path(), &["check", "win"]);
+        assert_eq!([&checked["value"], &checked["variant"]], ["win", variant]);
+    }
+}
+
+/// Runs the top and its jobs in turn until it has none, and returns the values that the jobs found.
+fn finish_split(folder: &Path, fen: &str, top: &str) -> Vec<Value> {
+    let mut values = Vec::new();
+    loop {
+        let top = run_in(folder, &["solve", fen, "--split", "split", "--top", top, "--threads", "1", "--memory", "64"]);
+        assert!(top.succeeded && values.len() < 300, "{}", top.errors);
+        if top.out.is_empty() {
+            return values;
+        }
+        let run = |job| json(folder, &["solve", "--split", "split", "--job", job, "--memory", "64"])["value"].clone();
+        values.extend(top.out.lines().map(run));
+    }
+}
+
+#[test]
+fn a_split_proof_is_checked_whole_and_a_lost_part_is_missed_and_proved_again() {
+    for (fen, value, of_jobs) in
+        [(DRAW, "draw", "no-loss"), ("k1r2/pp3/5/3PP/2R1K w - - 0 1", "", "")].into_iter().take(1)
+    {
+        let folder = tempdir().unwrap();
+        assert!(finish_split(folder.path(), fen, "2").contains(&of_jobs.into()));
+        let checked = json(folder.path(), &["check", "split"]);
+        assert_eq!([&checked["value"], &checked["fen"]], [value, fen]);
+        assert_eq!(run_in(folder.path(), &["check", "split", "--list"]).out.lines().count(), checked["positions"]);
+
+        let top = String::from_utf8_lossy(&fs::read(folder.path().join("split/top.proof")).unwrap()).into_owned();
+        let part = top.split('"').find(|word| word.starts_with("part-")).unwrap();
+        fs::remove_file(folder.path().join("split").join(part)).unwrap();
+        let refused = run_in(folder.path(), &["check", "split"]);
+        assert!(!refused.succeeded && refused.errors.contains(&format!("{part}, there is no such file")));
+        finish_split(folder.path(), fen, "2");
+        assert_eq!(json(folder.path(), &["check", "split"])["value"], value);
+        assert!(run_in(folder.path(), &["solve", START, "--split", "split"]).errors.contains("has the proof of"));
+    }
 }

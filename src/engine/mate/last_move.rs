@@ -11,13 +11,9 @@ pub fn is_mated<R: Rules>(position: &PositionOn<R>) -> bool {
 
 #[inline(never)]
 fn is_mated_without_moves<R: Rules>(position: &PositionOn<R>) -> bool {
-    position.safe_move_count() == 0 && !is_too_late(position) && position.outcome_without_moves().is_mate()
-}
-
-/// Under king capture, the no-progress rule can end the game while the king has still to be taken.
-#[inline(always)]
-pub fn is_too_late<R: Rules>(position: &PositionOn<R>) -> bool {
-    position.board().has_king_capture() && position.plies_before_draw() == 0 || position.can_run_out_the_clock()
+    position.safe_move_count() == 0
+        && !position.escapes_capture_by_the_clock()
+        && position.outcome_without_moves().is_mate()
 }
 
 /// A move that mates at once. Each move that has to be made adds to `nodes`.

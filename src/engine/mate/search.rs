@@ -2,7 +2,7 @@
 
 use super::findings::Finding::{MateWithin, SafeFor};
 use super::findings::{Finding, Findings, MateTt};
-use super::last_move::{is_mated, is_too_late, mate_in_one};
+use super::last_move::{is_mated, mate_in_one};
 use super::ordering::{DefenceOrder, MoveStack, attack_promise};
 use super::symmetry::SymmetricKeys;
 use crate::chess::{Color, Move, PositionOn, Rules};
@@ -224,7 +224,9 @@ impl<'a> ProofSearch<'a> {
     /// Whether the attacker can no longer win a position that is not mate already.
     #[inline(always)]
     fn is_drawn<R: Rules>(&mut self, position: &PositionOn<R>) -> bool {
-        if position.plies_before_draw() == 0 || position.side_to_move() != self.attacker && is_too_late(position) {
+        if position.plies_before_draw() == 0
+            || position.side_to_move() != self.attacker && position.escapes_capture_by_the_clock()
+        {
             self.findings.note_clock_draw();
             return true;
         }

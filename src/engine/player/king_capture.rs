@@ -66,13 +66,9 @@ fn settled_line(game: &Game, mv: Move) -> Option<Line> {
     }
     let (score, reply) = match next.outcome() {
         Some(outcome) => (Score::of(outcome, position), None),
-        None => (Score::Mate(1), capture_of_king(position)),
+        None => (Score::Mate(1), position.capture_of_king()),
     };
     Some(Line::new(1, score.before_move(), [mv].into_iter().chain(reply).collect(), Progress::default()))
-}
-
-fn capture_of_king(position: &Position) -> Option<Move> {
-    position.legal_moves().into_iter().find(|mv| Some(mv.to()) == position.king_square(!position.side_to_move()))
 }
 
 /// A search's line, with the two plies that follow its mate.
@@ -80,7 +76,7 @@ fn played_out(mut line: Line, root: &Position) -> Line {
     if let Score::Mate(_) = line.score {
         let end = line.pv.iter().fold(*root, |position, &mv| position.after(mv));
         let endings: Option<Vec<[Move; 2]>> =
-            end.legal_moves().into_iter().map(|mv| Some([mv, capture_of_king(&end.after(mv))?])).collect();
+            end.legal_moves().into_iter().map(|mv| Some([mv, end.after(mv).capture_of_king()?])).collect();
         match endings.as_deref() {
             // The game ends there, with no move at all.
             Some([]) => return line,

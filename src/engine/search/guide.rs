@@ -5,22 +5,22 @@ use std::ops::Range;
 use super::root::MAX_DEPTH;
 use super::types::SearchArgs;
 use super::worker::Worker;
-use crate::chess::{FiveByFive, Move, PositionOn, with_best_instructions};
+use crate::chess::{Move, PositionOn, Rules, with_best_instructions};
 use crate::engine::eval::{Depth, Value};
 use crate::engine::player::Aborted;
 
-pub struct Guide<'a> {
-    worker: Worker<'a, FiveByFive>,
-    root: PositionOn<FiveByFive>,
+pub struct Guide<'a, R> {
+    worker: Worker<'a, R>,
+    root: PositionOn<R>,
 }
 
-impl<'a> Guide<'a> {
-    pub(super) fn new(worker: Worker<'a, FiveByFive>) -> Self {
+impl<'a, R: Rules> Guide<'a, R> {
+    pub(super) fn new(worker: Worker<'a, R>) -> Self {
         Self { root: worker.shared.request.game.position().on(), worker }
     }
 
     /// The position that the next questions are about.
-    pub fn look_at(&mut self, position: &PositionOn<FiveByFive>) {
+    pub fn look_at(&mut self, position: &PositionOn<R>) {
         self.root = *position;
         self.worker.move_root(position);
     }

@@ -71,11 +71,12 @@ impl Searcher {
         self.tables = tables;
     }
 
-    /// Lends the search to a job of many short searches on 5x5. They end when the request must stop.
-    pub fn as_guide<T>(&mut self, request: &Request, job: impl FnOnce(&mut Guide) -> T) -> T {
-        let prober = TableProber::new(self.tables.as_ref(), Board::Five).with_large_cache();
+    /// Lends the search to a job of many short searches on the board that it was made for.
+    /// They end when the request must stop.
+    pub fn as_guide<R: Rules, T>(&mut self, request: &Request, job: impl FnOnce(&mut Guide<R>) -> T) -> T {
+        let prober = TableProber::new(self.tables.as_ref(), self.board).with_large_cache();
         let shared = &Shared::new(*request, self.tt.for_new_search(), prober, &self.rounds, false);
-        job(&mut Guide::new(Worker::new(shared, &mut self.threads[0], self.networks.for_board(Board::Five))))
+        job(&mut Guide::new(Worker::new(shared, &mut self.threads[0], self.networks.for_board(self.board))))
     }
 
     fn run<R: Rules>(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Choice {

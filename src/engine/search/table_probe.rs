@@ -61,7 +61,7 @@ impl<'a> TableProber<'a> {
             }
             self.file_probes += 1;
         }
-        let found = self.tables?.probe(position).filter(|found| found.is_safe_at(position.halfmove_clock()))?;
+        let found = self.tables?.probe(position).filter(|found| found.is_safe_in(position))?;
         Some(match found {
             TableValue::Win(plies) => value::mate_at(ply + plies as usize),
             TableValue::Draw => value::DRAW,

@@ -5,17 +5,21 @@
 //! enough, and a line ends as soon as its mate is out of both rules' reach.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Move, Position, SCRAMBLER};
+use crate::chess::{AnyBoard, Move, Position, SCRAMBLER};
 use crate::engine::player::{Progress, Request};
 use crate::tablebase::{TableValue, Tablebases};
 
 /// As a number of plies: however many it takes.
 pub const ANY_LENGTH: u32 = u16::MAX as u32;
+
+/// Where the clock allows more plies than this, or never draws, a search looks no further. A table's mates are shorter.
+const LONGEST_DETOUR: u32 = 300;
 
 /// The search ran out of time or nodes, or needed a table that is missing.
 #[derive(Debug)]
@@ -58,7 +62,7 @@ impl<'a> DrawRules<'a> {
             let plies = |(position, _)| tables.probe(&position).map_or(Some(0), TableValue::plies);
             repeated.filter_map(plies).min().unwrap_or(ANY_LENGTH)
         };
-        let board = u64::from(game.position().board().size());
+        let board = rustc_hash::FxBuildHasher.hash_one(game.position().board());
         let salt = third_visits.iter().fold(board, |salt, key| (salt ^ key).wrapping_mul(SCRAMBLER));
         let (nodes, probes, node_limit, deadline) = Default::default();
         Self { tables, memo, request, third_visits, shortest_spoiled, salt, nodes, probes, node_limit, deadline }
@@ -91,9 +95,9 @@ impl<'a> DrawRules<'a> {
         Ok(TableStep { played, position, value })
     }
 
-    /// Every move, the most promising first: the winner wants to reset the clock, the loser does not.
+    /// Every safe move, the most promising first: the winner wants to reset the clock, the loser does not.
     pub fn steps(&mut self, position: &Position) -> Result<Vec<TableStep>, Unfinished> {
-        let moves = position.legal_moves();
+        let moves = position.on::<AnyBoard>().safe_moves();
         let mut steps = Vec::with_capacity(moves.len());
         for played in moves {
             steps.push(self.step(position, played)?);
@@ -114,12 +118,14 @@ impl<'a> DrawRules<'a> {
     /// The plies returned are enough, but need not be the fewest.
     pub fn mate_within(&mut self, step: &TableStep, limit: u32) -> Result<MateLength, Unfinished> {
         let TableStep { position, value, .. } = step;
+        let limit = if position.board().halfmove_limit() > LONGEST_DETOUR { limit.min(LONGEST_DETOUR) } else { limit };
         let Some(plies) = value.plies().filter(|&plies| plies <= limit) else { return Ok(None) };
-        let on_clock = position.plies_before_draw();
-        if plies > 0 && on_clock == 0 || self.is_third_visit(position) {
+        let on_clock = position.plies_before_draw().min(ANY_LENGTH);
+        let escapes = *value < TableValue::Draw && position.on::<AnyBoard>().escapes_capture_by_the_clock();
+        if plies > 0 && on_clock == 0 || escapes || self.is_third_visit(position) {
             return Ok(None);
         }
-        if value.is_safe_at(position.halfmove_clock()) && !self.may_repeat(position, plies) {
+        if plies == 0 || value.is_safe_in(position) && !self.may_repeat(position, plies) {
             return Ok(Some(plies));
         }
         let (key, room) = (self.memo_key(position), Room { on_clock: on_clock as u16, plies: limit as u16 });

@@ -13,7 +13,7 @@ use standing::{RatedMove, best_play};
 
 use crate::chess::Game;
 use crate::engine::eval::WdlModel;
-use crate::engine::player::{Choice, Control, Limits, Line, Player, Report, Request};
+use crate::engine::player::{Choice, Control, Limits, Line, Player, Report, Request, king_capture};
 use crate::tablebase::Tablebases;
 
 /// The nodes that each move in doubt gets, round by round, so that a hard one cannot starve the rest.
@@ -52,7 +52,7 @@ impl Tablebases {
         let mut lines = Vec::new();
         TablePlayer::new(self.clone()).choose(&request, &mut |report| {
             if let Report::Line(line) = report {
-                lines.push(line.qualified(game, WdlModel::CERTAIN));
+                line.qualified(game, WdlModel::CERTAIN).join(&mut lines);
             }
         });
         Some(lines).filter(|lines| lines.len() == game.position().legal_moves().len())
@@ -62,8 +62,18 @@ impl Tablebases {
 impl Player for TablePlayer {
     /// Answers only if the tables cover the position and every move from it.
     fn choose(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
+        self.tables.probe(request.game.position())?;
+        king_capture::choose(request, report, |request, report| self.choose_safe_move(request, report))
+    }
+
+    fn new_game(&mut self) {
+        self.memo = Memo::default();
+    }
+}
+
+impl TablePlayer {
+    fn choose_safe_move(&mut self, request: &Request, report: &mut dyn FnMut(Report)) -> Option<Choice> {
         let root = request.game.position();
-        self.tables.probe(root)?;
         let mut rules = DrawRules::new(&self.tables, &mut self.memo, request);
         let mut ratings = Vec::new();
         for played in request.root_moves() {
@@ -88,10 +98,6 @@ impl Player for TablePlayer {
             report(Report::Line(line));
         }
         choice
-    }
-
-    fn new_game(&mut self) {
-        self.memo = Memo::default();
     }
 }
 

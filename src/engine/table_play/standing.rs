@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::draw_rules::{ANY_LENGTH, DrawRules, TableStep, Unfinished};
-use crate::chess::{Game, Move};
+use crate::chess::{AnyBoard, Game, Move};
 use crate::engine::player::Score;
 use crate::tablebase::TableValue;
 use crate::tablebase::TableValue::{Draw, Loss, Win};
@@ -137,7 +137,7 @@ fn line_to_mate(mut step: TableStep, plies: u32, rules: &mut DrawRules) -> Vec<M
 /// A move after which mate takes exactly `left` plies.
 fn step_on_course(from: &TableStep, left: u32, rules: &mut DrawRules) -> Option<TableStep> {
     let winner_moves = from.value > TableValue::Draw;
-    from.position.legal_moves().into_iter().find_map(|played| {
+    from.position.on::<AnyBoard>().safe_moves().into_iter().find_map(|played| {
         let step = rules.step(&from.position, played).ok()?;
         let is_on_course = if winner_moves {
             step.value < TableValue::Draw && rules.mate_within(&step, left).ok()?.is_some()

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use super::TablePlayer;
 use crate::chess::testing::game_after;
-use crate::chess::{Board, Color, FIFTY_MOVE_PLIES, Game, Outcome, Piece, Position, Setup, Variant};
+use crate::chess::{Board, Color, Game, Outcome, Piece, Position, Setup, Variant};
 use crate::engine::player::{Control, Limits, Line, Player, Report, Request, Score};
 use crate::tablebase::{TableValue, Tablebases};
 
@@ -66,7 +66,7 @@ fn minimax(position: &Position, drawn: &[u64], known: &mut HashMap<(u64, u32), T
     let (moves, clock) = (position.legal_moves(), position.halfmove_clock());
     if clock == 0 || moves.is_empty() {
         return Tablebases::built_in().probe(position).unwrap();
-    } else if clock >= FIFTY_MOVE_PLIES || drawn.contains(&position.key()) {
+    } else if clock >= 100 || drawn.contains(&position.key()) {
         return TableValue::Draw;
     } else if let Some(&value) = known.get(&(position.key(), clock)) {
         return value;
@@ -153,7 +153,7 @@ fn positions_that_stood_twice_count_as_draws() {
 fn a_mate_announced_late_on_the_clock_is_delivered() {
     let mut player = TablePlayer::new(Tablebases::built_in());
     let mut game = game_after(&format!("{ROOK_AGAINST_BISHOP} 45 60"), "");
-    assert!(!Tablebases::built_in().probe(game.position()).unwrap().is_safe_at(45));
+    assert!(!Tablebases::built_in().probe(game.position()).unwrap().is_safe_in(game.position()));
     assert_eq!(lines(&game, 1)[0].score, Score::Mate(31));
     while game.outcome().is_none() {
         game.play_unchecked(lines_within(&mut player, &game, 1, &Limits::default())[0].pv[0]);

@@ -2,12 +2,53 @@
 
 use std::cell::Cell;
 
-use super::graph::{Decision, Graph};
-use super::leaf::Position5;
+use serde_json::json;
+
+use super::graph::{Danger, Decision, Graph, LOST};
 use super::{Solver, SolverError};
-use crate::proof::record::{self, Record, Unreadable};
+use crate::chess::{AnyBoard, Game, Variant};
+use crate::proof::file::{self, Heading, Packed, Unreadable};
+use crate::proof::record::Record;
 
 const MAGIC: &[u8; 8] = b"PENTASLV";
+
+/// What a checkpoint says of itself.
+pub struct Checkpoint {
+    pub game: Game,
+    /// How many of the records, from the first, belong to a win.
+    won: usize,
+    /// How many tables were at hand.
+    tables: usize,
+    /// That of the side to move.
+    pub(super) danger: Danger,
+}
+
+impl Checkpoint {
+    /// It needs only the start of the file.
+    pub fn read(bytes: &[u8]) -> Result<(Self, Packed<'_>), SolverError> {
+        let (heading, packed) = file::decode(MAGIC, bytes)?;
+        let read = || match &heading {
+            Heading::Words(words) => {
+                let (won, rest) = words.split_once(' ')?;
+                let (tables, fen) = rest.split_once(' ')?;
+                let game = Game::from_fen(Variant::Gardner, fen).ok()?;
+                Some(Self { game, won: won.parse().ok()?, tables: tables.parse().ok()?, danger: 0 })
+            }
+            Heading::Fields(fields) => {
+                let number = |name| usize::try_from(fields[name].as_u64()?).ok();
+                let danger = number("danger")?.min(LOST.into()) as Danger;
+                Some(Self { game: file::game_in(fields)?, won: number("won")?, tables: number("tables")?, danger })
+            }
+        };
+        Ok((read().ok_or(Unreadable::Damaged)?, packed))
+    }
+}
+
+impl From<Unreadable> for SolverError {
+    fn from(fault: Unreadable) -> Self {
+        Self(format!("the checkpoint {fault}"))
+    }
+}
 
 impl Solver {
     /// All that it has found, for [`resume`](Self::resume).
@@ -23,42 +64,46 @@ impl Solver {
     /// ```
     pub fn checkpoint(&self) -> Vec<u8> {
         let records: Vec<Record> = self.wins.records().chain(self.holds.iter().flat_map(Graph::records)).collect();
-        let heading = format!("{} {} {}", self.wins.len(), self.tables.endings().len(), self.game.position().fen());
-        record::encode(MAGIC, &heading, &records)
+        let danger = self.holds[self.game.position().side_to_move().index()].danger();
+        let fields = json!({ "won": self.wins.len(), "tables": self.table_count(), "danger": danger });
+        file::encode(MAGIC, &Heading::about(&self.game, fields), &records)
+    }
+
+    fn table_count(&self) -> usize {
+        self.leaves.tables.endings(self.game.variant().board()).len()
     }
 
     /// Takes in a checkpoint of the same position, which was made with no more tables than this solver has.
     pub fn resume(&mut self, checkpoint: &[u8]) -> Result<(), SolverError> {
-        let refusal = |fault: Unreadable| SolverError(format!("the checkpoint {fault}"));
-        // A position stands at most once among the wins and once in a draw, so only one can follow itself.
-        let has_repeated = Cell::new(false);
-        let may_follow =
-            |last, next: Record| next.position().is_some() && (last != next || !has_repeated.replace(true));
-        let (heading, records) = record::decode(MAGIC, checkpoint, may_follow).map_err(refusal)?;
-        let read = || {
-            let (won, rest) = heading.split_once(' ')?;
-            let (tables, fen) = rest.split_once(' ')?;
-            let root = self.game.variant().parse_fen(fen).ok()?;
-            Some((records.split_at_checked(won.parse().ok()?)?, tables.parse::<usize>().ok()?, root))
-        };
-        let ((won, held), tables, root) = read().ok_or_else(|| refusal(Unreadable::Damaged))?;
-        if Record::of(&root) != Record::of(self.game.position()) {
-            return Err(SolverError(format!("the checkpoint is for another position, {}", root.fen())));
+        let (board, (Checkpoint { game, won, tables, .. }, packed)) =
+            (self.game.variant().board(), Checkpoint::read(checkpoint)?);
+        if game.variant().board() != board {
+            return Err(SolverError(format!("the checkpoint is for other rules, those of {}", game.variant())));
         }
-        let at_hand = self.tables.endings().len();
+        if Record::of(game.position()) != Record::of(self.game.position()) {
+            return Err(SolverError(format!("the checkpoint is for another position, {}", game.position().fen())));
+        }
+        let at_hand = self.table_count();
         if tables > at_hand {
             return Err(SolverError(format!("the checkpoint was made with {tables} tables, and there are {at_hand}")));
         }
-        let position_of = |record: &Record| record.position().ok_or_else(|| refusal(Unreadable::Damaged));
+        // A position stands at most once among the wins and once in a draw, so only one can follow itself.
+        let has_repeated = Cell::new(false);
+        let records = packed
+            .unpack(|last, next| next.position(board).is_some() && (last != next || !has_repeated.replace(true)))?;
+        let (won, held) = records.split_at_checked(won).ok_or(Unreadable::Damaged)?;
         for record in won {
-            self.wins.insert(&position_of(record)?, *record);
+            self.wins.insert(&record.position(board).ok_or(Unreadable::Damaged)?, *record);
         }
         for record in held {
-            let position: Position5 = position_of(record)?.on();
-            let decide = |mv| Decision::to_play(&position, mv, record.note(), &self.tables);
+            let position = record.position(board).ok_or(Unreadable::Damaged)?.on::<AnyBoard>();
             let graph = &mut self.holds[position.side_to_move().index()];
             let number = graph.number_of(&position, 0);
-            graph.restore(number, record.move_in(&position).map_or(Decision::LOST, decide));
+            match record.move_in(&position).map(|mv| Decision::to_play(&position, mv, record.note(), &self.leaves)) {
+                // A table or a certificate that has come since shows that the move loses, but another may not.
+                Some(decision) if decision.is_lost() => graph.take_back(number),
+                decision => graph.restore(number, decision.unwrap_or(Decision::LOST)),
+            }
         }
         self.holds.iter_mut().for_each(Graph::survey);
         Ok(())

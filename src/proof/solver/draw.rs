@@ -3,12 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Danger, Decision, Graph, LOST};
-use super::leaf::{Position5, is_safe_leaf};
-use crate::chess::{Color, Move, PieceKind};
+use super::leaf::Leaves;
+use crate::chess::{Color, Move, PieceKind, PositionOn, Rules};
 use crate::engine::eval::{Depth, Value};
 use crate::engine::player::Aborted;
 use crate::engine::search::Guide;
-use crate::tablebase::Tablebases;
 
 /// Even a slight edge lets the attacker keep the game going, which makes the strategy far larger.
 const SAFE: Value = -8;
@@ -41,19 +40,19 @@ struct SafeMove {
     work: Work,
 }
 
-impl Estimator<'_, '_> {
-    pub fn choose(&mut self, number: u32) -> Result<Decision, Aborted> {
+impl<R: Rules> Estimator<'_, '_, R> {
+    pub fn choose(&mut self, number: u32, extra_depth: Depth) -> Result<Decision, Aborted> {
         let node = self.graph.node(number);
-        let position: Position5 = node.record.position().expect("it was made from a position").on();
-        let depth = (DEPTH + Depth::from(node.failures)).min(MAX_DEPTH);
+        let position: PositionOn<R> = self.graph.position(number).on();
+        let depth = (DEPTH + Depth::from(node.failures)).min(MAX_DEPTH) + extra_depth;
         let nearness = NEAR_ROOT - self.graph.moves_from_root(number, NEAR_ROOT);
         let choice = self.best_move(&position, depth, nearness as Depth, node.danger.clamp(SLIGHT, GRAVE))?;
-        Ok(choice.map_or(Decision::LOST, |(mv, danger)| Decision::to_play(&position, mv, danger, self.tables)))
+        Ok(choice.map_or(Decision::LOST, |(mv, danger)| Decision::to_play(&position, mv, danger, self.leaves)))
     }
 
     fn best_move(
         &mut self,
-        position: &Position5,
+        position: &PositionOn<R>,
         depth: Depth,
         nearness: Depth,
         accepted: Danger,
@@ -76,9 +75,9 @@ impl Estimator<'_, '_> {
     }
 
     /// What is known of a move without a search. `None` if it loses.
-    fn candidate(&self, mv: Move, next: &Position5) -> Option<SafeMove> {
+    fn candidate(&self, mv: Move, next: &PositionOn<R>) -> Option<SafeMove> {
         let mut candidate = SafeMove { mv, danger: 0, novelties: 0, work: Work::INFINITY };
-        if let Some(is_safe) = is_safe_leaf(next, self.side, self.tables) {
+        if let Some(is_safe) = self.leaves.is_safe(next, self.side) {
             return is_safe.then_some(candidate);
         }
         for &reply in &next.safe_moves() {
@@ -88,7 +87,7 @@ impl Estimator<'_, '_> {
                     candidate.danger = candidate.danger.max(node.danger);
                     candidate.novelties += usize::from(!node.is_live);
                 }
-                None => match is_safe_leaf(&after, self.side, self.tables) {
+                None => match self.leaves.is_safe(&after, self.side) {
                     Some(false) => return None,
                     verdict => candidate.novelties += usize::from(verdict.is_none()),
                 },
@@ -97,8 +96,8 @@ impl Estimator<'_, '_> {
         (candidate.danger < LOST).then_some(candidate)
     }
 
-    /// Brings the moves that expectation the least work to the front.
-    fn rank(&mut self, position: &Position5, candidates: &mut [SafeMove]) -> Result<(), Aborted> {
+    /// Brings the moves that promise the least work to the front.
+    fn rank(&mut self, position: &PositionOn<R>, candidates: &mut [SafeMove]) -> Result<(), Aborted> {
         let safest = candidates.iter().map(|candidate| candidate.danger).min().unwrap_or(0);
         let is_playable = |candidate: &SafeMove| candidate.danger <= (safest + TOLERANCE).max(SLIGHT);
         let (mut guessed, mut least) = (Vec::new(), Work::INFINITY);
@@ -217,19 +216,19 @@ impl WorkCache {
 /// Guesses how many positions a move adds. A position's own guess grows with its pieces, and falls with its value and
 /// with how often the side's pieces have stood so before. A look at its moves may then find one that promises less,
 /// because it forces, trades or returns to the strategy.
-pub struct Estimator<'a, 'g> {
+pub struct Estimator<'a, 'g, R> {
     pub side: Color,
-    pub tables: &'a Tablebases,
+    pub leaves: &'a Leaves,
     pub graph: &'a Graph,
     pub cache: &'a WorkCache,
-    pub guide: &'a mut Guide<'g>,
+    pub guide: &'a mut Guide<'g, R>,
 }
 
-impl Estimator<'_, '_> {
+impl<R: Rules> Estimator<'_, '_, R> {
     /// For the position after a move. `None` if a reply wins, or if the guesses come to more than `bound`.
-    pub fn guess(&mut self, position: &Position5, bound: Work) -> Result<Option<Guesses>, Aborted> {
+    pub fn guess(&mut self, position: &PositionOn<R>, bound: Work) -> Result<Option<Guesses>, Aborted> {
         let (mut guesses, mut sum) = (Guesses::new(), 0.0);
-        if let Some(is_safe) = is_safe_leaf(position, self.side, self.tables) {
+        if let Some(is_safe) = self.leaves.is_safe(position, self.side) {
             return Ok(is_safe.then_some(guesses));
         }
         let discount = (1.0 + self.graph.uses_of_formation(position) as f32 / FAMILIAR_USES).powf(-FAMILIARITY);
@@ -265,21 +264,21 @@ impl Estimator<'_, '_> {
     }
 
     /// For a leaf, or a position with a capture into a safe one.
-    fn settled_work(&self, position: &Position5) -> Option<Work> {
-        if let Some(is_safe) = is_safe_leaf(position, self.side, self.tables) {
+    fn settled_work(&self, position: &PositionOn<R>) -> Option<Work> {
+        if let Some(is_safe) = self.leaves.is_safe(position, self.side) {
             return Some(if is_safe { 0.0 } else { Work::INFINITY });
         }
         let ends = |&mv: &Move| {
-            position.captured(mv).is_some() && is_safe_leaf(&position.after(mv), self.side, self.tables) == Some(true)
+            position.captured(mv).is_some() && self.leaves.is_safe(&position.after(mv), self.side) == Some(true)
         };
         (self.men_beyond_tables(position) == 1 && position.safe_moves().iter().any(ends)).then_some(1.0)
     }
 
-    fn men_beyond_tables(&self, position: &Position5) -> u32 {
-        position.occupied().len().saturating_sub(self.tables.max_men(position.board()))
+    fn men_beyond_tables(&self, position: &PositionOn<R>) -> u32 {
+        position.occupied().len().saturating_sub(self.leaves.tables.max_men(position.board()))
     }
 
-    fn own_work(&self, position: &Position5, value: Value) -> Work {
+    fn own_work(&self, position: &PositionOn<R>, value: Value) -> Work {
         let pawns = position.pieces(!self.side, PieceKind::Pawn).len();
         let pieces = position.of_color(!self.side).len() - pawns - 1;
         let doublings = PER_MAN * self.men_beyond_tables(position) as f32
@@ -290,12 +289,12 @@ impl Estimator<'_, '_> {
     }
 
     /// The sum of the guesses, each lowered by a look at its position's moves. Past `bound` it is not exact.
-    pub fn refine(&mut self, position: &Position5, guesses: &Guesses, bound: Work) -> Result<Work, Aborted> {
+    pub fn refine(&mut self, position: &PositionOn<R>, guesses: &Guesses, bound: Work) -> Result<Work, Aborted> {
         let (mut sum, negligible) = (0.0, (total(guesses) * NEGLIGIBLE).max(1.0));
         for &(reply, mut work) in guesses {
             if work > negligible && sum < bound {
                 let next = position.after(reply);
-                let mut moves: Vec<Position5> = next.safe_moves().iter().map(|&mv| next.after(mv)).collect();
+                let mut moves: Vec<PositionOn<R>> = next.safe_moves().iter().map(|&mv| next.after(mv)).collect();
                 // The most forcing give the tightest bound.
                 moves.sort_by_cached_key(|after| after.safe_move_count());
                 for after in moves {

@@ -9,10 +9,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::leaf::{Position5, is_safe_leaf};
-use crate::chess::{Color, Move, PieceKind, SCRAMBLER};
+use super::leaf::Leaves;
+use crate::chess::{AnyBoard, Board, Color, Move, PieceKind, Position, PositionOn, Rules, SCRAMBLER};
 use crate::proof::record::Record;
-use crate::tablebase::Tablebases;
 
 /// How far the guide's value falls short of safety, in centipawns.
 pub type Danger = u16;
@@ -43,14 +42,18 @@ pub struct GraphNode {
 pub struct Decision {
     mv: Option<Move>,
     danger: Danger,
-    children: Vec<Position5>,
+    children: Vec<Position>,
 }
 
 impl Decision {
     pub const LOST: Self = Self { mv: None, danger: LOST, children: Vec::new() };
 
-    pub fn to_play(position: &Position5, mv: Move, danger: Danger, tables: &Tablebases) -> Self {
-        Self::reaching(&position.after(mv), position.side_to_move(), tables).map_or(Self::LOST, |children| Self {
+    pub fn is_lost(&self) -> bool {
+        self.danger == LOST
+    }
+
+    pub fn to_play<R: Rules>(position: &PositionOn<R>, mv: Move, danger: Danger, leaves: &Leaves) -> Self {
+        Self::reaching(&position.after(mv), position.side_to_move(), leaves).map_or(Self::LOST, |children| Self {
             mv: Some(mv),
             danger,
             children,
@@ -58,19 +61,19 @@ impl Decision {
     }
 
     /// The positions in which `side` next has to move, but for leaves. `None` if a leaf is lost.
-    fn reaching(position: &Position5, side: Color, tables: &Tablebases) -> Option<Vec<Position5>> {
+    fn reaching<R: Rules>(position: &PositionOn<R>, side: Color, leaves: &Leaves) -> Option<Vec<Position>> {
         let mut children = vec![*position];
-        if position.side_to_move() != side && is_safe_leaf(position, side, tables).is_none() {
+        if position.side_to_move() != side && leaves.is_safe(position, side).is_none() {
             children = position.safe_moves().iter().map(|&reply| position.after(reply)).collect();
         }
         let mut is_lost = false;
-        children.retain(|child| is_safe_leaf(child, side, tables).inspect(|is_safe| is_lost |= !is_safe).is_none());
-        (!is_lost).then_some(children)
+        children.retain(|child| leaves.is_safe(child, side).inspect(|is_safe| is_lost |= !is_safe).is_none());
+        (!is_lost).then(|| children.into_iter().map(|child| *child).collect())
     }
 }
 
-#[derive(Default)]
 pub struct Graph {
+    board: Board,
     /// The first stands before the root, and has no position of its own.
     vertices: Vec<GraphNode>,
     numbers: FxHashMap<u64, u32>,
@@ -87,16 +90,20 @@ impl Graph {
     /// With its edges, the room that growing vectors leave free, and the copies that make a file.
     pub const BYTES_PER_POSITION: usize = 240;
 
-    pub fn new(root: &Position5, side: Color, tables: &Tablebases) -> Self {
-        let children = Decision::reaching(root, side, tables);
+    pub fn new(root: &Position, side: Color, leaves: &Leaves) -> Self {
+        // Moves are made here as in a search, which needs both kings safe. Without that, the checker needs no help.
+        let has_safe_kings = root.king_square(root.side_to_move()).is_some() && !root.can_capture_king();
+        let children = has_safe_kings.then(|| Decision::reaching(&root.on::<AnyBoard>(), side, leaves)).flatten();
         let first = children.map_or(Decision::LOST, |children| Decision { mv: None, danger: 0, children });
-        let mut graph = Self::default();
+        let (vertices, numbers, edges, formations, open, live, decided_since_survey) = Default::default();
+        let mut graph =
+            Self { board: root.board(), vertices, numbers, edges, formations, open, live, decided_since_survey };
         graph.push(root, 0);
         graph.decide(0, first);
         graph
     }
 
-    fn push(&mut self, position: &Position5, danger: Danger) -> u32 {
+    fn push(&mut self, position: &Position, danger: Danger) -> u32 {
         let (record, men) = (Record::of(position), position.occupied().len() as u8);
         let (is_queued, is_live, failures, parent, children) = Default::default();
         self.vertices.push(GraphNode {
@@ -115,7 +122,7 @@ impl Graph {
     }
 
     /// Adds an open position, unless it is there.
-    pub fn number_of(&mut self, position: &Position5, danger: Danger) -> u32 {
+    pub fn number_of(&mut self, position: &Position, danger: Danger) -> u32 {
         self.numbers.get(&position.key()).copied().unwrap_or_else(|| {
             let number = self.push(position, danger);
             *self.formations.entry(formation(position, position.side_to_move())).or_default() += 1;
@@ -124,17 +131,21 @@ impl Graph {
         })
     }
 
-    pub fn find(&self, position: &Position5) -> Option<&GraphNode> {
+    pub fn find(&self, position: &Position) -> Option<&GraphNode> {
         self.numbers.get(&position.key()).map(|&number| self.node(number))
     }
 
     /// For a position that the side's move has led to.
-    pub fn uses_of_formation(&self, position: &Position5) -> u32 {
+    pub fn uses_of_formation(&self, position: &Position) -> u32 {
         self.formations.get(&formation(position, !position.side_to_move())).copied().unwrap_or(0)
     }
 
     pub fn node(&self, number: u32) -> &GraphNode {
         &self.vertices[number as usize]
+    }
+
+    pub fn position(&self, number: u32) -> Position {
+        self.node(number).record.position(self.board).expect("it was made from a position")
     }
 
     /// The moves of the side that lead from the root to a node, as far as `most`.
@@ -164,6 +175,10 @@ impl Graph {
         self.children(0).iter().map(|&child| self.node(child).danger).fold(self.node(0).danger, Danger::max)
     }
 
+    pub fn is_lost(&self) -> bool {
+        self.danger() == LOST
+    }
+
     /// Exact after a survey, and whenever no open position could be taken.
     pub fn is_closed(&self) -> bool {
         self.open.is_empty() && self.danger() < LOST
@@ -182,7 +197,7 @@ impl Graph {
             self.edges.push(child);
         }
         let node = &mut self.vertices[number as usize];
-        (node.record, node.danger) = (node.record.with_move(mv), danger);
+        (node.record, node.danger) = (node.record.with_move(self.board, mv), danger);
         (node.is_open, node.is_queued, node.children) = (false, false, start..self.edges.len() as u32);
     }
 
@@ -222,6 +237,25 @@ impl Graph {
             node.failures = node.failures.saturating_add(1);
             self.enqueue(number);
         }
+    }
+
+    /// Leaves a position open, as one whose move was taken back.
+    pub fn take_back(&mut self, number: u32) {
+        self.vertices[number as usize].failures += 1;
+    }
+
+    /// Takes in how dangerous another run has found an open position. It takes effect at the next survey.
+    pub fn warn(&mut self, position: &Position, danger: Danger) {
+        let number = self.number_of(position, danger);
+        let node = &mut self.vertices[number as usize];
+        if node.is_open {
+            node.danger = danger.max(node.danger);
+        }
+    }
+
+    /// The open positions that the last survey reached.
+    pub fn frontier(&self) -> impl Iterator<Item = u32> {
+        self.open.iter().map(|&(.., Reverse(number))| number)
     }
 
     /// Up to `count` open positions. With none, the strategy is closed or the root is lost.
@@ -267,7 +301,7 @@ impl Graph {
 }
 
 /// A hash of where one side's men stand.
-fn formation(position: &Position5, side: Color) -> u64 {
+fn formation(position: &Position, side: Color) -> u64 {
     let sets = PieceKind::ALL.map(|kind| position.pieces(side, kind).0);
     sets.into_iter().fold(0, |hash: u64, set| (hash.rotate_left(23) ^ set).wrapping_mul(SCRAMBLER))
 }

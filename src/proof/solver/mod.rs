@@ -1,16 +1,19 @@
-//! The solver: proofs that a 5x5 position is won, drawn or lost, with the search as their guide and the tables
+//! The solver: proofs that a position is won, drawn or lost, with the search as their guide and the tables
 //! as their leaves. `docs/internals/proofs.md` gives the method.
 //!
 //! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `proved` keeps it.
-//! `draw` chooses the moves of a side that must not lose, and `graph` keeps them.
+//! `draw` chooses the moves of a side that must not lose, and `graph` keeps them. `split` leaves most of a proof to
+//! jobs, whose results come back in a `library`.
 
 mod checkpoint;
 mod draw;
 mod graph;
 mod leaf;
+mod library;
 mod proved;
 mod schedule;
 mod short_mates;
+mod split;
 #[cfg(test)]
 mod tests;
 mod win;
@@ -18,12 +21,16 @@ mod win;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use checkpoint::Checkpoint;
 use draw::WorkCache;
 use graph::Graph;
+use leaf::Leaves;
+pub use library::Library;
 use proved::Wins;
+pub use split::{Job, Split};
 
-use super::record::MAX_RECORDS;
-use crate::chess::{Board, Color, Game};
+use super::file::{self, MAX_RECORDS};
+use crate::chess::{Color, Game};
 use crate::engine::host::{Host, Pool, SystemHost, memory};
 use crate::engine::search::Searcher;
 use crate::tablebase::Tablebases;
@@ -51,7 +58,7 @@ pub struct SolverProgress {
     pub open: usize,
 }
 
-/// Proves the value of a 5x5 position. It keeps its work between runs.
+/// Proves the value of a position on a board of up to 25 squares. It keeps its work between runs.
 ///
 /// This proves that a blocked pawn ending is a draw, a second at a time, and has the proof checked:
 ///
@@ -71,7 +78,9 @@ pub struct SolverProgress {
 /// ```
 pub struct Solver {
     game: Game,
-    tables: Tablebases,
+    /// For a job: the side of which it asks only whether it wins.
+    attacker: Option<Color>,
+    leaves: Leaves,
     host: Arc<dyn Host>,
     pool: Pool,
     /// One for each thread.
@@ -102,12 +111,21 @@ impl Solver {
         megabytes: u32,
         host: Arc<dyn Host>,
     ) -> Result<Self, SolverError> {
-        let root = game.position();
-        if root.board() != Board::Five {
-            return Err(SolverError(format!(
-                "the solver is for the 5x5 board with Gardner's rules, not for {}",
-                game.variant()
-            )));
+        Self::with_library(game, tables, Library::default(), threads, megabytes, host)
+    }
+
+    /// The same for a proof that may rest on other certificates. Their memory is not part of `megabytes`.
+    pub(crate) fn with_library(
+        game: &Game,
+        tables: &Tablebases,
+        library: Library,
+        threads: usize,
+        megabytes: u32,
+        host: Arc<dyn Host>,
+    ) -> Result<Self, SolverError> {
+        let (root, board) = (game.position(), game.variant().board());
+        if let Some(obstacle) = file::obstacle(board) {
+            return Err(SolverError(format!("the solver cannot take {}: {obstacle}", game.variant())));
         }
         let least = LEAST_MEGABYTES.max(8 * threads.min(1 << 16) as u32);
         if megabytes < least {
@@ -116,18 +134,21 @@ impl Solver {
         let pool = Pool::start(threads).map_err(|error| SolverError(error.to_string()))?;
         // Past what is free, the system would end the process before the work was saved.
         let megabytes = memory::available_megabytes().map_or(megabytes, |free| megabytes.min(free as u32).max(least));
-        let cache = if tables.max_men(Board::Five) > 5 { megabytes / 4 } else { FIVE_MAN_MEGABYTES.min(megabytes / 4) };
+        let cache = if tables.max_men(board) > 5 { megabytes / 4 } else { FIVE_MAN_MEGABYTES.min(megabytes / 4) };
         let hash = (megabytes / 16 / pool.threads() as u32).clamp(1, MOST_HASH_MEGABYTES);
         let tables = tables.clone().with_cache_size(cache);
         let guide = |_| {
-            let mut searcher = Searcher::with_hash_size(Board::Five, hash as usize);
+            let mut searcher = Searcher::with_hash_size(board, hash as usize);
             searcher.set_tables(Some(tables.clone()));
             searcher
         };
-        let hold = |side| Graph::new(&root.on(), side, &tables);
+        let guides = (0..pool.threads()).map(guide).collect();
+        let leaves = Leaves { tables, library };
+        let hold = |side| Graph::new(root, side, &leaves);
         Ok(Self {
             game: Game::from_position(game.variant(), *root),
-            guides: (0..pool.threads()).map(guide).collect(),
+            attacker: None,
+            guides,
             bytes_for_positions: ((megabytes - cache - WorkCache::MEGABYTES - (hash + 2) * pool.threads() as u32)
                 as usize)
                 << 20,
@@ -136,7 +157,7 @@ impl Solver {
             work_cache: WorkCache::new(),
             round: schedule::FIRST_ROUND,
             failed_wins: 0,
-            tables,
+            leaves,
             host,
             pool,
         })

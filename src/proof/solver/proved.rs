@@ -55,11 +55,11 @@ impl Wins {
     }
 
     pub fn begin(&self, position: &Position, mv: Move, level: u16) {
-        self.insert(position, Record::of(position).with_move(Some(mv)).with_note(UNDER_WAY + level));
+        self.insert(position, Record::of(position).with_move(position.board(), Some(mv)).with_note(UNDER_WAY + level));
     }
 
     pub fn finish(&self, position: &Position, mv: Move, idle: ReversiblePlies) {
-        self.insert(position, Record::of(position).with_move(Some(mv)).with_note(idle as u16));
+        self.insert(position, Record::of(position).with_move(position.board(), Some(mv)).with_note(idle as u16));
     }
 
     pub fn abandon(&self, position: &Position) {
@@ -76,6 +76,11 @@ impl Wins {
         if record.note() < stored.note() || stored.note() >= UNDER_WAY {
             *stored = record;
         }
+    }
+
+    /// How many positions have a move that is being proved.
+    pub fn count_under_way(&self) -> usize {
+        self.records().filter(|record| record.note() >= UNDER_WAY).count()
     }
 
     pub fn len(&self) -> usize {

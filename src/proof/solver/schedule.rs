@@ -12,12 +12,13 @@ use super::draw::Estimator;
 use super::graph::{Graph, LOST};
 use super::win::WinProver;
 use super::{Solver, SolverError, SolverProgress};
-use crate::chess::{Color, Game};
-use crate::engine::eval::{Value, value};
+use crate::chess::{Color, Game, Position, Rules, with_rules};
+use crate::engine::eval::{Depth, Value, value};
+use crate::engine::host::Host;
 use crate::engine::player::{Control, Limits, Request, Score};
 use crate::engine::search::Searcher;
 use crate::proof::record::Record;
-use crate::proof::{Certificate, GameValue};
+use crate::proof::{Certificate, Claim, GameValue};
 
 pub const FIRST_ROUND: Duration = Duration::from_millis(250);
 const LONGEST_ROUND: Duration = Duration::from_secs(64);
@@ -34,13 +35,17 @@ const BATCH_PER_THREAD: usize = 128;
 const FORTRESS_FADE: Value = 14;
 
 /// The time for one attempt.
-struct TimeSlice {
+pub struct TimeSlice {
     control: Control,
     limits: Limits,
 }
 
 impl TimeSlice {
-    fn request<'a>(&'a self, game: &'a Game) -> Request<'a> {
+    pub fn new(host: &Arc<dyn Host>, length: Duration) -> Self {
+        Self { limits: Limits::default().move_time(length), control: Control::new(Arc::clone(host), false) }
+    }
+
+    pub fn request<'a>(&'a self, game: &'a Game) -> Request<'a> {
         Request { game, limits: &self.limits, control: &self.control, multi_pv: 1 }
     }
 }
@@ -54,19 +59,12 @@ impl Solver {
         time: Option<Duration>,
         mut report: impl FnMut(SolverProgress),
     ) -> Result<Option<Certificate>, SolverError> {
-        let values = [GameValue::Win, GameValue::Draw, GameValue::Loss];
-        if let Some(proof) = values.into_iter().find_map(|value| self.certify(value, iter::empty()).ok()) {
+        if let Some(proof) = self.proof_without_moves()? {
             return Ok(Some(proof));
-        }
-        if self.tables.rank_moves(&self.game).is_some_and(|lines| lines[0].score == Score::Centipawns(0)) {
-            return Err(SolverError("only the fifty-move rule draws this, and no closed set can show that".to_owned()));
         }
         let (run, time) = (Control::new(Arc::clone(&self.host), false), time.unwrap_or(Duration::MAX));
         let host = Arc::clone(&self.host);
-        let time_slice = |length: Duration| TimeSlice {
-            limits: Limits::default().move_time(length.min(time.saturating_sub(run.elapsed()))),
-            control: Control::new(Arc::clone(&host), false),
-        };
+        let time_slice = |length: Duration| TimeSlice::new(&host, length.min(time.saturating_sub(run.elapsed())));
         while run.elapsed() < time && !run.is_stopped() {
             if self.is_full() {
                 return Err(SolverError("the proof has outgrown its memory".to_owned()));
@@ -77,31 +75,86 @@ impl Solver {
             let share = if share < PARTS { share.div_ceil(1 << self.failed_wins.min(3)) } else { share };
             log::debug!("{leader} leads by {lead}; {:?}", self.progress());
             if share > 0 && self.attempt_win(leader, &time_slice(self.round * share / PARTS), &mut report) {
-                let value =
-                    if leader == self.game.position().side_to_move() { GameValue::Win } else { GameValue::Loss };
-                return self.certify(value, self.wins.records()).map(Some);
+                return self.certify_win(leader).map(Some);
             }
             let rest = time_slice(self.round * (PARTS - share) / PARTS);
-            if share < PARTS && [!leader, leader].into_iter().all(|side| self.attempt_hold(side, &rest, &mut report)) {
-                return self.certify(GameValue::Draw, self.holds.iter().flat_map(Graph::records)).map(Some);
+            let attacker = self.attacker;
+            let mut defenders = [!leader, leader].into_iter().filter(|&side| Some(side) != attacker);
+            if share < PARTS && defenders.all(|side| self.attempt_hold(side, &rest, &mut report)) {
+                return self.certify_holds().map(Some);
             }
             self.round = (2 * self.round).min(LONGEST_ROUND);
         }
         Ok(None)
     }
 
-    fn certify(&self, value: GameValue, records: impl Iterator<Item = Record>) -> Result<Certificate, SolverError> {
-        let checked = Certificate::new(&self.game, value, records).check(&self.tables);
-        checked.map_err(|fault| SolverError(format!("the checker refused the proof: {fault}")))
+    /// The certificate of a position that the rules or the tables settle.
+    pub(super) fn proof_without_moves(&self) -> Result<Option<Certificate>, SolverError> {
+        let tables = &self.leaves.tables;
+        let bare = |value| Certificate::new(&self.game, Claim::Exact(value), iter::empty()).check(tables).ok();
+        let proof = [GameValue::Win, GameValue::Draw, GameValue::Loss].into_iter().find_map(bare);
+        if proof.is_none() && tables.rank_moves(&self.game).is_some_and(|lines| lines[0].score == Score::Centipawns(0))
+        {
+            let rule = self.game.variant().board().no_progress().reason();
+            return Err(SolverError(format!("only the {rule} draws this, and no closed set can show that")));
+        }
+        Ok(proof)
+    }
+
+    pub(super) fn certify_win(&self, side: Color) -> Result<Certificate, SolverError> {
+        let value = if side == self.game.position().side_to_move() { GameValue::Win } else { GameValue::Loss };
+        self.certify(Claim::Exact(value), self.wins.records().collect())
+    }
+
+    pub(super) fn certify_holds(&self) -> Result<Certificate, SolverError> {
+        let claim = match self.attacker {
+            None => Claim::Exact(GameValue::Draw),
+            Some(side) if side == self.game.position().side_to_move() => Claim::NoWin,
+            Some(_) => Claim::NoLoss,
+        };
+        self.certify(claim, self.holds.iter().flat_map(Graph::records).collect())
+    }
+
+    /// The parts that it rests on are taken on trust.
+    fn certify(&self, claim: Claim, mut records: Vec<Record>) -> Result<Certificate, SolverError> {
+        if self.leaves.library.len() > 0 {
+            records.extend(self.references(&records, matches!(claim, Claim::Exact(GameValue::Win | GameValue::Loss))));
+        }
+        let mut certificate = Certificate::new(&self.game, claim, records.into_iter());
+        let checked = certificate.play_out(certificate.tasks(), &self.leaves.tables, |_, _| true);
+        checked.map_err(|fault| SolverError(format!("the checker refused the proof: {fault}")))?;
+        certificate.name_parts(|part| self.leaves.library.names[part].clone());
+        Ok(certificate)
+    }
+
+    /// A record for each position of the library that the root or one of `records` leads to.
+    fn references(&self, records: &[Record], must_win: bool) -> Vec<Record> {
+        let (root, board) = (*self.game.position(), self.game.variant().board());
+        let after_move =
+            |record: &Record| record.position(board).and_then(|from| Some(from.after(record.move_in(&from)?)));
+        let replies = |from: Position| from.legal_moves().into_iter().map(move |reply| from.after(reply));
+        let reference = |position: Position| {
+            let lemma = self.leaves.library.get(&position)?;
+            let serves = !must_win || lemma.wins_until.is_some() && self.wins.idle(&position).is_none();
+            lemma.part.filter(|_| serves).map(|part| Record::of(&position).resting_on(part as usize))
+        };
+        records
+            .iter()
+            .filter_map(after_move)
+            .chain([root])
+            .flat_map(replies)
+            .chain([root])
+            .filter_map(reference)
+            .collect()
     }
 
     /// The side that stands better, and by how much. A side that has proved it cannot lose is not behind.
-    fn assess(&mut self, time_slice: &TimeSlice) -> (Color, Value) {
+    pub(super) fn assess(&mut self, time_slice: &TimeSlice) -> (Color, Value) {
         let (root, nodes) = (self.game.position(), self.round.as_millis() as u64 * NODES_PER_MILLISECOND);
-        let best = self.guides[0].as_guide(&time_slice.request(&self.game), |guide| {
-            guide.look_at(&root.on());
-            guide.best_of(&root.legal_moves(), |_, value, spent| spent >= nodes || value::is_decisive(value))
-        });
+        let best = with_rules!(root.board(), R => self.guides[0].as_guide(&time_slice.request(&self.game), |guide| {
+            guide.look_at(&root.on::<R>());
+            guide.best_of(&root.on::<R>().safe_moves(), |_, value, spent| spent >= nodes || value::is_decisive(value))
+        }));
         let for_mover = best.map_or(0, |(_, value)| value);
         let lead_of = |side: Color| {
             let defence = &self.holds[(!side).index()];
@@ -118,16 +171,17 @@ impl Solver {
 
     fn attempt_win(&mut self, side: Color, time_slice: &TimeSlice, report: &mut impl FnMut(SolverProgress)) -> bool {
         let mut guides = mem::take(&mut self.guides);
-        let (request, wins, tables, effort) =
-            (time_slice.request(&self.game), &self.wins, &self.tables, self.failed_wins);
+        let (request, wins, leaves, effort) =
+            (time_slice.request(&self.game), &self.wins, &self.leaves, self.failed_wins);
         let attempt = self.pool.scope(|scope| {
             let (sender, attempts) = mpsc::channel();
             for searcher in &mut guides {
                 let sender = sender.clone();
                 scope.spawn(move |_| {
-                    let attempt = searcher.as_guide(&request, |guide| {
-                        WinProver::new(side, wins, tables, guide, effort).prove(&request.game.position().on())
-                    });
+                    let root = request.game.position();
+                    let attempt = with_rules!(root.board(), R => searcher.as_guide(&request, |guide| {
+                        WinProver::new(side, wins, leaves, guide, effort).prove(&root.on::<R>())
+                    }));
                     let _ = sender.send(attempt);
                 });
             }
@@ -148,27 +202,40 @@ impl Solver {
     }
 
     /// The threads decide a batch of open positions, and then the graph takes in their decisions.
+    pub(super) fn decide(&mut self, side: Color, batch: &[u32], extra_depth: Depth, time_slice: &TimeSlice) {
+        with_rules!(self.game.variant().board(), R => self.decide_on::<R>(side, batch, extra_depth, time_slice));
+    }
+
+    fn decide_on<R: Rules>(&mut self, side: Color, batch: &[u32], extra_depth: Depth, time_slice: &TimeSlice) {
+        let (request, graph) = (time_slice.request(&self.game), &mut self.holds[side.index()]);
+        let (leaves, cache, taken) = (&self.leaves, &self.work_cache, AtomicUsize::new(0));
+        let work = |searcher: &mut Searcher| {
+            searcher.as_guide::<R, _>(&request, |guide| {
+                guide.set_fade(FORTRESS_FADE);
+                let mut estimator = Estimator { side, leaves, graph, cache, guide };
+                let numbers = iter::from_fn(|| batch.get(taken.fetch_add(1, Relaxed)));
+                Vec::from_iter(numbers.map_while(|&number| Some((number, estimator.choose(number, extra_depth).ok()?))))
+            })
+        };
+        let decisions = self.pool.map(self.guides.iter_mut().take(batch.len()), work);
+        decisions.into_iter().flatten().for_each(|(number, decision)| graph.decide(number, decision));
+    }
+
+    /// The most dangerous open positions, as many as can be decided side by side.
+    pub(super) fn next_batch(&mut self, side: Color) -> Vec<u32> {
+        let graph = &mut self.holds[side.index()];
+        graph.take_open((graph.live() / POSITIONS_PER_BATCH_PLACE).clamp(1, BATCH_PER_THREAD * self.guides.len()))
+    }
+
     fn attempt_hold(&mut self, side: Color, time_slice: &TimeSlice, report: &mut impl FnMut(SolverProgress)) -> bool {
         let mut next_report = REPORT_INTERVAL;
         loop {
-            let (request, graph) = (time_slice.request(&self.game), &mut self.holds[side.index()]);
-            let batch = graph
-                .take_open((graph.live() / POSITIONS_PER_BATCH_PLACE).clamp(1, BATCH_PER_THREAD * self.guides.len()));
+            let batch = self.next_batch(side);
             if batch.is_empty() {
-                return graph.is_closed();
+                return self.holds[side.index()].is_closed();
             }
-            let (tables, cache, taken) = (&self.tables, &self.work_cache, AtomicUsize::new(0));
-            let work = |searcher: &mut Searcher| {
-                searcher.as_guide(&request, |guide| {
-                    guide.set_fade(FORTRESS_FADE);
-                    let mut estimator = Estimator { side, tables, graph, cache, guide };
-                    let numbers = iter::from_fn(|| batch.get(taken.fetch_add(1, Relaxed)));
-                    Vec::from_iter(numbers.map_while(|&number| Some((number, estimator.choose(number).ok()?))))
-                })
-            };
-            let decisions = self.pool.map(self.guides.iter_mut().take(batch.len()), work);
-            decisions.into_iter().flatten().for_each(|(number, decision)| graph.decide(number, decision));
-            let is_time_up = request.must_stop(0);
+            self.decide(side, &batch, 0, time_slice);
+            let is_time_up = time_slice.request(&self.game).must_stop(0);
             if is_time_up || time_slice.control.elapsed() >= next_report {
                 next_report += REPORT_INTERVAL;
                 report(self.progress());

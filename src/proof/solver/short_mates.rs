@@ -3,11 +3,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::leaf::Position5;
+use super::leaf::mate_deadline;
 use super::proved::{ReversiblePlies, Wins, before};
-use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::PieceKind::{Bishop, Pawn, Queen, Rook};
 use crate::chess::{
-    Bitboard, Board, FIFTY_MOVE_PLIES, Move, MoveList, MoveSink, Square, attacks, with_best_instructions,
+    Bitboard, Board, Move, MoveList, MoveSink, PositionOn, Rules, Square, attacks, with_best_instructions,
 };
 use crate::engine::mate::mate_in_one;
 
@@ -21,28 +21,33 @@ const MOST_EFFORT_AFTER_QUIET_MOVE: Effort = 8;
 const ANY_EFFORT: Effort = 0xff;
 const FAILURE_SLOTS: usize = 1 << 15;
 
-pub struct ShortMates {
+pub struct ShortMates<R> {
     /// Positions with their moves, each after those that it leads to.
-    steps: Vec<(Position5, Move, ReversiblePlies)>,
+    steps: Vec<(PositionOn<R>, Move, ReversiblePlies)>,
     /// For recent positions, part of the hash key and the most effort that was in vain.
     failures: Box<[u32; FAILURE_SLOTS]>,
     /// Whether more effort could change the last failure.
     was_cut_short: bool,
 }
 
-impl ShortMates {
+impl<R: Rules> ShortMates<R> {
     pub fn new() -> Self {
         Self { steps: Vec::new(), failures: bytemuck::zeroed_box(), was_cut_short: false }
     }
 
     /// Stores a mate by checks, if it finds one.
-    pub fn prove(&mut self, position: &Position5, wins: &Wins) -> Option<ReversiblePlies> {
+    pub fn prove(&mut self, position: &PositionOn<R>, wins: &Wins) -> Option<ReversiblePlies> {
         let idle = self.deepen(position, MOST_EFFORT);
         self.store(position, idle, wins)
     }
 
     /// Stores one of `moves`, if it allows a mate by checks after every reply. None may end the game.
-    pub fn prove_after_one_of(&mut self, moves: &[Move], position: &Position5, wins: &Wins) -> Option<ReversiblePlies> {
+    pub fn prove_after_one_of(
+        &mut self,
+        moves: &[Move],
+        position: &PositionOn<R>,
+        wins: &Wins,
+    ) -> Option<ReversiblePlies> {
         let (mut moves, mut killer) = (moves.to_vec(), None);
         moves.sort_by_cached_key(|&mv| position.after(mv).safe_move_count());
         let idle = moves.into_iter().find_map(|mv| {
@@ -61,14 +66,19 @@ impl ShortMates {
         self.store(position, idle, wins)
     }
 
-    fn store(&mut self, position: &Position5, idle: Option<ReversiblePlies>, wins: &Wins) -> Option<ReversiblePlies> {
-        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= FIFTY_MOVE_PLIES);
+    fn store(
+        &mut self,
+        position: &PositionOn<R>,
+        idle: Option<ReversiblePlies>,
+        wins: &Wins,
+    ) -> Option<ReversiblePlies> {
+        let idle = idle.filter(|idle| position.halfmove_clock() + idle <= mate_deadline(position.board()));
         let steps = self.steps.drain(..).filter(|_| idle.is_some());
         steps.for_each(|(position, mv, idle)| wins.finish(&position, mv, idle));
         idle
     }
 
-    fn deepen(&mut self, position: &Position5, most: Effort) -> Option<ReversiblePlies> {
+    fn deepen(&mut self, position: &PositionOn<R>, most: Effort) -> Option<ReversiblePlies> {
         for effort in (EFFORT_STEP..=most).step_by(EFFORT_STEP as usize) {
             self.was_cut_short = false;
             let found = self.call_search(position, effort);
@@ -80,7 +90,7 @@ impl ShortMates {
     }
 
     #[inline(never)]
-    fn call_search(&mut self, position: &Position5, effort: Effort) -> Option<ReversiblePlies> {
+    fn call_search(&mut self, position: &PositionOn<R>, effort: Effort) -> Option<ReversiblePlies> {
         with_best_instructions(
             #[inline(always)]
             || self.search(position, effort),
@@ -88,7 +98,7 @@ impl ShortMates {
     }
 
     #[inline(always)]
-    fn search(&mut self, position: &Position5, effort: Effort) -> Option<ReversiblePlies> {
+    fn search(&mut self, position: &PositionOn<R>, effort: Effort) -> Option<ReversiblePlies> {
         let (slot, mark) = ((position.key() >> 32) as usize % FAILURE_SLOTS, position.key() as u32 & !ANY_EFFORT);
         let in_vain = self.failures[slot] ^ mark;
         if (effort..=ANY_EFFORT).contains(&in_vain) {
@@ -110,7 +120,7 @@ impl ShortMates {
     }
 
     #[inline(always)]
-    fn try_checks(&mut self, position: &Position5, effort: Effort) -> Option<(Move, ReversiblePlies)> {
+    fn try_checks(&mut self, position: &PositionOn<R>, effort: Effort) -> Option<(Move, ReversiblePlies)> {
         if effort < 2 {
             self.was_cut_short = true;
             return None;
@@ -130,7 +140,7 @@ impl ShortMates {
     }
 
     #[inline(always)]
-    fn answer_every_reply(&mut self, position: &Position5, check: Move, effort: Effort) -> Option<ReversiblePlies> {
+    fn answer_every_reply(&mut self, position: &PositionOn<R>, check: Move, effort: Effort) -> Option<ReversiblePlies> {
         let (mut next, mut replies, mut idle) = (*position, MoveList::new(), 0);
         position.make_on_copy(check, &mut next);
         next.generate::<true, true>(next.threats(), &mut replies);
@@ -150,44 +160,44 @@ impl ShortMates {
 /// Moves, each after the number of its replies. A check that does not fit is only a mate missed.
 pub type Checks = ArrayVec<(u32, Move), 32>;
 
-/// The most forcing come first. A promotion to a rook or a bishop is left out, as a queen gives the same check.
+/// The most forcing come first. A promotion to a rook or a bishop is left out where a queen gives the same check.
 #[inline(always)]
-pub fn checks(position: &Position5) -> Checks {
+pub fn checks<R: Rules>(position: &PositionOn<R>) -> Checks {
     let mut finder = CheckFinder::new(position);
     position.generate::<true, true>(position.threats(), &mut finder);
     finder.found.sort_unstable_by_key(|&(replies, _)| replies);
     finder.found
 }
 
-struct CheckFinder<'a> {
-    position: &'a Position5,
+struct CheckFinder<'a, R> {
+    position: &'a PositionOn<R>,
     checking_squares: [Bitboard; 6],
     /// The squares whose man may uncover a check.
     screens: Bitboard,
     found: Checks,
 }
 
-impl<'a> CheckFinder<'a> {
+impl<'a, R: Rules> CheckFinder<'a, R> {
     #[inline(always)]
-    fn new(position: &'a Position5) -> Self {
+    fn new(position: &'a PositionOn<R>) -> Self {
         let (us, occupied) = (position.side_to_move(), position.occupied());
         let (king, ours) = (position.king(!us), position.of_color(us));
         let checking_squares = position.checking_squares();
         let beyond = occupied & !(ours & checking_squares[Queen.index()]);
-        let snipers = attacks::bishop(Board::Five, king, beyond) & position.diagonal_sliders()
-            | attacks::rook(Board::Five, king, beyond) & position.straight_sliders();
+        let snipers = attacks::bishop(position.board(), king, beyond) & position.diagonal_sliders()
+            | attacks::rook(position.board(), king, beyond) & position.straight_sliders();
         let screens =
             (snipers & ours).into_iter().fold(Bitboard::EMPTY, |all, sniper| all | attacks::between(king, sniper));
         Self { position, checking_squares, screens, found: Checks::new() }
     }
 }
 
-impl MoveSink for CheckFinder<'_> {
+impl<R: Rules> MoveSink for CheckFinder<'_, R> {
     #[inline(always)]
     fn accept(&mut self, mv: Move) {
         let mut next = *self.position;
         self.position.make_on_copy(mv, &mut next);
-        if next.in_check() && !matches!(mv.promotion(), Some(Rook | Bishop)) {
+        if next.in_check() {
             let _ = self.found.try_push((next.safe_move_count(), mv));
         }
     }
@@ -208,8 +218,10 @@ impl MoveSink for CheckFinder<'_> {
         let checking = self.checking_squares[Pawn.index()] | self.screens.shifted(step);
         for to in targets & (checking | board.end_ranks()) {
             if board.end_ranks().contains(to) {
-                self.accept(Move::promoting(to.offset(-step), to, Queen));
-                self.accept(Move::promoting(to.offset(-step), to, Knight));
+                let is_wanted = |&&kind: &&_| !matches!(kind, Rook | Bishop) || board.promotions()[0] != Queen;
+                for &kind in board.promotions().iter().filter(is_wanted) {
+                    self.accept(Move::promoting(to.offset(-step), to, kind));
+                }
             } else {
                 self.accept(Move::new(to.offset(-step), to));
             }
@@ -221,22 +233,25 @@ impl MoveSink for CheckFinder<'_> {
 mod tests {
     use super::*;
     use crate::chess::testing::random_positions;
-    use crate::chess::{Game, Variant};
-    use crate::proof::{Certificate, GameValue};
+    use crate::chess::{FiveByFive, Game, Variant};
+    use crate::proof::{Certificate, Claim, GameValue};
     use crate::tablebase::Tablebases;
 
     #[test]
     fn the_checker_passes_every_mate_of_both_kinds() {
         let (mut mates, mut found) = (ShortMates::new(), [0; 2]);
         for position in random_positions(Variant::Gardner, 1500, 2) {
-            let (root, wins) = (position.on(), Wins::new());
+            let (root, wins) = (position.on::<FiveByFive>(), Wins::new());
             let mut moves = root.safe_moves();
             moves.retain(|&mv| root.after(mv).safe_move_count() > 0);
             let by_checks = mates.prove(&root, &wins).is_some();
             if by_checks || mates.prove_after_one_of(&moves, &root, &wins).is_some() {
                 found[usize::from(by_checks)] += 1;
-                let claim =
-                    Certificate::new(&Game::from_position(Variant::Gardner, position), GameValue::Win, wins.records());
+                let claim = Certificate::new(
+                    &Game::from_position(Variant::Gardner, position),
+                    Claim::Exact(GameValue::Win),
+                    wins.records(),
+                );
                 assert_eq!(claim.check(&Tablebases::built_in()).err(), None, "{}", position.fen());
             } else {
                 assert_eq!(wins.len(), 0);
@@ -248,7 +263,7 @@ mod tests {
     #[test]
     fn every_check_is_found_with_its_replies() {
         for position in random_positions(Variant::Gardner, 5000, 1) {
-            let position: Position5 = position.on();
+            let position: PositionOn<FiveByFive> = position.on();
             let is_wanted =
                 |&mv: &Move| position.after(mv).in_check() && !matches!(mv.promotion(), Some(Rook | Bishop));
             let expected = position.safe_moves().into_iter().filter(is_wanted);

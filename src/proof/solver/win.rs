@@ -3,14 +3,14 @@
 //! The guide first looks only briefly. Whenever the proof below a move has grown fourfold, it searches
 //! four times as long for a better move. So its time goes where a better move saves most.
 
-use super::leaf::{Position5, settled};
+use super::leaf::{Leaves, mate_deadline};
 use super::proved::{ReversiblePlies, Wins, before};
 use super::short_mates::ShortMates;
-use crate::chess::{Color, FIFTY_MOVE_PLIES, Move, MoveList};
+use crate::chess::{Color, Move, MoveList, Position, PositionOn, Rules};
 use crate::engine::eval::{Value, value};
 use crate::engine::player::Aborted;
 use crate::engine::search::Guide;
-use crate::tablebase::{TableValue, Tablebases};
+use crate::tablebase::TableValue;
 
 /// The guide's nodes for a move at level 0, and how many more moves its proof may ask for before the next level.
 const FIRST_NODES: u64 = 64;
@@ -34,6 +34,8 @@ const CRUSHING_LEAD: Value = 700;
 const TRIES: u32 = 3;
 /// A strategy that drifts needs a deeper look, so its searches double with so many plies on the halfmove clock.
 const IDLE_PLIES_TO_DOUBLE: u32 = 4;
+/// The guide's nodes for a move at the top of a split proof, on which whole jobs depend.
+const SPLIT_NODES: u64 = 100_000;
 /// Keeps the recursion within a thread's stack.
 const MAX_PATH: usize = 600;
 
@@ -55,12 +57,12 @@ struct Expectation {
 }
 
 /// One thread's walk down the proof. All threads start at the root, and leave for last what another is inside.
-pub struct WinProver<'a, 'g> {
+pub struct WinProver<'a, 'g, R> {
     side: Color,
     wins: &'a Wins,
-    tables: &'a Tablebases,
-    guide: &'a mut Guide<'g>,
-    short_mates: ShortMates,
+    leaves: &'a Leaves,
+    guide: &'a mut Guide<'g, R>,
+    short_mates: ShortMates<R>,
     /// Each doubles every first look.
     earlier_failures: u32,
     /// Hash keys, from the root on.
@@ -71,17 +73,17 @@ pub struct WinProver<'a, 'g> {
     allowance: u64,
 }
 
-impl<'a, 'g> WinProver<'a, 'g> {
-    pub fn new(side: Color, wins: &'a Wins, tables: &'a Tablebases, guide: &'a mut Guide<'g>, failures: u32) -> Self {
+impl<'a, 'g, R: Rules> WinProver<'a, 'g, R> {
+    pub fn new(side: Color, wins: &'a Wins, leaves: &'a Leaves, guide: &'a mut Guide<'g, R>, failures: u32) -> Self {
         let (short_mates, path) = (ShortMates::new(), Vec::new());
-        Self { side, wins, tables, guide, short_mates, earlier_failures: failures, path, work: 0, allowance: u64::MAX }
+        Self { side, wins, leaves, guide, short_mates, earlier_failures: failures, path, work: 0, allowance: u64::MAX }
     }
 
-    pub fn prove(&mut self, root: &Position5) -> Attempt {
+    pub fn prove(&mut self, root: &PositionOn<R>) -> Attempt {
         self.visit(root, Expectation { value: -value::INFINITE, level: MAX_LEVEL })
     }
 
-    fn visit(&mut self, position: &Position5, promised: Expectation) -> Attempt {
+    fn visit(&mut self, position: &PositionOn<R>, promised: Expectation) -> Attempt {
         if let Some(known) = self.known(position) {
             return Ok(known);
         }
@@ -96,10 +98,10 @@ impl<'a, 'g> WinProver<'a, 'g> {
     }
 
     /// The result of a position that needs no search on this path.
-    fn known(&self, position: &Position5) -> Option<Option<ReversiblePlies>> {
-        let clock = position.halfmove_clock();
-        let fits = |idle: &ReversiblePlies| *idle <= FIFTY_MOVE_PLIES.saturating_sub(clock);
-        match settled(position, self.side, self.tables) {
+    fn known(&self, position: &PositionOn<R>) -> Option<Option<ReversiblePlies>> {
+        let (clock, deadline) = (position.halfmove_clock(), mate_deadline(position.board()));
+        let fits = |idle: &ReversiblePlies| *idle <= deadline.saturating_sub(clock);
+        match self.leaves.settled(position, self.side) {
             Some(TableValue::Win(plies)) if fits(&plies) => return Some(Some(plies)),
             Some(TableValue::Draw | TableValue::Loss(_)) => return Some(None),
             _ => {}
@@ -109,11 +111,20 @@ impl<'a, 'g> WinProver<'a, 'g> {
         {
             return Some(Some(idle));
         }
+        if let Some(lemma) = self.leaves.library.get(position) {
+            let latest = lemma.wins_until.map(u32::from).filter(|&latest| latest >= clock);
+            match position.side_to_move() == self.side {
+                true if lemma.cannot_win => return Some(None),
+                true if latest.is_some() => return Some(latest.map(|latest| deadline.saturating_sub(latest))),
+                false if lemma.part.is_some() => return Some(None),
+                _ => {}
+            }
+        }
         let is_repetition = self.path.iter().rev().take(clock as usize).any(|&key| key == position.key());
-        (is_repetition || clock >= FIFTY_MOVE_PLIES || self.path.len() >= MAX_PATH).then_some(None)
+        (is_repetition || clock >= deadline || self.path.len() >= MAX_PATH).then_some(None)
     }
 
-    fn answer_every_reply(&mut self, position: &Position5, promised: Expectation) -> Attempt {
+    fn answer_every_reply(&mut self, position: &PositionOn<R>, promised: Expectation) -> Attempt {
         let (mut idle, mut replies) = (0, position.safe_moves().to_vec());
         for turn in 0.. {
             let Some(&reply) = replies.get(turn) else { break };
@@ -128,7 +139,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
         Ok(Some(idle))
     }
 
-    fn find_move(&mut self, position: &Position5, promised: Expectation) -> Attempt {
+    fn find_move(&mut self, position: &PositionOn<R>, promised: Expectation) -> Attempt {
         if let Some(idle) = self.short_mates.prove(position, self.wins) {
             return Ok(Some(idle));
         }
@@ -167,14 +178,14 @@ impl<'a, 'g> WinProver<'a, 'g> {
         Ok(None)
     }
 
-    fn finish(&self, position: &Position5, mv: Move, after: ReversiblePlies) -> ReversiblePlies {
+    fn finish(&self, position: &PositionOn<R>, mv: Move, after: ReversiblePlies) -> ReversiblePlies {
         let idle = before(&position.after(mv), after);
         self.wins.finish(position, mv, idle);
         idle
     }
 
     /// Finds a move that only transposes into what is proved.
-    fn known_replies(&self, position: &Position5) -> Option<ReversiblePlies> {
+    fn known_replies(&self, position: &PositionOn<R>) -> Option<ReversiblePlies> {
         position.safe_moves().iter().try_fold(0, |idle: ReversiblePlies, &reply| {
             let next = position.after(reply);
             Some(idle.max(before(&next, self.known(&next)??)))
@@ -182,7 +193,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
     }
 
     /// Proves the position after the plan's move, and revises the plan as that proof grows.
-    fn follow(&mut self, position: &Position5, moves: &[Move], plan: &mut Plan) -> Attempt {
+    fn follow(&mut self, position: &PositionOn<R>, moves: &[Move], plan: &mut Plan) -> Attempt {
         while plan.value >= LEAST_HOPE {
             self.wins.begin(position, plan.mv, plan.level);
             let own = if plan.level < MAX_LEVEL { self.work + (FIRST_ALLOWANCE << (2 * plan.level)) } else { u64::MAX };
@@ -200,7 +211,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
 
     fn first_look(
         &mut self,
-        position: &Position5,
+        position: &PositionOn<R>,
         moves: &[Move],
         promised: Expectation,
         failures: u32,
@@ -219,7 +230,7 @@ impl<'a, 'g> WinProver<'a, 'g> {
         Ok(Plan { mv, value, level: ((spent / FIRST_NODES).max(1).ilog2() / 2) as u16 })
     }
 
-    fn reconsider(&mut self, position: &Position5, moves: &[Move], plan: Plan) -> Result<Plan, Aborted> {
+    fn reconsider(&mut self, position: &PositionOn<R>, moves: &[Move], plan: Plan) -> Result<Plan, Aborted> {
         let (level, mut reached) = (plan.level + 1, 0);
         self.guide.look_at(position);
         let (mv, value) = self.guide.best_of(moves, |depth, value, nodes| {
@@ -231,6 +242,94 @@ impl<'a, 'g> WinProver<'a, 'g> {
             && least >= LEAST_HOPE
             && self.guide.value_of(plan.mv, reached - 1, least - 1..least)? >= least;
         Ok(if is_kept { Plan { mv: plan.mv, value: least, level } } else { Plan { mv, value, level } })
+    }
+}
+
+/// How the top of a split win stands at a position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outlook {
+    Won(ReversiblePlies),
+    /// It waits for jobs.
+    Open,
+    Failed,
+}
+
+impl<R: Rules> WinProver<'_, '_, R> {
+    /// Follows the moves that were chosen before, and chooses one in each position that `depth` more moves reach. The
+    /// positions beyond go to `jobs`. A move to a position that is known not to be won gives way to another.
+    pub fn split(
+        &mut self,
+        position: &PositionOn<R>,
+        depth: u32,
+        jobs: &mut Vec<Position>,
+    ) -> Result<Outlook, Aborted> {
+        if let Some(known) = self.known(position) {
+            return Ok(known.map_or(Outlook::Failed, Outlook::Won));
+        }
+        self.path.push(position.key());
+        let outlook = if position.side_to_move() == self.side {
+            self.split_move(position, depth, jobs)
+        } else {
+            self.split_replies(position, depth, jobs)
+        };
+        self.path.pop();
+        outlook
+    }
+
+    fn split_replies(
+        &mut self,
+        position: &PositionOn<R>,
+        depth: u32,
+        jobs: &mut Vec<Position>,
+    ) -> Result<Outlook, Aborted> {
+        let mut outlook = Outlook::Won(0);
+        for reply in position.safe_moves() {
+            let next = position.after(reply);
+            outlook = match (outlook, self.split(&next, depth, jobs)?) {
+                (_, Outlook::Failed) => return Ok(Outlook::Failed),
+                (Outlook::Won(idle), Outlook::Won(after)) => Outlook::Won(idle.max(before(&next, after))),
+                _ => Outlook::Open,
+            };
+        }
+        Ok(outlook)
+    }
+
+    fn split_move(
+        &mut self,
+        position: &PositionOn<R>,
+        depth: u32,
+        jobs: &mut Vec<Position>,
+    ) -> Result<Outlook, Aborted> {
+        let mut chosen = self.wins.under_way(position).map(|(mv, _)| mv);
+        if let Some(idle) = self.short_mates.prove(position, self.wins) {
+            return Ok(Outlook::Won(idle));
+        }
+        if chosen.is_none() && depth == 0 {
+            jobs.push(**position);
+            return Ok(Outlook::Open);
+        }
+        let (mut moves, earlier_jobs) = (position.safe_moves(), jobs.len());
+        while !moves.is_empty() {
+            self.guide.look_at(position);
+            let (mv, value) = match chosen.take() {
+                Some(mv) => (mv, LEAST_HOPE),
+                None => {
+                    self.guide.best_of(&moves, |_, value, nodes| nodes >= SPLIT_NODES || value::is_decisive(value))?
+                }
+            };
+            if value < LEAST_HOPE {
+                break;
+            }
+            self.wins.begin(position, mv, MAX_LEVEL);
+            match self.split(&position.after(mv), depth.saturating_sub(1), jobs)? {
+                Outlook::Won(after) => return Ok(Outlook::Won(self.finish(position, mv, after))),
+                Outlook::Open => return Ok(Outlook::Open),
+                Outlook::Failed => jobs.truncate(earlier_jobs),
+            }
+            moves.retain(|&other| other != mv);
+        }
+        self.wins.abandon(position);
+        Ok(Outlook::Failed)
     }
 }
 

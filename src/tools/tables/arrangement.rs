@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 
 use super::grid::cell;
-use crate::chess::PieceKind::Pawn;
-use crate::chess::{Bitboard, Board, Color, Piece, Square, attacks};
+use crate::chess::PieceKind::{King, Pawn};
+use crate::chess::{Bitboard, Board, Color, Piece, Position, Setup, Square, attacks};
 use crate::tablebase::MAX_MEN;
 use crate::tablebase::layout::{Layout, Placement};
 
@@ -40,6 +40,31 @@ impl Arrangement {
         let single = step(from.bit());
         let may_leap = board.rules().double_steps[side.index()].contains(from);
         attacked & self.squares_of(!side) | if may_leap { single | step(single) } else { single }
+    }
+
+    /// The pawns that could take en passant after a quiet move of `side`, were there no kings.
+    #[inline(always)]
+    pub fn en_passant_takers(&self, board: Board, side: Color, from: Square, to: Square) -> Bitboard {
+        let pawn = Piece::new(side, Pawn);
+        if !board.has_en_passant() || from.rank().abs_diff(to.rank()) != 2 || !self.0.contains(&(pawn, from)) {
+            return Bitboard::EMPTY;
+        }
+        let theirs: Bitboard = self.pawns().filter(|(man, _)| *man != pawn).map(|&(_, square)| square).collect();
+        theirs & attacks::pawn(board, side, from.offset(side.pawn_step()))
+    }
+
+    /// The men after a move that takes nothing.
+    pub fn after(&self, from: Square, to: Square) -> Self {
+        Self(self.0.iter().map(|&(piece, square)| (piece, if square == from { to } else { square })).collect())
+    }
+
+    /// The position of a legal cell, whose kings are that of `mover` and the other.
+    pub fn position(&self, board: Board, mover: Color, own: Square, other: Square) -> Position {
+        let mut setup = Setup::new(board);
+        setup.side_to_move = mover;
+        let kings = [(Piece::new(mover, King), own), (Piece::new(!mover, King), other)];
+        self.0.iter().copied().chain(kings).for_each(|(piece, square)| setup.put(piece, square));
+        setup.validate().expect("a legal cell is a valid position")
     }
 
     /// Visits the kings of every legal position: first that of `mover`, then the other.
@@ -128,7 +153,7 @@ impl Arrangements {
         // The sort is stable, so each set's lowest code still comes before its images.
         all.sort_by_cached_key(|men| Reverse(advance(men)));
 
-        let symmetries = if layout.ending.pawns() > 0 { 2 } else { board.symmetries() };
+        let symmetries = layout.ending.symmetries();
         let links = vec![Link::default(); board.square_count().pow(layout.men.len() as u32 - 2)];
         let mut this = Self { list: Vec::new(), images: Vec::new(), links, board };
         for men in all {

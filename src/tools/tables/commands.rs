@@ -11,23 +11,40 @@ use super::{Generation, Workers};
 use crate::chess::{Board, Game, Position, Variant};
 use crate::engine::host::Pool;
 use crate::engine::player::{Line, Score};
-use crate::tablebase::{Ending, TableValue, Tablebases, built_in};
+use crate::tablebase::{Ending, TableValue, Tablebases, built_in, file, variant_flag};
 use crate::tools::{ProgressDisplay, Shard, printable, warn};
 
-pub fn generate(folder: &Path, wanted: &[Ending], shard: Shard, pool: &Pool) -> anyhow::Result<()> {
-    let plan = Generation::plan(folder, wanted, shard);
-    if wanted.iter().all(|ending| ending.men() <= built_in::max_men(ending.board())) {
-        return Ok(writeln!(io::stdout(), "Tables of up to four men are built in; there is nothing to generate.")?);
+pub fn generate(folder: &Path, board: Board, wanted: &[Ending], shard: Shard, pool: &Pool) -> anyhow::Result<()> {
+    let (plan, built_in) = (Generation::plan(folder, wanted, shard), built_in::max_men(board));
+    if wanted.iter().all(|ending| ending.men() <= built_in) {
+        let men = in_words(built_in);
+        return Ok(writeln!(io::stdout(), "Tables of up to {men} men are built in; there is nothing to generate.")?);
     }
     plan.problems.iter().for_each(|problem| warn(format_args!("{problem}; it must be made again")));
     let made = with_progress(&plan.missing, pool, |workers| plan.run(workers))?;
-    let kept = plan.kept + plan.missing.len() - made;
+    let (kept, folder) = (plan.kept + plan.missing.len() - made, file::folder_for(folder, board));
     Ok(writeln!(io::stdout(), "Tables in {}: {made} generated, {kept} already there.", folder.display())?)
 }
 
-pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: &Pool) -> anyhow::Result<()> {
-    let endings = if named.is_empty() { tables.endings() } else { named };
-    let faults = with_progress(&endings, pool, |workers| verify::verify(tables, &endings, how, workers));
+fn in_words(men: u32) -> &'static str {
+    ["three", "four", "five", "six"][men as usize - 3]
+}
+
+pub fn verify(
+    tables: &Tablebases,
+    board: Board,
+    named: Vec<Ending>,
+    how: Thoroughness,
+    pool: &Pool,
+) -> anyhow::Result<()> {
+    let mut at_hand = tables.endings(board);
+    // With the files of Gardner's rules go the built-in tables of every board.
+    at_hand.retain(|ending| board.is_five() || ending.board() == board);
+    let endings = if named.is_empty() { &at_hand } else { &named };
+    if endings.is_empty() {
+        bail!("{}", none_generated(tables));
+    }
+    let faults = with_progress(endings, pool, |workers| verify::verify(tables, endings, how, workers));
     // One bad file fails every ending that turns into it.
     let mut problems = tables.take_problems();
     problems.extend(faults.iter().map(ToString::to_string));
@@ -35,13 +52,12 @@ pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: 
     problems.dedup();
     let listed: String = problems.iter().map(|problem| printable(problem) + "\n").collect();
     let count = |endings: &[Ending], men| endings.iter().filter(|ending| ending.men() == men).count();
-    let [(five, all_five), (six, all_six)] =
-        [5, 6].map(|men| (count(&tables.endings(), men), count(&Ending::up_to(Board::Five, men), men)));
-    let (sound, checked) = (endings.len() - faults.len(), endings.len());
-    let mut summary =
-        format!("{sound} of {checked} tables passed. The folder has {five} of the {all_five} five-man tables.");
-    if six > 0 {
-        summary += &format!(" It has {six} of the {all_six} six-man tables.");
+    let mut summary = format!("{} of {} tables passed.", endings.len() - faults.len(), endings.len());
+    let fewest = built_in::max_men(board).max(2) + 1;
+    for men in fewest..=tables.max_men(board).max(fewest) {
+        let (has, all) = (count(&at_hand, men), count(&Ending::up_to(board, men), men));
+        let subject = if men == fewest { "The folder" } else { "It" };
+        summary += &format!(" {subject} has {has} of the {all} {}-man tables.", in_words(men));
     }
     // A closed output must not hide a failure.
     let written = writeln!(io::stdout(), "{listed}{summary}");
@@ -51,12 +67,20 @@ pub fn verify(tables: &Tablebases, named: Vec<Ending>, how: Thoroughness, pool: 
     Ok(written?)
 }
 
-pub fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, pool: &Pool) -> anyhow::Result<()> {
+fn none_generated(tables: &Tablebases) -> String {
     tables.take_problems().iter().for_each(warn);
+    "there are no tables for this variant; `pentachess tables generate --variant NAME` makes them".to_owned()
+}
+
+pub fn stats(tables: &Tablebases, board: Board, mut endings: Vec<Ending>, pool: &Pool) -> anyhow::Result<()> {
     if endings.is_empty() {
-        endings.extend(tables.endings().into_iter().filter(|ending| ending.board() == board));
+        endings.extend(tables.endings(board).into_iter().filter(|ending| ending.board() == board));
+    }
+    if endings.is_empty() {
+        bail!("{}", none_generated(tables));
     }
     let counted = with_progress(&endings, pool, |workers| count_results(tables, &endings, workers));
+    tables.take_problems().iter().for_each(warn);
     let mut out = io::stdout().lock();
     writeln!(out, "material\tlegal\twon\tdrawn\tlost\tlongest_mate\tposition")?;
     for Stats { material, won, drawn, lost, longest_mate } in counted.iter().flatten().flatten() {
@@ -87,37 +111,47 @@ pub fn probe(tables: &Tablebases, position: Position) -> anyhow::Result<()> {
 
     let mut out = io::stdout().lock();
     let summary = match lines.first() {
-        Some(best) => describe(best.score, value),
+        Some(best) => describe(best.score, Some(value), position.board()),
         None => position.outcome().map_or("", |outcome| outcome.reason()).to_owned(),
     };
     writeln!(out, "{} to move: {summary}", position.side_to_move())?;
     for Line { pv, score, .. } in lines {
         let played = pv[0];
-        let value = tables.probe(&position.after(played)).context("a table has become unreadable")?.before_move();
-        writeln!(out, "{:6} {:7} {}", played.to_string(), position.san(played), describe(score, value))?;
+        // No table has the position after a move that leaves the king to be captured.
+        let value = tables.probe(&position.after(played)).map(TableValue::before_move);
+        let value = describe(score, value, position.board());
+        writeln!(out, "{:6} {:7} {value}", played.to_string(), position.san(played))?;
     }
     Ok(())
 }
 
 fn why_not_covered(position: &Position) -> String {
-    match (position.board(), position.occupied().len()) {
-        _ if position.has_castling_rights() => "no table covers a position with castling rights".to_owned(),
-        (Board::Five, 5) => "a table for this position is missing; `pentachess tables generate` makes it".to_owned(),
-        (Board::Five, 6) => {
-            "a table for this position is missing; `pentachess tables generate --men 6` makes it".to_owned()
-        }
-        (board, _) if board.classic().is_none() => "there are no tables for the rules of this variant".to_owned(),
-        (board, men) => format!("no table covers this position of {men} men on the {board} board"),
+    let (board, men) = (position.board(), position.occupied().len());
+    if position.has_castling_rights() {
+        "no table covers a position with castling rights".to_owned()
+    } else if position.can_capture_king() || position.king_square(position.side_to_move()).is_none() {
+        "no table covers a position in which a king can be captured, or has been".to_owned()
+    } else if men > Ending::most_men(board) {
+        format!("no table covers this position of {men} men on the {board} board")
+    } else {
+        let flags = format!("--men {}{}", men.max(3), variant_flag(board));
+        format!("a table for this position is missing; `pentachess tables generate {flags}` makes it")
     }
 }
 
-/// A value under the fifty-move rule, with that of the table where they differ.
-fn describe(score: Score, table: TableValue) -> String {
+/// A value under the rule against idle moves, with that of the table where they differ.
+fn describe(score: Score, table: Option<TableValue>, board: Board) -> String {
     let ruled = match score {
-        Score::Mate(moves @ 1..) => TableValue::Win(2 * moves.unsigned_abs() - 1),
-        Score::Mate(moves) => TableValue::Loss(2 * moves.unsigned_abs()),
-        Score::Centipawns(0) => TableValue::Draw,
-        Score::Centipawns(_) => return format!("not settled ({table} without the fifty-move rule)"),
+        Score::Mate(moves @ 1..) => Some(TableValue::Win(2 * moves.unsigned_abs() - 1)),
+        Score::Mate(moves) => Some(TableValue::Loss(2 * moves.unsigned_abs())),
+        Score::Centipawns(centipawns) => (centipawns == 0).then_some(TableValue::Draw),
     };
-    if ruled == table { table.to_string() } else { format!("{ruled} ({table} without the fifty-move rule)") }
+    let words = ruled.map_or_else(|| "not settled".to_owned(), |value| value.to_string());
+    // A score counts on to the capture of the king.
+    let to_end =
+        |value: TableValue| value.plies().map_or(value, |plies| TableValue::mate_in(plies + board.plies_after_mate()));
+    match table.map(to_end).filter(|&value| Some(value) != ruled) {
+        Some(value) => format!("{words} ({value} without the {})", board.no_progress().reason()),
+        None => words,
+    }
 }

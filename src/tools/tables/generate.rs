@@ -8,6 +8,7 @@ use std::{fs, io};
 
 use super::iteration;
 use super::workers::Workers;
+use crate::chess::Board;
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{Ending, TableError, Tablebases, built_in, file};
 use crate::tools::Shard;
@@ -66,7 +67,8 @@ impl Generation {
     /// Returns how many tables it made. Other runs made the rest.
     pub fn run(&self, workers: Workers) -> Result<usize, TableError> {
         let unusable = |cause| cannot_write(&self.folder, cause);
-        fs::create_dir_all(&self.folder).map_err(unusable)?;
+        let board = self.missing.first().map_or(Board::Five, Ending::board);
+        fs::create_dir_all(file::folder_for(&self.folder, board)).map_err(unusable)?;
         self.check_room(fs4::available_space(&self.folder).map_err(unusable)?)?;
         let made = AtomicUsize::new(0);
         for stage in self.missing.chunk_by(|a, b| a.stage() == b.stage()) {

@@ -11,7 +11,7 @@ use std::ops::Range;
 use super::arrangement::{Arrangement, Arrangements};
 use super::grid::{self, DRAW, Geometry, Grids, ILLEGAL, cell, raise};
 use crate::chess::PieceKind::Pawn;
-use crate::chess::{Board, Color, Piece, attacks, with_best_instructions};
+use crate::chess::{AnyBoard, Board, Color, Piece, attacks, with_best_instructions};
 use crate::tablebase::catalog::{Catalog, Entries};
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{TableError, TableValue};
@@ -42,7 +42,7 @@ pub fn find_disagreement(layout: &Layout, tables: &Catalog<Entries>) -> Option<(
     let (derived, spare, mut found) = (derived.get_mut(0), spare.get_mut(0), None);
     for (number, men) in values.arrangements.list.iter().enumerate() {
         for mover in Color::ALL {
-            exits.survey(&values.geometry, men, mover, derived);
+            values.survey(number, mover, &mut exits, derived);
             let stored = values.grids[mover.index()].get(number);
             if values.derive(number, mover, derived, spare) {
                 men.for_each_entry(mover, (layout, false), |cell, index| {
@@ -74,10 +74,9 @@ impl Values {
         let board = self.geometry.board;
         let mut best_exits = Color::ALL.map(|_| Grids::new(board, slice.len()));
         for (place, number) in slice.clone().enumerate() {
-            let men = &self.arrangements.list[number];
             for mover in Color::ALL {
-                exits.survey(&self.geometry, men, mover, best_exits[mover.index()].get_mut(place));
-                let grid = self.grids[mover.index()].get_mut(number);
+                self.survey(number, mover, exits, best_exits[mover.index()].get_mut(place));
+                let (men, grid) = (&self.arrangements.list[number], self.grids[mover.index()].get_mut(number));
                 men.for_each_legal(board, mover, |own, other| grid[cell(board, mover, own, other)] = DRAW);
             }
         }
@@ -106,11 +105,46 @@ impl Values {
         }
     }
 
+    /// Fills `best` with the worth of the best exit, or of a double step that may be taken en passant. The position
+    /// after such a step has no cell, but its worth follows from two that are solved.
+    fn survey(&self, number: usize, mover: Color, exits: &mut Exits, best: &mut [u8]) {
+        let (board, men) = (self.geometry.board, &self.arrangements.list[number]);
+        exits.survey(&self.geometry, men, mover, best);
+        if !board.has_en_passant() {
+            return;
+        }
+        self.arrangements.for_each_quiet_move(number, mover, |from, to, link| {
+            let takers = men.en_passant_takers(board, mover, from, to);
+            if takers.is_empty() {
+                return;
+            }
+            let (after, skipped) = (men.after(from, to), from.offset(mover.pawn_step()));
+            let (mut worths, mut captures) = (vec![ILLEGAL; best.len()], vec![ILLEGAL; best.len()]);
+            self.geometry.turn_back(self.grids[(!mover).index()].get(link.number as usize), link.symmetry, &mut worths);
+            for taker in takers {
+                let mut taken = men.after(taker, skipped);
+                taken.0.retain(|&mut (_, square)| square != from);
+                raise(&mut captures, exits.after_capture(board, taken, mover), self.geometry.clear_path(from, to));
+            }
+            after.for_each_legal(board, !mover, |own, other| {
+                let cell = cell(board, !mover, own, other);
+                let by_capture = grid::before_move(captures[cell]);
+                let is_forced = || after.position(board, !mover, own, other).on::<AnyBoard>().safe_move_count() == 0;
+                if captures[cell] != ILLEGAL && (by_capture < worths[cell] || worths[cell] == DRAW && is_forced()) {
+                    worths[cell] = by_capture;
+                }
+            });
+            raise(best, &worths, self.geometry.clear_path(from, to));
+        });
+    }
+
     /// Turns `best`, the worths of a grid's best exits, into the values that its moves give it. Returns whether
     /// those differ from the values that it has.
     #[inline(never)]
     fn derive(&self, number: usize, mover: Color, best: &mut [u8], spare: &mut [u8]) -> bool {
         let (own, next) = (&self.grids[mover.index()], &self.grids[(!mover).index()]);
+        let (board, men) = (self.geometry.board, &self.arrangements.list[number]);
+        let stalemate = if board.is_mated_only_in_check() { DRAW } else { grid::before_move(ILLEGAL) };
         with_best_instructions(
             #[inline(always)]
             || {
@@ -119,6 +153,9 @@ impl Values {
                     mover,
                     #[inline(always)]
                     |from, to, link| {
+                        if men.en_passant_takers(board, mover, from, to).any() {
+                            return;
+                        }
                         let mut after = next.get(link.number as usize);
                         if link.symmetry != 0 {
                             self.geometry.turn_back(after, link.symmetry, spare);
@@ -134,7 +171,7 @@ impl Values {
                 for ((best, &old), &passed) in best.iter_mut().zip(own.get(number)).zip(next.get(number)) {
                     // A side is in check if it would be illegal for it to pass.
                     let is_stalemate = (*best == ILLEGAL) & (passed != ILLEGAL);
-                    let new = if is_stalemate { DRAW } else { grid::before_move(*best) };
+                    let new = if is_stalemate { stalemate } else { grid::before_move(*best) };
                     *best = if old == ILLEGAL { ILLEGAL } else { new };
                     changes |= *best ^ old;
                 }

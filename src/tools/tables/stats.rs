@@ -24,7 +24,7 @@ pub fn count_results(tables: &Tablebases, endings: &[Ending], workers: Workers) 
         let (layout, entries) = (Layout::new(ending), tables.load(ending)?);
         let arrangements = Arrangements::new(&layout);
         let mut sides = Color::ALL.map(|side| count(&layout, &entries, &arrangements, side)).to_vec();
-        sides.dedup_by(|a, b| a.material == b.material);
+        sides.dedup_by(|a, b| a.material == b.material || !ending.serves_both_colors());
         Ok(sides)
     })
 }

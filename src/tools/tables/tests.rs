@@ -3,16 +3,18 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::{Generation, Workers};
-use crate::chess::{Board, Position};
+use super::{Generation, Thoroughness, Workers, verify::verify};
+use crate::chess::{Board, Game, Position, Variant, Variants};
 use crate::engine::host::Pool;
+use crate::engine::player::{Limits, Score};
+use crate::engine::{Engine, Setting};
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{Ending, TableValue, Tablebases, file};
 use crate::tools::Shard;
 
 /// A folder with one five-man table, and positions from all over it with their values.
 fn three_knights() -> (tempfile::TempDir, PathBuf, Vec<(Position, TableValue)>) {
-    let (folder, ending) = (tempfile::tempdir().unwrap(), "KNNNK".parse::<Ending>().unwrap());
+    let (folder, ending) = (tempfile::tempdir().unwrap(), Ending::on_five("KNNNK"));
     let workers = Workers { pool: &Pool::start(1).unwrap(), on_done: &|_, _| {} };
     Generation::plan(folder.path(), std::slice::from_ref(&ending), Shard::WHOLE).run(workers).unwrap();
     let (layout, entries) = (Layout::new(&ending), Tablebases::with_folder(&folder).load(&ending).unwrap());
@@ -56,7 +58,7 @@ fn a_relative_folder_does_not_move_with_the_working_directory() {
     let (folder, _, _) = three_knights();
     let to_root = "../".repeat(std::env::current_dir().unwrap().components().count());
     let tables = Tablebases::with_folder(format!("{to_root}{}", folder.path().display()));
-    assert!(tables.path(&"KNNNK".parse().unwrap()).unwrap().is_absolute());
+    assert!(tables.path(&Ending::on_five("KNNNK")).unwrap().is_absolute());
 }
 
 #[test]
@@ -93,4 +95,68 @@ fn six_men_are_365_endings_that_are_refused_a_small_disk_and_that_shards_cover()
     let shares = [1, 2, 3].map(|number| plan(Shard { number, count: 3 }).missing);
     assert!(shares.iter().all(|share| share.len() < whole.missing.len()));
     assert!(whole.missing.iter().all(|ending| shares.iter().any(|share| share.contains(ending))));
+}
+
+/// Small boards with each rule on which a table, or play from it, depends.
+fn odd_variants() -> Vec<Variant> {
+    let text = "[passing:silverman4x5]\npromotionPieceTypes = qn\nnMoveRule = 0\nnFoldRule = 2\n\
+        [uneven:passing]\npromotionPieceTypes = r\ndoubleStepRegionWhite = a2 b2 b3\nstalemateValue = loss\n\
+        [hasty:concordia]\nmaxFile = d\nnMoveRule = 3\nstartFen = k3/p3/4/3P/3K w - - 0 1";
+    let variants = Variants::parse(text).unwrap();
+    ["passing", "uneven", "hasty"].map(|name| variants.get(name).unwrap()).to_vec()
+}
+
+/// The folder, and the tables of a pawn each and of all that they turn into.
+fn pawn_endings(board: Board) -> (tempfile::TempDir, Tablebases, Ending) {
+    let (folder, ending) = (tempfile::tempdir().unwrap(), Ending::named(board, "KPKP").unwrap());
+    let workers = Workers { pool: &Pool::start(1).unwrap(), on_done: &|_, _| {} };
+    Generation::plan(folder.path(), std::slice::from_ref(&ending), Shard::WHOLE).run(workers).unwrap();
+    let tables = Tablebases::with_folder(&folder);
+    (folder, tables, ending)
+}
+
+#[test]
+fn under_other_rules_every_entry_follows_from_the_moves_of_the_game() {
+    for variant in odd_variants() {
+        let (_folder, tables, ending) = pawn_endings(variant.board());
+        let mut endings = Vec::from_iter(ending.successors());
+        endings.push(ending);
+        let workers = Workers { pool: &Pool::start(1).unwrap(), on_done: &|_, _| {} };
+        let faults = verify(&tables, &endings, Thoroughness::Successors, workers);
+        assert!(faults.is_empty(), "{variant}: {faults:?}");
+        assert_eq!(tables.take_problems(), [""; 0]);
+        let others = odd_variants().into_iter().filter(|&other| other != variant);
+        assert!(others.map(|other| tables.max_men(other.board())).eq([0, 0]) && tables.max_men(variant.board()) == 4);
+    }
+}
+
+#[test]
+fn under_other_rules_the_tables_agree_with_the_mate_prover_and_their_lines_end_the_game() {
+    for variant in odd_variants() {
+        let (_folder, tables, ending) = pawn_endings(variant.board());
+        let (layout, mut random, mut found) = (Layout::new(&ending), fastrand::Rng::with_seed(4), [0; 2]);
+        let mut prover = Engine::for_variant(variant);
+        prover.set(Setting::Hash(1)).unwrap();
+        for placement in (0..layout.entry_count()).step_by(13).filter_map(|index| layout.legal_placement(index)) {
+            let mut game = Game::from_position(variant, layout.position(&placement, false));
+            for _ in 0..random.u8(..5) {
+                let mv = random.choice(game.position().legal_moves()).filter(|_| game.outcome().is_none());
+                mv.into_iter().for_each(|mv| game.play_unchecked(mv));
+            }
+            let Some(lines) = tables.rank_moves(&game).filter(|_| game.outcome().is_none()) else { continue };
+            let short_mate = |score| Some(score).filter(|score| matches!(score, Score::Mate(1..=3)));
+            prover.set_game(game.clone());
+            let proved = prover.search(&Limits { mate: Some(3), ..Limits::default().depth(1) }, |_| {}).unwrap().score;
+            assert_eq!(short_mate(lines[0].score), short_mate(proved), "{variant} {}", game.position().fen());
+            found[0] += usize::from(short_mate(proved).is_some());
+            if let Score::Mate(moves) = lines[0].score {
+                let (mover, fen) = (game.position().side_to_move(), game.position().fen());
+                lines[0].pv.iter().for_each(|&mv| game.play(mv).unwrap());
+                let winner = game.outcome().and_then(|outcome| outcome.winner());
+                assert_eq!(winner, Some(if moves > 0 { mover } else { !mover }), "{variant} {fen}");
+                found[1] += 1;
+            }
+        }
+        assert!(found.iter().all(|&count| count > 5), "{variant} {found:?}");
+    }
 }

@@ -4,6 +4,7 @@
 //! played by are a hundred times slower, so they check an even sample, and with it those moves.
 
 use super::{Workers, iteration};
+use crate::chess::{AnyBoard, Position};
 use crate::tablebase::catalog::{Catalog, Entries};
 use crate::tablebase::layout::Layout;
 use crate::tablebase::{Ending, TableError, TableValue, Tablebases};
@@ -52,14 +53,16 @@ fn check_entries(name: &str, layout: &Layout, catalog: &Catalog<Entries>) -> Res
 }
 
 fn check_sample(layout: &Layout, catalog: &Catalog<Entries>) -> Option<(usize, TableValue)> {
-    let value_of = |position: &_| catalog.probe(position).expect("the ending and its successors are loaded");
+    let value_of = |position: &Position| {
+        TableValue::with_en_passant(position, |entry| catalog.probe(entry)).expect("its successors are loaded too")
+    };
     let stride = (layout.entry_count() / SAMPLE_ENTRIES).max(1);
     // A fixed step could keep one man on one square.
     let mut random = fastrand::Rng::with_seed(stride as u64);
     (0..layout.entry_count() / stride).map(|part| part * stride + random.usize(..stride)).find_map(|index| {
-        let position = layout.position(&layout.legal_placement(index)?, false);
-        let best = position.legal_moves().iter().map(|&mv| value_of(&position.after(mv)).before_move()).max();
-        let derived = best.or_else(|| position.outcome().map(TableValue::of))?;
+        let position = layout.position(&layout.legal_placement(index)?, false).on::<AnyBoard>();
+        let best = position.safe_moves().iter().map(|&mv| value_of(&position.after(mv)).before_move()).max();
+        let derived = best.unwrap_or_else(|| TableValue::of(position.outcome_without_moves()));
         (derived != value_of(&position)).then_some((index, derived))
     })
 }
@@ -70,7 +73,7 @@ mod tests {
 
     #[test]
     fn either_check_finds_a_single_wrong_entry() {
-        let (tables, ending) = (Tablebases::built_in(), "KPK".parse().unwrap());
+        let (tables, ending) = (Tablebases::built_in(), Ending::on_five("KPK"));
         let layout = Layout::new(&ending);
         for index in (0..layout.entry_count()).filter(|&index| layout.legal_placement(index).is_some()).step_by(211) {
             let mut entries = tables.load(&ending).unwrap();

@@ -73,7 +73,7 @@ impl<'a> Adjudicator<'a> {
             TableValue::Draw => None,
             TableValue::Loss(_) => Some(!position.side_to_move()),
         };
-        let is_sure = rule.ignores_fifty_moves || value.is_safe_at(position.halfmove_clock());
+        let is_sure = rule.ignores_fifty_moves || value.is_safe_in(position);
         (is_sure && if winner.is_some() { rule.ends_wins } else { rule.ends_draws })
             .then_some(Termination::Tables { winner })
     }

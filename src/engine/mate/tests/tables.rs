@@ -55,7 +55,7 @@ fn a_rook_mates_only_if_the_clock_allows() {
     let mut in_time = 0;
     for position in positions.filter(|position| position.of_kind(PieceKind::Rook).any()).take(100) {
         let value = Tablebases::built_in().probe(&position).unwrap();
-        let expected = value.plies().filter(|_| value.is_safe_at(position.halfmove_clock())).map(|n| n.div_ceil(2));
+        let expected = value.plies().filter(|_| value.is_safe_in(&position)).map(|n| n.div_ceil(2));
         assert_eq!(solve(&mut prover, &game_from(position), 255, 1).distance(), expected, "{}", position.fen());
         in_time += usize::from(expected.is_some());
     }

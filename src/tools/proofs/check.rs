@@ -1,0 +1,61 @@
+//! Checking a certificate's file, with those beside it that it rests on.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::folder::{Folder, TOP, read};
+use super::summary::print_summary;
+use crate::proof::{Certificate, CertificateError, parts};
+use crate::tablebase::Tablebases;
+use crate::tools::files::Claims;
+use crate::tools::warn;
+
+const CACHE_MEGABYTES: u32 = 512;
+
+/// The top less what play cannot reach, and the positions in it and in all its parts.
+pub fn check_with_parts(
+    top: Certificate,
+    folder: &Path,
+    tables: &Tablebases,
+) -> Result<(Certificate, usize), CertificateError> {
+    let (mut first, mut positions) = (None, 0);
+    parts::check(top, &Folder(folder), tables, |checked| {
+        positions += checked.size();
+        first.get_or_insert(checked);
+    })?;
+    Ok((first.expect("the top comes first"), positions))
+}
+
+pub fn with_large_cache(tables: &Tablebases) -> Tablebases {
+    tables.clone().with_cache_size(CACHE_MEGABYTES)
+}
+
+/// `path` is a certificate, or the folder of a split proof.
+pub fn check(path: &Path, tables: &Tablebases, lists_moves: bool) -> Result<()> {
+    let file = if path.is_dir() { path.join(TOP) } else { path.to_owned() };
+    ensure!(file == path || file.exists(), "the proof in {} is not finished: there is no {TOP}", path.display());
+    Claims::new([&file])?;
+    let (start, tables, folder) = (Instant::now(), with_large_cache(tables), file.with_file_name("."));
+    let checked = Certificate::read(&read(&file)?).and_then(|top| check_with_parts(top, &folder, &tables));
+    tables.take_problems().iter().for_each(warn);
+    let (top, positions) = checked.map_err(|fault| anyhow!("{} is refused: {fault}", file.display()))?;
+    if !lists_moves {
+        return Ok(print_summary(top.game(), Some((&top, positions)), &tables, start.elapsed())?);
+    }
+    let (mut out, mut written) = (BufWriter::new(io::stdout().lock()), Ok(()));
+    let mut list = |proof: Certificate| {
+        if written.is_ok() {
+            written = proof.moves().try_for_each(|(position, mv)| writeln!(out, "{}\t{mv}", position.fen()));
+        }
+    };
+    // The parts were not kept, as they may not fit in memory together.
+    if top.parts.is_empty() {
+        list(top)
+    } else {
+        parts::check(top, &Folder(&folder), &tables, list)?
+    }
+    Ok(written.and_then(|()| out.flush())?)
+}
