@@ -33,6 +33,12 @@ def test_a_draw_that_only_the_clock_makes_is_unknown_with_a_warning():
         assert pc.solve("k4/5/2K2/5/4R w - - 98 70").value == "unknown"
 
 
+def test_another_variant_is_solved_under_its_own_rules():
+    solution = pc.solve(pc.Board("silverman4x4"))
+    assert solution.value == "win"
+    assert pc.check(solution.certificate) == solution
+
+
 @pytest.mark.parametrize(
     ("position", "options", "cause"),
     [

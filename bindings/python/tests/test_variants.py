@@ -72,7 +72,7 @@ def test_a_name_alone_never_stands_for_other_rules():
         (lambda: rl.Batch(1, variant="concordia"), "Gardner's rules, not for other rules"),
         (lambda: rl.encode([Board("petty")]), "not for 5x6"),
         (lambda: pc.label([Board("concordia")], nodes=1).action, "Gardner's rules"),
-        (lambda: pc.solve(Board("concordia", "k4/5/2K2/5/4R w")), "rules"),
+        (lambda: pc.solve(Board("petty")), "25 squares"),
     ],
 )
 def test_bad_input(call, cause):
