@@ -4,14 +4,11 @@ use std::io;
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
-
-use anyhow::ensure;
 
 use super::variants::VariantPath;
-use super::{network_weights, threads_or_all_cores};
+use super::{network_for, threads_or_all_cores};
 use crate::chess::Variant;
-use crate::engine::eval::{Network, Networks};
+use crate::engine::eval::Networks;
 use crate::tools::Shard;
 use crate::tools::files::Claims;
 use crate::tools::train::Datagen;
@@ -58,17 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         .filter(|&variant| variant != Variant::HpMini)
         .unwrap_or(Variant::Gardner);
     let networks = match &args.network {
-        Some(path) => {
-            let weights = network_weights(path)?;
-            ensure!(
-                weights.variant.board() == variant.board(),
-                "{} is for {} by the rules of {}; give a --variant with that board and those rules",
-                path.display(),
-                weights.variant.board(),
-                weights.variant
-            );
-            Networks::With(Arc::new(Network::new(&weights)))
-        }
+        Some(path) => network_for(variant, path)?,
         None if args.hand_written => Networks::Handcrafted,
         None => Networks::Embedded,
     };

@@ -26,11 +26,14 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
+use crate::chess::Variant;
 use crate::engine::eval::nnue::Weights;
+use crate::engine::eval::{Network, Networks};
 use crate::tablebase::Tablebases;
 use crate::tools::{print_error, printable};
 
@@ -153,6 +156,17 @@ fn is_closed_output(error: &anyhow::Error) -> bool {
 /// For a command whose output only tells of its work: to be cut off there is a failure.
 fn unfinished(error: anyhow::Error) -> anyhow::Error {
     if is_closed_output(&error) { anyhow!("standard output was closed, so the work is unfinished") } else { error }
+}
+
+fn network_for(variant: Variant, path: &Path) -> anyhow::Result<Networks> {
+    let weights = network_weights(path)?;
+    let (name, other) = (path.display(), weights.variant);
+    ensure!(
+        other.board() == variant.board(),
+        "{name} is for {} by the rules of {other}; give a --variant with that board and those rules",
+        other.board()
+    );
+    Ok(Networks::With(Arc::new(Network::new(&weights))))
 }
 
 fn network_weights(path: &Path) -> anyhow::Result<Weights> {

@@ -30,6 +30,9 @@ pub struct SolveArgs {
     /// The folder of the tables [default: $PENTACHESS_TABLES, or the platform's data folder]
     #[arg(long, value_name = "FOLDER")]
     path: Option<PathBuf>,
+    /// Let this network from `learn` guide the search
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
     /// Give up after so long [default: never]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
@@ -70,6 +73,7 @@ pub fn run(args: SolveArgs) -> anyhow::Result<ExitCode> {
     };
     let host = Arc::new(CtrlC::catch()?);
     let solving = Solving {
+        networks: args.network.map(|path| super::network_for(game.variant(), &path)).transpose()?.unwrap_or_default(),
         game,
         tables: super::tables_in(args.path.as_deref())?,
         time: args.seconds,

@@ -194,6 +194,11 @@ impl Certificate {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn move_in(&self, position: &Position) -> Option<Move> {
+        self.records[self.find(position)?].move_in(position)
+    }
+
     pub(super) fn find(&self, position: &Position) -> Option<usize> {
         self.records.binary_search_by_key(&Record::of(position).key(), |record| record.key()).ok()
     }

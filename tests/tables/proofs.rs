@@ -35,10 +35,18 @@ fn a_certificate_is_written_checked_and_listed() {
 }
 
 #[test]
-fn stored_files_of_version_1_still_serve() {
-    let (folder, samples) = (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tables"));
+fn stored_files_of_each_version_still_serve() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tables");
     assert_eq!(json(&samples, &["check", "draw-version-1.proof"])["value"], "draw");
-    fs::copy(samples.join("start-version-1.checkpoint"), folder.path().join("start.checkpoint")).unwrap();
+    assert_eq!(json(&samples, &["check", "split-version-2"])["value"], "win");
+    for name in ["start-version-1.checkpoint", "start-version-2.checkpoint"] {
+        go_on_from(&samples.join(name));
+    }
+}
+
+fn go_on_from(checkpoint: &Path) {
+    let folder = tempdir().unwrap();
+    fs::copy(checkpoint, folder.path().join("start.checkpoint")).unwrap();
     let length = || fs::metadata(folder.path().join("start.checkpoint")).unwrap().len();
     let before = length();
     assert_eq!(json(folder.path(), &["solve", START, "--seconds", "0", "-o", "start"])["value"], "unknown");
@@ -113,13 +121,12 @@ fn finish_split(folder: &Path, fen: &str, top: &str) -> Vec<Value> {
 
 #[test]
 fn a_split_proof_is_checked_whole_and_a_lost_part_is_missed_and_proved_again() {
-    for (fen, value, of_jobs) in
-        [(DRAW, "draw", "no-loss"), ("k1r2/pp3/5/3PP/2R1K w - - 0 1", "", "")].into_iter().take(1)
-    {
+    for (fen, value, of_jobs) in [(DRAW, "draw", "no-loss"), ("1k3/ppp2/5/PPP2/1KR2 w - - 0 1", "win", "win")] {
         let folder = tempdir().unwrap();
         assert!(finish_split(folder.path(), fen, "2").contains(&of_jobs.into()));
         let checked = json(folder.path(), &["check", "split"]);
         assert_eq!([&checked["value"], &checked["fen"]], [value, fen]);
+        assert!(checked["move"].is_string());
         assert_eq!(run_in(folder.path(), &["check", "split", "--list"]).out.lines().count(), checked["positions"]);
 
         let top = String::from_utf8_lossy(&fs::read(folder.path().join("split/top.proof")).unwrap()).into_owned();

@@ -21,7 +21,7 @@ fn each_set_of_rules_has_its_own_files_which_serve_no_other() {
 
     // The names are part of the format.
     with("silverman4x5", &["generate", "KRK"]);
-    let [micro, silverman] = ["MICRO", "SILVER"].map(|name| folder.path().join(name).join("KRK.ptb"));
+    let [micro, silverman] = ["4x5-483cb3ff", "4x5-19422cf0"].map(|name| folder.path().join(name).join("KRK.ptb"));
     assert_eq!(fs::read(&micro).unwrap().len(), include_bytes!("KRK-version-3.ptb").len());
     fs::write(&micro, include_bytes!("KRK-version-3.ptb")).unwrap();
     assert!(with("microchess", &["verify", "KRK"]).succeeded);

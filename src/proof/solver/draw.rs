@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::graph::{Danger, Decision, Graph, LOST};
 use super::leaf::Leaves;
+use super::short_mates::{MOST_EFFORT, MOST_EFFORT_AFTER_QUIET_MOVE, ShortMates};
 use crate::chess::{Color, Move, PieceKind, PositionOn, Rules};
 use crate::engine::eval::{Depth, Value};
 use crate::engine::player::Aborted;
@@ -63,6 +64,10 @@ impl<R: Rules> Estimator<'_, '_, R> {
                 Some(SafeMove { novelties: 0, danger, .. }) if danger <= accepted => return Ok(Some((mv, danger))),
                 found => candidates.extend(found),
             }
+        }
+        // About half of a strategy answers blunders, and a mate is often the quickest end to those.
+        if let Some((mv, _)) = self.short_mates.find(position, MOST_EFFORT) {
+            return Ok(Some((mv, 0)));
         }
         self.rank(position, &mut candidates)?;
         self.guide.look_at(position);
@@ -222,6 +227,7 @@ pub struct Estimator<'a, 'g, R> {
     pub graph: &'a Graph,
     pub cache: &'a WorkCache,
     pub guide: &'a mut Guide<'g, R>,
+    pub short_mates: ShortMates<R>,
 }
 
 impl<R: Rules> Estimator<'_, '_, R> {
@@ -244,6 +250,9 @@ impl<R: Rules> Estimator<'_, '_, R> {
                 _ => self.cache.get_or(next.key(), || {
                     if let Some(work) = self.settled_work(&next) {
                         return Ok(work);
+                    }
+                    if let Some((_, size)) = self.short_mates.find(&next, MOST_EFFORT_AFTER_QUIET_MOVE) {
+                        return Ok(size as Work);
                     }
                     if !std::mem::replace(&mut is_looked_at, true) {
                         self.guide.look_at(position);

@@ -32,7 +32,7 @@ pub struct GraphNode {
     is_queued: bool,
     /// Whether the strategy can reach it, as far as is known.
     pub is_live: bool,
-    /// One of the vertices that lead here. The others learn of a danger at the next survey.
+    /// The node that adopted it, one of those that lead here. The others learn of a danger at the next survey.
     parent: u32,
     /// The positions after its move and each reply, but for the leaves, as a part of `edges`.
     children: Range<u32>,
@@ -99,7 +99,8 @@ impl Graph {
         let mut graph =
             Self { board: root.board(), vertices, numbers, edges, formations, open, live, decided_since_survey };
         graph.push(root, 0);
-        graph.decide(0, first);
+        graph.restore(0, first);
+        graph.survey();
         graph
     }
 
@@ -203,20 +204,44 @@ impl Graph {
 
     pub fn decide(&mut self, number: u32, decision: Decision) {
         self.restore(number, decision);
-        self.adopt_children(number, |_| {});
         self.reopen_if_surprised(self.node(number).parent);
+        if self.node(number).is_live {
+            self.adopt_below(number);
+        }
         self.decided_since_survey += 1;
     }
 
-    fn adopt_children(&mut self, parent: u32, mut on_adopted: impl FnMut(u32)) {
-        for edge in self.node(parent).children.clone() {
-            let child = self.edges[edge as usize];
-            let node = &mut self.vertices[child as usize];
-            if !node.is_live {
-                (node.is_live, node.parent) = (true, parent);
-                self.live += 1;
-                self.enqueue(child);
-                on_adopted(child);
+    /// Takes all that a live position leads to into the strategy, the nearest first.
+    fn adopt_below(&mut self, number: u32) {
+        let mut reached = VecDeque::from([number]);
+        while let Some(parent) = reached.pop_front() {
+            self.reopen_if_surprised(parent);
+            for edge in self.node(parent).children.clone() {
+                let child = self.edges[edge as usize];
+                let node = &mut self.vertices[child as usize];
+                if !node.is_live {
+                    (node.is_live, node.parent) = (true, parent);
+                    self.live += 1;
+                    self.enqueue(child);
+                    reached.push_back(child);
+                }
+            }
+        }
+    }
+
+    /// Drops all that was adopted through a position's move. Otherwise the lost lines below a move that was taken back,
+    /// being the most dangerous, would get all the work until the next survey, which restores what others reach.
+    fn disown_below(&mut self, number: u32) {
+        let mut dropped = vec![number];
+        while let Some(parent) = dropped.pop() {
+            for edge in self.node(parent).children.clone() {
+                let child = self.edges[edge as usize];
+                let node = &mut self.vertices[child as usize];
+                if node.is_live && node.parent == parent {
+                    node.is_live = false;
+                    self.live -= 1;
+                    dropped.push(child);
+                }
             }
         }
     }
@@ -230,9 +255,11 @@ impl Graph {
 
     fn reopen_if_surprised(&mut self, number: u32) {
         let worst = self.children(number).iter().map(|&child| self.node(child).danger).max().unwrap_or(0);
-        let node = &mut self.vertices[number as usize];
+        let node = self.node(number);
         let is_surprised = worst > node.danger + SURPRISE + node.danger / 4 || worst == LOST;
-        if number != 0 && !node.is_open && is_surprised {
+        if number != 0 && node.is_live && !node.is_open && is_surprised {
+            self.disown_below(number);
+            let node = &mut self.vertices[number as usize];
             (node.is_open, node.alarm, node.children) = (true, worst, 0..0);
             node.failures = node.failures.saturating_add(1);
             self.enqueue(number);
@@ -277,12 +304,9 @@ impl Graph {
             && self.danger() < LOST
             && let Some((.., Reverse(number))) = self.open.pop()
         {
-            if self.children(self.node(number).parent).contains(&number) {
-                taken.push(number);
-            } else {
-                let orphan = &mut self.vertices[number as usize];
-                (orphan.is_live, orphan.is_queued) = (false, false);
-            }
+            let node = &mut self.vertices[number as usize];
+            node.is_queued = node.is_live;
+            taken.extend(node.is_live.then_some(number));
         }
         taken
     }
@@ -292,11 +316,8 @@ impl Graph {
         self.vertices.iter_mut().for_each(|node| (node.is_live, node.is_queued) = (false, false));
         self.open.clear();
         (self.live, self.decided_since_survey) = (0, 0);
-        let mut reached = VecDeque::from([0]);
-        while let Some(number) = reached.pop_front() {
-            self.reopen_if_surprised(number);
-            self.adopt_children(number, |child| reached.push_back(child));
-        }
+        self.vertices[0].is_live = true;
+        self.adopt_below(0);
     }
 }
 
@@ -304,4 +325,27 @@ impl Graph {
 fn formation(position: &Position, side: Color) -> u64 {
     let sets = PieceKind::ALL.map(|kind| position.pieces(side, kind).0);
     sets.into_iter().fold(0, |hash: u64, set| (hash.rotate_left(23) ^ set).wrapping_mul(SCRAMBLER))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::{Game, Variant};
+    use crate::proof::solver::Library;
+    use crate::tablebase::Tablebases;
+
+    #[test]
+    fn nothing_below_a_move_that_was_taken_back_gets_more_work() {
+        let leaves = Leaves { tables: Tablebases::built_in(), library: Library::default() };
+        let mut graph = Graph::new(Game::new(Variant::Gardner).position(), Color::White, &leaves);
+        let mut decide_next = |danger| {
+            let number = graph.pop_open(1)[0];
+            let position = graph.position(number).on::<AnyBoard>();
+            graph.decide(number, Decision::to_play(&position, position.safe_moves()[0], danger, &leaves));
+            number
+        };
+        let root = decide_next(0);
+        decide_next(2000);
+        assert_eq!((graph.pop_open(100), graph.live()), (vec![root], 1));
+    }
 }

@@ -1,9 +1,9 @@
 //! The solver: proofs that a position is won, drawn or lost, with the search as their guide and the tables
 //! as their leaves. `docs/internals/proofs.md` gives the method.
 //!
-//! `schedule` decides what to attempt. `win` proves a win, with `short_mates` near its ends, and `proved` keeps it.
-//! `draw` chooses the moves of a side that must not lose, and `graph` keeps them. `split` leaves most of a proof to
-//! jobs, whose results come back in a `library`.
+//! `schedule` decides what to attempt. `win` proves a win, and `proved` keeps it. `draw` chooses the moves of a side
+//! that must not lose, and `graph` keeps them. Both end many lines with `short_mates`. `split` leaves most of a proof
+//! to jobs, whose results come back in a `library`.
 
 mod checkpoint;
 mod draw;
@@ -161,6 +161,12 @@ impl Solver {
             host,
             pool,
         })
+    }
+
+    /// What guides it. The proof does not rest on them.
+    #[cfg(feature = "cli")]
+    pub(crate) fn set_networks(&mut self, networks: &crate::engine::eval::Networks) {
+        self.guides.iter_mut().for_each(|guide| guide.set_networks(networks.clone()));
     }
 
     /// How far it has come.

@@ -10,6 +10,7 @@ use std::{iter, mem};
 
 use super::draw::Estimator;
 use super::graph::{Graph, LOST};
+use super::short_mates::ShortMates;
 use super::win::WinProver;
 use super::{Solver, SolverError, SolverProgress};
 use crate::chess::{Color, Game, Position, Rules, with_rules};
@@ -212,7 +213,7 @@ impl Solver {
         let work = |searcher: &mut Searcher| {
             searcher.as_guide::<R, _>(&request, |guide| {
                 guide.set_fade(FORTRESS_FADE);
-                let mut estimator = Estimator { side, leaves, graph, cache, guide };
+                let mut estimator = Estimator { side, leaves, graph, cache, guide, short_mates: ShortMates::new() };
                 let numbers = iter::from_fn(|| batch.get(taken.fetch_add(1, Relaxed)));
                 Vec::from_iter(numbers.map_while(|&number| Some((number, estimator.choose(number, extra_depth).ok()?))))
             })

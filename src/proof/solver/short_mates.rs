@@ -12,11 +12,11 @@ use crate::chess::{
 use crate::engine::mate::mate_in_one;
 
 /// What a line may still spend. A check costs one, and one more for each reply.
-type Effort = u32;
+pub type Effort = u32;
 
 const EFFORT_STEP: Effort = 4;
-const MOST_EFFORT: Effort = 16;
-const MOST_EFFORT_AFTER_QUIET_MOVE: Effort = 8;
+pub const MOST_EFFORT: Effort = 16;
+pub const MOST_EFFORT_AFTER_QUIET_MOVE: Effort = 8;
 /// Stands for a failure that no effort would change. It is also the part of a slot that holds an effort.
 const ANY_EFFORT: Effort = 0xff;
 const FAILURE_SLOTS: usize = 1 << 15;
@@ -39,6 +39,13 @@ impl<R: Rules> ShortMates<R> {
     pub fn prove(&mut self, position: &PositionOn<R>, wins: &Wins) -> Option<ReversiblePlies> {
         let idle = self.deepen(position, MOST_EFFORT);
         self.store(position, idle, wins)
+    }
+
+    /// The first move of a mate by checks, and the positions that it takes.
+    pub fn find(&mut self, position: &PositionOn<R>, most: Effort) -> Option<(Move, usize)> {
+        self.steps.clear();
+        self.deepen(position, most)?;
+        self.steps.last().map(|&(_, mv, _)| (mv, self.steps.len()))
     }
 
     /// Stores one of `moves`, if it allows a mate by checks after every reply. None may end the game.

@@ -52,7 +52,7 @@ impl fmt::Display for Job {
 
 pub enum Split {
     /// Its own moves have passed the checker, and its parts have not.
-    Proved(Certificate),
+    Proved(Box<Certificate>),
     /// Those with the fewest men come first, as the others may rest on them.
     Waiting(Vec<Job>),
     Interrupted,
@@ -75,14 +75,14 @@ impl Solver {
     /// Chooses moves until the top has about `size`, and any more that take the place of refuted ones.
     pub(crate) fn split(&mut self, size: usize) -> Result<Split, SolverError> {
         if let Some(proof) = self.proof_without_moves()? {
-            return Ok(Split::Proved(proof));
+            return Ok(Split::Proved(proof.into()));
         }
         let time_slice = &TimeSlice::new(&self.host, Duration::from_secs(u32::MAX.into()));
         self.round = ASSESSMENT;
         let (leader, lead) = self.assess(time_slice);
         // The top keeps to a win that it has begun, as its jobs are at work on it.
         let tries_win = lead >= WINNING_LEAD || self.wins.count_under_way() > 0;
-        let mut attempt = || {
+        let mut attempt = || -> Result<_, Aborted> {
             if tries_win && let Some(split) = self.split_win(leader, size, time_slice)? {
                 return Ok(split);
             }
@@ -93,9 +93,9 @@ impl Solver {
                     None => return Ok(self.split_win(!side, size, time_slice)?.unwrap_or_else(|| Err(dead_end(side)))),
                 }
             }
-            Ok(if jobs.is_empty() { self.certify_holds().map(Split::Proved) } else { Ok(waiting(jobs)) })
+            Ok(if jobs.is_empty() { self.certify_holds().map(Box::new).map(Split::Proved) } else { Ok(waiting(jobs)) })
         };
-        attempt().unwrap_or_else(|Aborted| Ok(Split::Interrupted))
+        attempt().unwrap_or(Ok(Split::Interrupted))
     }
 
     /// `None` if it finds no win.
@@ -120,7 +120,7 @@ impl Solver {
             Ok(outlook)
         })?;
         Ok(match outlook {
-            Outlook::Won(_) => Some(self.certify_win(side).map(Split::Proved)),
+            Outlook::Won(_) => Some(self.certify_win(side).map(Box::new).map(Split::Proved)),
             Outlook::Open => {
                 Some(Ok(waiting(jobs.into_iter().map(|position| Job { position, must_win: true }).collect())))
             }

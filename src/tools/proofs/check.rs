@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Result, anyhow, ensure};
 
 use super::folder::{Folder, TOP, read};
-use super::summary::print_summary;
+use super::summary::{Checked, print_summary};
 use crate::proof::{Certificate, CertificateError, parts};
 use crate::tablebase::Tablebases;
 use crate::tools::files::Claims;
@@ -15,18 +15,13 @@ use crate::tools::warn;
 
 const CACHE_MEGABYTES: u32 = 512;
 
-/// The top less what play cannot reach, and the positions in it and in all its parts.
-pub fn check_with_parts(
-    top: Certificate,
-    folder: &Path,
-    tables: &Tablebases,
-) -> Result<(Certificate, usize), CertificateError> {
-    let (mut first, mut positions) = (None, 0);
-    parts::check(top, &Folder(folder), tables, |checked| {
-        positions += checked.size();
-        first.get_or_insert(checked);
+pub fn check_with_parts(top: Certificate, folder: &Path, tables: &Tablebases) -> Result<Checked, CertificateError> {
+    let mut whole: Option<Checked> = None;
+    parts::check(top, &Folder(folder), tables, |checked| match &mut whole {
+        Some(whole) => whole.add(&checked),
+        None => whole = Some(Checked::alone(checked, tables)),
     })?;
-    Ok((first.expect("the top comes first"), positions))
+    Ok(whole.expect("the top comes first"))
 }
 
 pub fn with_large_cache(tables: &Tablebases) -> Tablebases {
@@ -41,9 +36,9 @@ pub fn check(path: &Path, tables: &Tablebases, lists_moves: bool) -> Result<()> 
     let (start, tables, folder) = (Instant::now(), with_large_cache(tables), file.with_file_name("."));
     let checked = Certificate::read(&read(&file)?).and_then(|top| check_with_parts(top, &folder, &tables));
     tables.take_problems().iter().for_each(warn);
-    let (top, positions) = checked.map_err(|fault| anyhow!("{} is refused: {fault}", file.display()))?;
+    let checked = checked.map_err(|fault| anyhow!("{} is refused: {fault}", file.display()))?;
     if !lists_moves {
-        return Ok(print_summary(top.game(), Some((&top, positions)), &tables, start.elapsed())?);
+        return Ok(print_summary(checked.top.game(), Some(&checked), &tables, start.elapsed())?);
     }
     let (mut out, mut written) = (BufWriter::new(io::stdout().lock()), Ok(()));
     let mut list = |proof: Certificate| {
@@ -52,10 +47,10 @@ pub fn check(path: &Path, tables: &Tablebases, lists_moves: bool) -> Result<()> 
         }
     };
     // The parts were not kept, as they may not fit in memory together.
-    if top.parts.is_empty() {
-        list(top)
+    if checked.top.parts.is_empty() {
+        list(checked.top)
     } else {
-        parts::check(top, &Folder(&folder), &tables, list)?
+        parts::check(checked.top, &Folder(&folder), &tables, list)?
     }
     Ok(written.and_then(|()| out.flush())?)
 }

@@ -10,8 +10,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::check::{check_with_parts, with_large_cache};
 use super::folder::{Folder, TOP, checkpoint_of, game_of_split, read};
-use super::summary::print_summary;
+use super::summary::{Checked, print_summary};
 use crate::chess::Game;
+use crate::engine::eval::Networks;
 use crate::engine::host::Host;
 use crate::proof::Certificate;
 use crate::proof::solver::{Job, Library, Solver, SolverProgress, Split};
@@ -26,6 +27,7 @@ const MOST_LIBRARY_POSITIONS: usize = 1 << 22;
 pub struct Solving {
     pub game: Game,
     pub tables: Tablebases,
+    pub networks: Networks,
     pub time: Option<Duration>,
     pub threads: usize,
     pub megabytes: u32,
@@ -114,7 +116,7 @@ impl Solving {
                 && other.position().key() == self.game.position().key();
             ensure!(is_same, "{} has the proof of {} at {}", folder.display(), other.position().fen(), other.variant());
             match Certificate::read(&read(&top)?).map_err(anyhow::Error::from).and_then(check) {
-                Ok((proof, positions)) => return announce(&proof, positions, &top),
+                Ok(checked) => return announce(&checked, &top),
                 Err(fault) => warn(format_args!("{fault}; what it lacks will be proved again")),
             }
         }
@@ -128,10 +130,10 @@ impl Solving {
         self.tables.take_problems().iter().for_each(warn);
         match split? {
             Split::Proved(proof) => {
-                let (proof, positions) = check(proof)?;
-                output.replace(&proof.to_bytes())?;
+                let checked = check(*proof)?;
+                output.replace(&checked.top.to_bytes())?;
                 unfinished.iter().try_for_each(|(path, _)| fs::remove_file(path))?;
-                announce(&proof, positions, &top)
+                announce(&checked, &top)
             }
             Split::Waiting(jobs) => {
                 let mut out = BufWriter::new(io::stdout().lock());
@@ -145,8 +147,9 @@ impl Solving {
     fn solver(&self, library: Library) -> Result<Solver> {
         let megabytes = self.megabytes
             - ((library.len() * Library::BYTES_PER_POSITION) >> 20).min(self.megabytes as usize / 4) as u32;
-        let solver =
+        let mut solver =
             Solver::with_library(&self.game, &self.tables, library, self.threads, megabytes, Arc::clone(&self.host))?;
+        solver.set_networks(&self.networks);
         self.tables.take_problems().iter().for_each(warn);
         Ok(solver)
     }
@@ -178,8 +181,8 @@ impl Solving {
     }
 
     fn print(&self, proof: Option<Certificate>, start: Duration) -> Result<()> {
-        let proof = proof.as_ref().map(|proof| (proof, proof.size()));
-        Ok(print_summary(&self.game, proof, &self.tables, self.host.now() - start)?)
+        let proof = proof.map(|proof| Checked::alone(proof, &self.tables));
+        Ok(print_summary(&self.game, proof.as_ref(), &self.tables, self.host.now() - start)?)
     }
 }
 
@@ -188,8 +191,8 @@ fn describe(SolverProgress { won, held, open, .. }: SolverProgress) -> String {
 }
 
 /// Standard output is for jobs alone, so that a loop ends when it is empty.
-fn announce(proof: &Certificate, positions: usize, path: &Path) -> Result<()> {
+fn announce(Checked { top, positions, .. }: &Checked, path: &Path) -> Result<()> {
     let text =
-        format!("{} proves a {} with {positions} positions, and has passed its check", path.display(), proof.claim);
+        format!("{} proves a {} with {positions} positions, and has passed its check", path.display(), top.claim);
     Ok(writeln!(io::stderr(), "{}", printable(text))?)
 }
