@@ -9,6 +9,8 @@ use tempfile::tempdir;
 use crate::{Run, launch, output, run};
 
 const DRAW: &str = "3k1/p1p2/P1P2/3K1/2B2 b - - 0 1";
+const BLUNDERED: &str = "1r2k/4p/5/4P/R3K w - - 0 1";
+const REFUTED: &str = "no-loss 4k/4p/5/4P/1r2K w - - 0 1";
 const START: &str = "rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1";
 
 fn run_in(folder: &Path, args: &[&str]) -> Run {
@@ -138,4 +140,20 @@ fn a_split_proof_is_checked_whole_and_a_lost_part_is_missed_and_proved_again() {
         assert_eq!(json(folder.path(), &["check", "split"])["value"], value);
         assert!(run_in(folder.path(), &["solve", START, "--split", "split"]).errors.contains("has the proof of"));
     }
+}
+
+#[test]
+fn a_job_that_refutes_a_move_of_the_top_makes_it_choose_another() {
+    let folder = tempdir().unwrap();
+    let split =
+        |args: &[&str]| run_in(folder.path(), &[&["solve", "--split", "split", "--memory", "64"], args].concat());
+    fs::create_dir(folder.path().join("split")).unwrap();
+    // The top of this sample has chosen to give up its rook.
+    fs::write(folder.path().join("split/top.proof.checkpoint"), include_bytes!("blunder-version-2.checkpoint"))
+        .unwrap();
+    let jobs = split(&[BLUNDERED, "--top", "0"]).out;
+    assert!(jobs.contains(REFUTED), "{jobs}");
+    assert!(split(&["--job", REFUTED]).out.contains(r#""value":"loss""#));
+    let jobs = split(&[BLUNDERED, "--top", "0"]).out;
+    assert!(!jobs.contains(REFUTED) && jobs.contains(" w - - "), "{jobs}");
 }

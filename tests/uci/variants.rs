@@ -123,11 +123,11 @@ fn a_network_serves_only_the_rules_that_it_learnt() {
 }
 
 #[test]
-fn only_gardners_rules_get_the_tables_and_the_solver() {
+fn only_gardners_rules_get_its_tables_and_a_ply_limit_rules_out_the_solver() {
     let folder = club();
     let (fen, flags) = ("k4/5/2K2/5/4R w", "--variant-path club.ini --variant");
-    for (variant, has_them) in [("mallett", true), ("blitz", false), ("regicide", false)] {
-        for job in ["tables probe", "solve"] {
+    for (variant, works) in [("mallett", [true, true]), ("blitz", [false, false]), ("regicide", [false, true])] {
+        for (job, has_them) in ["tables probe", "solve"].into_iter().zip(works) {
             assert_eq!(
                 command(folder.path(), &format!("{job} {flags} {variant} {fen}"), "").0 == 0,
                 has_them,

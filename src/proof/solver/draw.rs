@@ -66,8 +66,11 @@ impl<R: Rules> Estimator<'_, '_, R> {
             }
         }
         // About half of a strategy answers blunders, and a mate is often the quickest end to those.
-        if let Some((mv, _)) = self.short_mates.find(position, MOST_EFFORT) {
-            return Ok(Some((mv, 0)));
+        if let Some((mv, _)) = self.short_mates.find(position, MOST_EFFORT)
+            && let Some(mate) = candidates.iter().find(|candidate| candidate.mv == mv)
+        {
+            // With less than the danger that is known of its replies, it would be taken back for ever.
+            return Ok(Some((mv, mate.danger)));
         }
         self.rank(position, &mut candidates)?;
         self.guide.look_at(position);

@@ -62,6 +62,12 @@ impl Wins {
         self.insert(position, Record::of(position).with_move(position.board(), Some(mv)).with_note(idle as u16));
     }
 
+    /// Makes a proved move one that is being proved.
+    pub fn reopen(&self, position: &Position, mv: Move) {
+        self.part(position.key()).remove(&position.key());
+        self.begin(position, mv, 0);
+    }
+
     pub fn abandon(&self, position: &Position) {
         let mut part = self.part(position.key());
         if part.get(&position.key()).is_some_and(|record| record.note() >= UNDER_WAY) {

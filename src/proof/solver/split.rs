@@ -10,9 +10,10 @@ use std::time::Duration;
 use super::schedule::TimeSlice;
 use super::win::{Outlook, WinProver};
 use super::{Checkpoint, Solver, SolverError};
-use crate::chess::{AnyBoard, Color, Game, Position, Variant};
+use crate::chess::{AnyBoard, Color, Game, Position, PositionOn, Variant};
 use crate::engine::eval::{Depth, Value};
 use crate::engine::player::Aborted;
+use crate::proof::record::Record;
 use crate::proof::{Certificate, Claim, GameValue};
 
 /// With such a lead in centipawns, the top tries for the win before the draw.
@@ -59,10 +60,30 @@ pub enum Split {
 }
 
 impl Solver {
-    /// Makes its runs settle only the claim of a job, which has its position.
+    /// Makes its runs settle only the claim of a job, which has its position. Any checkpoint comes first.
     pub(crate) fn take_job(&mut self, job: Job) {
         let mover = job.position.side_to_move();
         self.attacker = Some(if job.must_win { mover } else { !mover });
+        self.reopen_loose_wins();
+    }
+
+    /// A win in a checkpoint may rest on a part that has since gone, or that did not fit in this run's library.
+    fn reopen_loose_wins(&self) {
+        let (board, leaves) = (self.game.variant().board(), &self.leaves);
+        let is_settled = |position: &PositionOn<AnyBoard>| leaves.settled(position, Color::White).is_some();
+        let is_won = |position: PositionOn<AnyBoard>| {
+            self.wins.idle(&position).is_some()
+                || is_settled(&position)
+                || leaves.library.get(&position).is_some_and(|lemma| lemma.wins_until.is_some())
+        };
+        let loose = |record: Record| {
+            let position = record.position(board)?.on::<AnyBoard>();
+            let mv = self.wins.idle(&position).and(record.move_in(&position))?;
+            let next = position.after(mv);
+            let holds = is_settled(&next) || next.safe_moves().iter().all(|&reply| is_won(next.after(reply)));
+            (!holds).then_some((position, mv))
+        };
+        while self.wins.records().filter_map(loose).map(|(position, mv)| self.wins.reopen(&position, mv)).count() > 0 {}
     }
 
     /// Takes in how dangerous an unfinished job has found its position.
@@ -77,6 +98,7 @@ impl Solver {
         if let Some(proof) = self.proof_without_moves()? {
             return Ok(Split::Proved(proof.into()));
         }
+        self.reopen_loose_wins();
         let time_slice = &TimeSlice::new(&self.host, Duration::from_secs(u32::MAX.into()));
         self.round = ASSESSMENT;
         let (leader, lead) = self.assess(time_slice);

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use super::Solver;
+use super::schedule::TimeSlice;
+use super::short_mates::{MOST_EFFORT, ShortMates};
 use crate::chess::testing::game_after;
-use crate::chess::{Game, Variant};
+use crate::chess::{Color, FiveByFive, Game, Variant};
 use crate::proof::GameValue;
 use crate::tablebase::Tablebases;
 
@@ -61,4 +63,18 @@ fn a_finished_proof_is_whole_in_its_checkpoint() {
         assert_eq!(second.progress().won, first.progress().won);
         assert_eq!(second.run(TIME, |_| {}).unwrap(), proof);
     }
+}
+
+#[test]
+fn a_mate_is_not_taken_back_for_ever_because_its_replies_were_feared() {
+    let mut solver = solver("4k/3pp/2r2/R4/4K w", 1);
+    let (root, side) = (*solver.game.position(), Color::White);
+    let mut mates = ShortMates::new();
+    let (mate, _) = mates.find(&root.on::<FiveByFive>(), MOST_EFFORT).unwrap();
+    let next = root.after(mate);
+    assert!(!next.legal_moves().is_empty());
+    next.legal_moves().iter().for_each(|&reply| solver.holds[side.index()].warn(&next.after(reply), 2000));
+    let (batch, time_slice) = (solver.next_batch(side), TimeSlice::new(&solver.host, TIME.unwrap()));
+    solver.decide(side, &batch, 0, &time_slice);
+    assert!(!solver.next_batch(side).contains(&batch[0]));
 }

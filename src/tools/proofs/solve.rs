@@ -86,12 +86,12 @@ impl Solving {
     /// Proves or refutes a job's claim, and leaves the certificate or the unfinished work in the folder.
     pub fn run_job(&self, folder: &Path, job: Job) -> Result<()> {
         let (start, mut solver) = (self.host.now(), self.solver_in(folder)?);
-        solver.take_job(job);
         let stem = format!("job-{}", job.to_string().replace([' ', '/'], "_"));
         // Some file systems ignore letter case, which a FEN needs.
         let stem = format!("{stem}-{:08x}", crc32fast::hash(stem.as_bytes()));
         let mut claims = Claims::new(None::<&Path>)?;
         let mut work = Work::resume(checkpoint_of(&folder.join(&stem)), &mut claims, &mut solver)?;
+        solver.take_job(job);
         let proof = self.prove(solver, Some(&mut work))?;
         if let Some(bytes) = proof.as_ref().map(Certificate::to_bytes) {
             // Others rest on this very file, so another proof of the same job must have another name.

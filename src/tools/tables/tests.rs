@@ -146,7 +146,7 @@ fn under_other_rules_the_tables_agree_with_the_mate_prover_and_their_lines_end_t
             let Some(lines) = tables.rank_moves(&game).filter(|_| game.outcome().is_none()) else { continue };
             let short_mate = |score| Some(score).filter(|score| matches!(score, Score::Mate(1..=3)));
             prover.set_game(game.clone());
-            let proved = prover.search(&Limits { mate: Some(3), ..Limits::default().depth(1) }, |_| {}).unwrap().score;
+            let proved = prover.search(&Limits { mate: Some(3), ..Limits::default().depth(5) }, |_| {}).unwrap().score;
             assert_eq!(short_mate(lines[0].score), short_mate(proved), "{variant} {}", game.position().fen());
             found[0] += usize::from(short_mate(proved).is_some());
             if let Score::Mate(moves) = lines[0].score {
