@@ -212,6 +212,12 @@ fn rewritten(movetext: &str) -> String {
 }
 
 #[test]
+fn a_comment_is_wrapped_by_the_length_that_it_is_written_with() {
+    let game = |gap: &str| read_one(&format!("1. e4 {{a{gap}{}}} *", "word ".repeat(20))).to_string();
+    assert_eq!(game(&"\u{2}".repeat(200)), game(" "));
+}
+
+#[test]
 fn variations_and_glyphs_are_kept() {
     let clean = "1. e4 $1 {a} ({b} 1. d4 d5 $6 (1... Nf6 {c} 2. c4) (1... f5) 2. c4) (1. c4) 1... e5 $5 $14 2. Nf3 *";
     assert_eq!(rewritten(clean), clean);

@@ -89,6 +89,7 @@ fn write_tag(f: &mut fmt::Formatter, name: &str, value: &str) -> fmt::Result {
 /// A comment in braces, which nothing in `text` can close.
 fn comment_words(text: &str) -> Vec<String> {
     let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
+    let text = Vec::from_iter(text.split_whitespace()).join(" ");
     let mut words: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
         match words.last_mut() {
