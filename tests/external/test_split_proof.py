@@ -14,7 +14,9 @@ DRAW = "3k1/p1p2/P1P2/3K1/2B2 b - - 0 1"
 def test_the_loop_ends_with_a_checked_draw(tmp_path):
     loop = re.search(r"```sh\n(while .*?)```", MANUAL.read_text(), re.DOTALL)[1]
     env = {**os.environ, "FEN": DRAW, "PATH": f"{PENTACHESS.parent}:{os.environ['PATH']}", "PENTACHESS_TABLES": ""}
-    done = subprocess.run(["sh", "-c", loop], cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300, check=False)
+    done = subprocess.run(
+        ["sh", "-c", loop], cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300, check=False
+    )
     assert done.returncode == 0, done.stderr
     *jobs, checked = map(json.loads, done.stdout.splitlines())
     assert (checked["value"], checked["fen"]) == ("draw", DRAW)

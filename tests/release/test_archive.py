@@ -154,7 +154,9 @@ class TestRunning:
     @pytest.mark.skipif(os.name == "nt", reason="pexpect needs a Unix terminal, which Wine turns into a console")
     def test_a_terminal_leads_into_a_game(self, program):
         # A name with no arguments would be split at its space.
-        with pexpect.spawn("env", [*map(str, program.command)], PATIENCE, cwd=program.folder, env=ENVIRONMENT) as terminal:
+        with pexpect.spawn(
+            "env", [*map(str, program.command)], PATIENCE, cwd=program.folder, env=ENVIRONMENT
+        ) as terminal:
             for shown, typed in [("'play'", "play"), ("1. White>", "b3"), ("2. White>", "quit")]:
                 # Wine's console puts escape sequences between any two letters.
                 terminal.expect(r"(\x1b\[[?\d]*\w)*".join(map(re.escape, shown)))
