@@ -55,7 +55,9 @@ def main() -> None:
     parser.add_argument("--perft", type=int, default=5, help="the depth of each count, or 0 for none")
     args = parser.parse_args()
     for variant in args.variants:
-        options = {"VariantPath": str(BUILT_IN), "UCI_Variant": variant, "Hash": "16"}
+        # Version 0.1.0 has these, and no option for a file of others.
+        options = {} if variant in ("gardner", "losalamos", "chess") else {"VariantPath": str(BUILT_IN)}
+        options |= {"UCI_Variant": variant, "Hash": "16"}
         with closing(Engine(args.engine, options)) as ours, closing(Engine(args.peer, options)) as peer:
             fens = openings(ours, args.positions)
             if args.perft:
