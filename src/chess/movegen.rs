@@ -9,6 +9,11 @@ use super::PieceKind::{King, Knight, Pawn};
 use super::{Bitboard, Board, Move, MoveError, MoveList, Position, PositionOn, Rules, Square, attacks, with_rules};
 
 impl Position {
+    /// Whether the side to move has its king, and cannot take the other.
+    pub(crate) fn has_safe_kings(&self) -> bool {
+        self.king_square(self.side_to_move()).is_some() && !self.can_capture_king()
+    }
+
     /// A move that takes the other king, which only the rules of king capture allow.
     pub(crate) fn capture_of_king(&self) -> Option<Move> {
         self.legal_moves().into_iter().find(|mv| Some(mv.to()) == self.king_square(!self.side_to_move()))

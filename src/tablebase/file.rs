@@ -63,10 +63,10 @@ pub fn path_in(folder: &Path, ending: &Ending) -> PathBuf {
 
 /// The tables of Gardner's rules are in the folder itself, and all others in one such as `4x5-0a1b2c3d` inside it.
 pub fn folder_for(folder: &Path, board: Board) -> PathBuf {
-    match crc32fast::hash(&rules(board)) {
-        _ if board.is_five() => folder.to_owned(),
-        hash => folder.join(format!("{board}-{hash:08x}")),
+    if board.is_five() {
+        return folder.to_owned();
     }
+    folder.join(format!("{board}-{:08x}", crc32fast::hash(&rules(board))))
 }
 
 pub fn is_folder_of_variant(path: &Path) -> bool {

@@ -107,8 +107,7 @@ impl Tablebases {
 
     #[inline(never)]
     fn probe_with_other_rules(&self, position: &Position) -> Option<TableValue> {
-        position.king_square(position.side_to_move())?;
-        if position.has_castling_rights() || position.can_capture_king() {
+        if position.has_castling_rights() || !position.has_safe_kings() {
             return None;
         }
         TableValue::with_en_passant(position, |position| self.entry(position))

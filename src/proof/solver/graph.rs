@@ -92,8 +92,8 @@ impl Graph {
 
     pub fn new(root: &Position, side: Color, leaves: &Leaves) -> Self {
         // Moves are made here as in a search, which needs both kings safe. Without that, the checker needs no help.
-        let has_safe_kings = root.king_square(root.side_to_move()).is_some() && !root.can_capture_king();
-        let children = has_safe_kings.then(|| Decision::reaching(&root.on::<AnyBoard>(), side, leaves)).flatten();
+        let children =
+            root.has_safe_kings().then(|| Decision::reaching(&root.on::<AnyBoard>(), side, leaves)).flatten();
         let first = children.map_or(Decision::LOST, |children| Decision { mv: None, danger: 0, children });
         let (vertices, numbers, edges, formations, open, live, decided_since_survey) = Default::default();
         let mut graph =

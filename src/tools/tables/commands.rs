@@ -129,7 +129,7 @@ fn why_not_covered(position: &Position) -> String {
     let (board, men) = (position.board(), position.occupied().len());
     if position.has_castling_rights() {
         "no table covers a position with castling rights".to_owned()
-    } else if position.can_capture_king() || position.king_square(position.side_to_move()).is_none() {
+    } else if !position.has_safe_kings() {
         "no table covers a position in which a king can be captured, or has been".to_owned()
     } else if men > Ending::most_men(board) {
         format!("no table covers this position of {men} men on the {board} board")

@@ -218,7 +218,7 @@ impl Survey<'_> {
 
     fn false_pawn_moves(&mut self, from: Square) {
         let (position, us) = (self.position, self.position.side_to_move());
-        let forward = if us == Color::White { 1 } else { -1 };
+        let forward = us.pawn_step().signum();
         let ahead = |files: i8, ranks: i8| position.board().step(from, files, forward * ranks);
         let color_on = |square: Square| position.piece_on(square).map(Piece::color);
         let Some(next) = ahead(0, 1) else { return };
@@ -342,7 +342,7 @@ fn home_rank(position: &Position, color: Color) -> impl Iterator<Item = Square> 
 /// Where a step off the side leads on a board that is kept as one array.
 fn around_the_edge(position: &Position, from: Square, piece: Piece) -> Bitboard {
     let width = position.board().files() as i8;
-    let forward = if piece.color() == Color::White { 1 } else { -1 };
+    let forward = piece.color().pawn_step().signum();
     let is_step = |&(files, ranks): &(i8, i8)| match piece.kind() {
         Pawn => (files.abs(), ranks) == (1, forward),
         Knight => (files * ranks).abs() == 2,

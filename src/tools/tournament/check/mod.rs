@@ -128,7 +128,7 @@ impl Check<'_> {
             self.session.note("It has no 'go perft', with which its rules could be checked more thoroughly.");
         }
         // Perft names a mistake better than a move can.
-        if perft.is_none() || !self.session.findings.iter().any(|finding| finding.is_about_rules) {
+        if perft.is_none() || !self.session.has_finding_on_rules() {
             let (until, began) = (self.after_share(0.9), self.began);
             self.counted_step("special positions", "moves", |session| {
                 let mut asked = moves::probe(session, &probes, reads_fens, until)?;

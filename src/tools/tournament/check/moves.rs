@@ -46,7 +46,7 @@ pub fn probe(session: &mut Session, probes: &[Probe], reads_fens: bool, mut unti
             }
             asked += 1;
             if !session.case(|session| session.search(&game).map(drop))? {
-                if session.findings.iter().any(|finding| finding.is_about_rules) {
+                if session.has_finding_on_rules() {
                     until = until.min(Instant::now() + AFTER_A_FINDING);
                 }
                 break;

@@ -124,7 +124,7 @@ impl Perft {
                 }
             }
             // What is wrong at this depth would show again in many guises at the next.
-            if session.findings.iter().any(|finding| finding.is_about_rules) {
+            if session.has_finding_on_rules() {
                 break;
             }
         }

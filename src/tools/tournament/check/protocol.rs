@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 
 use super::finding::Finding;
+use super::perft::as_fen;
 use super::probes::{Probe, lasting_game};
 use super::session::{Attempt, Finished, PATIENCE, Session, first_word};
 use crate::chess::{Color, Game, PieceKind};
@@ -67,7 +68,7 @@ pub fn fens(session: &mut Session, probes: &[Probe]) -> Result<bool, Finished> {
         let is_plain = moves.iter().all(|mv| mv.promotion().is_none() && !first_moves.contains(mv));
         is_plain && moves.len() >= 3 && !game.position().in_check()
     };
-    let as_fens = probes.iter().map(|probe| Game::from_position(session.variant(), *probe.game.position()));
+    let as_fens = probes.iter().map(|probe| as_fen(&probe.game));
     let telling = Vec::from_iter(as_fens.filter(is_telling));
     let of_side = |side| telling.iter().filter(move |game| game.position().side_to_move() == side).take(2);
     let games = Vec::from_iter(of_side(Color::White).chain(of_side(Color::Black)));

@@ -185,6 +185,10 @@ impl<'a> Session<'a> {
             || finding.is_about_rules && self.has_enough_on_rules()
     }
 
+    pub fn has_finding_on_rules(&self) -> bool {
+        self.findings.iter().any(|known| known.is_about_rules)
+    }
+
     pub fn has_enough_on_rules(&self) -> bool {
         self.findings.iter().filter(|known| known.is_about_rules).count() >= MOST_RULES_FINDINGS
     }
