@@ -41,8 +41,9 @@ def xboard(folder, flags):
         try:
             yield process
         finally:
+            # XBoard's handler of SIGTERM can deadlock.
             with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGTERM)
+                os.killpg(process.pid, signal.SIGKILL)
 
 
 @pytest.fixture
