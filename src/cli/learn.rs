@@ -40,6 +40,9 @@ pub struct Args {
     /// The size of a new network's hidden layer: a multiple of 32, up to 1024
     #[arg(long, value_name = "N", default_value_t = 128, value_parser = parse_hidden, conflicts_with = "from")]
     hidden: usize,
+    /// The nodes after which a move's search starts no new iteration
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    nodes: u32,
     /// Chooses the games
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -56,10 +59,10 @@ fn parse_minutes(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { variant, variant_path, minutes, output, from, games, hidden, seed, threads } = args;
+    let Args { variant, variant_path, minutes, output, from, games, hidden, nodes, seed, threads } = args;
     let (variant, threads) = (variant_path.variant(&variant)?, threads_or_all_cores(threads));
     let claims = Claims::new(games.iter().chain(&from))?;
-    let learning = Learning { variant, time: minutes, output, from, games, hidden, seed, threads };
+    let learning = Learning { variant, time: minutes, output, from, games, hidden, nodes, seed, threads };
     learning.run(claims, &mut io::stdout()).map_err(unfinished)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -41,7 +41,7 @@ impl Networks {
     pub fn evaluate(&self, position: &Position) -> Value {
         let network = self.for_board(position.board());
         with_rules!(position.board(), R => {
-            Evaluator::new(network, &position.on::<R>(), 0).evaluate(0, &position.on::<R>())
+            Evaluator::new(network, &position.on::<R>()).evaluate(0, &position.on::<R>())
         })
     }
 }
@@ -53,10 +53,9 @@ pub enum Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// For lines of up to `plies` from `root`.
-    pub fn new<R: Rules>(network: Option<&'a Network>, root: &PositionOn<R>, plies: usize) -> Self {
+    pub fn new<R: Rules>(network: Option<&'a Network>, root: &PositionOn<R>) -> Self {
         match network {
-            Some(network) => Self::Network(Accumulators::new(network, root, plies)),
+            Some(network) => Self::Network(Accumulators::new(network, root)),
             None => Self::Handcrafted(Handcrafted::of(root.board())),
         }
     }

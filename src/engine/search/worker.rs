@@ -147,7 +147,7 @@ impl<'a, R: Rules> Worker<'a, R> {
             prober: shared.prober,
             history: &mut data.history,
             corrections: &mut data.corrections,
-            evaluator: Evaluator::new(network, &game.position().on::<R>(), MAX_PLY),
+            evaluator: Evaluator::new(network, &game.position().on::<R>()),
             stack: [StackEntry::default(); MAX_PLY + 1],
             pvs: (0..=MAX_PLY).map(|_| Pv::new()).collect(),
             keys,

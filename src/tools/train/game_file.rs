@@ -20,7 +20,7 @@ const GAME_HEAD_BYTES: usize = 15;
 const PLY_BYTES: usize = 4;
 const CHECKSUM_BYTES: usize = 4;
 /// Stands in place of the score of a move that was picked at random.
-const NO_SCORE: i16 = i16::MIN;
+pub const NO_SCORE: i16 = i16::MIN;
 
 /// The bits that the number of a square takes.
 fn square_bits(board: Board) -> u32 {
@@ -131,16 +131,11 @@ impl StoredGame {
         let head = [&self.number.to_le_bytes()[..], &(self.plies.len() as u16).to_le_bytes(), &[self.result]].concat();
         [sealed(head), sealed(self.plies.iter().flat_map(|ply| ply.to_bytes(board)).collect())].concat()
     }
+}
 
-    /// The half points that went to the side that moves after `plies` from the start.
-    pub fn result_for_mover_at(&self, plies: usize) -> u8 {
-        if plies.is_multiple_of(2) { self.result } else { 2 - self.result }
-    }
-
-    /// Each score, with the half points that its side went on to get.
-    pub fn scores_and_results(&self) -> impl Iterator<Item = (i16, u8)> {
-        self.plies.iter().enumerate().filter_map(|(index, ply)| Some((ply.score?, self.result_for_mover_at(index))))
-    }
+/// The half points that went to the side that moves after `plies`, if `result` went to the side that starts.
+pub fn result_for_mover_at(result: u8, plies: usize) -> u8 {
+    if plies.is_multiple_of(2) { result } else { 2 - result }
 }
 
 pub struct GameReader {
@@ -159,13 +154,6 @@ impl GameReader {
 
     pub fn open(path: &Path) -> Result<Self> {
         Self::new(File::open(path)?)
-    }
-
-    /// By number: threads finish their games in any order, which must not change what is learnt.
-    pub fn all_games(mut self) -> Result<Vec<StoredGame>> {
-        let mut games: Vec<StoredGame> = std::iter::from_fn(|| self.next_game().transpose()).collect::<Result<_>>()?;
-        games.sort_by_key(|game| game.number);
-        Ok(games)
     }
 
     /// The next game. One that was cut short by the end of the file is not there.

@@ -11,10 +11,11 @@ use anyhow::{Context, Result, ensure};
 use indicatif::HumanDuration;
 
 use super::datagen::Datagen;
-use super::dataset::{Blend, Dataset};
+use super::dataset::{Dataset, sample_count};
 use super::game_file::GameReader;
 use super::learn_state::LearnState;
 use super::self_play::SelfPlayer;
+use super::targets::Blend;
 use super::trainer::{Recipe, Start};
 use crate::chess::Variant;
 use crate::engine::eval::nnue::Weights;
@@ -23,8 +24,6 @@ use crate::engine::host::Pool;
 use crate::tools::files::{Access, Claims, FileKind};
 use crate::tools::tournament::Sample;
 
-/// Many shallow games teach more than a few deep ones.
-const NODES: u32 = 400;
 const MATCH_NODES: u32 = 1000;
 const MATCH_PAIRS: std::ops::RangeInclusive<u64> = 20..=2000;
 /// A generation takes this share of the time that the run has had so far, so each has more games than the last.
@@ -38,7 +37,7 @@ const TRAINING_SHARE: f64 = 0.22;
 const WINDOW: u32 = 4;
 const EPOCHS: (f64, f64) = (1.0, 12.0);
 /// Samples a second on a thread, until the first generation has measured it.
-const FIRST_TRAINING_RATE: f64 = 500_000.0;
+const FIRST_TRAINING_RATE: f64 = 1_000_000.0;
 
 pub struct Learning {
     pub variant: Variant,
@@ -49,6 +48,7 @@ pub struct Learning {
     /// Files from `datagen`, which every generation trains on too.
     pub games: Vec<PathBuf>,
     pub hidden: usize,
+    pub nodes: u32,
     pub seed: u64,
     pub threads: usize,
 }
@@ -161,15 +161,16 @@ impl Run<'_> {
 
     /// A file has the games of one network, so a run that was killed adds to the same one.
     fn play(&self, seed: u64, deadline: Instant) -> Result<()> {
-        let &Learning { variant, threads, .. } = self.learning;
+        let &Learning { variant, nodes, threads, .. } = self.learning;
         let checksum = self.best.as_ref().map_or(0, Weights::checksum);
-        let output = self.folder.join(format!("{}-{:08x}.games", self.state.generation, checksum ^ seed as u32));
+        let output =
+            self.folder.join(format!("{}-{:08x}.games", self.state.generation, checksum ^ nodes ^ seed as u32));
         let networks = networks_of(self.best.as_ref());
         let datagen = Datagen {
             output,
             games: u64::MAX,
             seed,
-            nodes: NODES,
+            nodes,
             shard: 0,
             shards: 1,
             threads,
@@ -202,7 +203,7 @@ impl Run<'_> {
         };
         let blend = Blend { lambda: 0.75, result_weight };
         let dataset = Dataset::load(&self.latest_games()?, blend)?;
-        let positions = dataset.training.len();
+        let positions = sample_count(&dataset.training);
         if positions == 0 {
             return Ok((None, 0));
         }

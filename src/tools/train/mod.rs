@@ -5,16 +5,19 @@ mod checkpoint;
 mod datagen;
 mod dataset;
 mod game_file;
+mod gradient;
 mod learn;
 mod learn_state;
 mod model;
 mod optimizer;
+mod sample;
 mod self_play;
+mod targets;
 mod trainer;
 
 pub use datagen::Datagen;
-pub use dataset::Blend;
 pub use learn::Learning;
+pub use targets::Blend;
 pub use trainer::{Recipe, Start, Training};
 #[cfg(fuzzing)]
 pub use {checkpoint::Checkpoint, dataset::Dataset};

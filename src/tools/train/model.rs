@@ -1,12 +1,11 @@
-//! The network in floating point, with its gradient.
+//! The network in floating point.
 
 use super::calibration::Calibration;
-use super::dataset::Inputs;
 use crate::chess::{Board, Variant};
-use crate::engine::eval::nnue::inputs::{self, BUCKETS, InputMap};
-use crate::engine::eval::nnue::{BLOCK, HIDDEN_ONE, MAX_HIDDEN, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Weights};
+use crate::engine::eval::nnue::inputs::{self, BUCKETS};
+use crate::engine::eval::nnue::{BLOCK, HIDDEN_ONE, MAX_OUTPUT_WEIGHT, OUTPUT_ONE, Weights};
 
-type FloatBlock = [f32; BLOCK];
+pub type FloatBlock = [f32; BLOCK];
 
 /// Small enough that the output weights fit, and that no accumulator can overflow.
 pub const WEIGHT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / OUTPUT_ONE as f32;
@@ -17,17 +16,8 @@ const BIAS_ONE: f32 = HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
 pub struct Model {
     pub board: Board,
     /// Blocks in a row.
-    width: usize,
+    pub width: usize,
     pub numbers: Vec<f32>,
-}
-
-/// Both sides' activations for one sample, before they are squared.
-pub struct Activations([[FloatBlock; MAX_HIDDEN / BLOCK]; 2]);
-
-impl Default for Activations {
-    fn default() -> Self {
-        Self([[[0.0; BLOCK]; MAX_HIDDEN / BLOCK]; 2])
-    }
 }
 
 impl Model {
@@ -68,72 +58,30 @@ impl Model {
     }
 
     #[inline(always)]
-    fn bias_row(&self) -> usize {
+    pub fn bias_row(&self) -> usize {
         inputs::count(self.board)
     }
 
     #[inline(always)]
-    fn output_row(&self, bucket: usize, side: usize) -> usize {
+    pub fn output_row(&self, bucket: usize, side: usize) -> usize {
         self.bias_row() + 1 + 2 * bucket + side
     }
 
     /// Its place among the numbers.
     #[inline(always)]
-    fn output_bias(&self, bucket: usize) -> usize {
+    pub fn output_bias(&self, bucket: usize) -> usize {
         self.numbers.len() - BUCKETS + bucket
     }
 
+    /// All but the output biases, `width` to a row.
     #[inline(always)]
-    fn block(&self, row: usize, index: usize) -> FloatBlock {
-        self.numbers.as_chunks().0[row * self.width + index]
+    pub fn blocks(&self) -> &[FloatBlock] {
+        self.numbers.as_chunks().0
     }
 
     #[inline(always)]
-    fn add_to_block(&mut self, row: usize, index: usize, added: FloatBlock) {
-        let block = &mut self.numbers.as_chunks_mut().0[row * self.width + index];
-        *block = lanes(*block, added, |sum, added| sum + added);
-    }
-
-    /// The output, whose logistic is the points that the side to move can expect.
-    #[inline(always)]
-    pub fn forward(&self, inputs: &Inputs, activations: &mut Activations) -> f32 {
-        let bucket = InputMap::of(self.board).bucket(inputs.men);
-        let mut totals = [0.0; BLOCK];
-        for side in 0..2 {
-            for index in 0..self.width {
-                let mut sums = self.block(self.bias_row(), index);
-                for &input in inputs.of_side(side) {
-                    sums = lanes(sums, self.block(input.into(), index), |sum, weight| sum + weight);
-                }
-                let clipped = lanes(sums, sums, |sum, _| sum.clamp(0.0, 1.0));
-                let weights = self.block(self.output_row(bucket, side), index);
-                let weighed = lanes(clipped, weights, |clipped, weight| clipped * clipped * weight);
-                totals = lanes(totals, weighed, |total, weighed| total + weighed);
-                activations.0[side][index] = clipped;
-            }
-        }
-        totals.iter().sum::<f32>() + self.numbers[self.output_bias(bucket)]
-    }
-
-    /// Adds to `gradient` that of a loss whose slope against the last output was `slope`.
-    #[inline(always)]
-    pub fn backward(&self, inputs: &Inputs, activations: &Activations, slope: f32, gradient: &mut Self) {
-        let bucket = InputMap::of(self.board).bucket(inputs.men);
-        gradient.numbers[self.output_bias(bucket)] += slope;
-        for side in 0..2 {
-            let output_row = self.output_row(bucket, side);
-            for index in 0..self.width {
-                let clipped = activations.0[side][index];
-                gradient.add_to_block(output_row, index, lanes(clipped, clipped, |a, b| slope * a * b));
-                let of_sums = lanes(clipped, self.block(output_row, index), |clipped, weight| {
-                    2.0 * slope * weight * if clipped < 1.0 { clipped } else { 0.0 }
-                });
-                gradient.add_to_block(self.bias_row(), index, of_sums);
-                for &input in inputs.of_side(side) {
-                    gradient.add_to_block(input.into(), index, of_sums);
-                }
-            }
-        }
+    pub fn blocks_mut(&mut self) -> &mut [FloatBlock] {
+        self.numbers.as_chunks_mut().0
     }
 
     pub fn quantised(&self, variant: Variant, calibration: Calibration) -> Weights {
@@ -153,22 +101,14 @@ impl Model {
     }
 }
 
-/// A fixed length lets the compiler turn this into vector instructions.
-#[inline(always)]
-fn lanes(mut first: FloatBlock, second: FloatBlock, combine: impl Fn(f32, f32) -> f32) -> FloatBlock {
-    for lane in 0..BLOCK {
-        first[lane] = combine(first[lane], second[lane]);
-    }
-    first
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::Variant;
     use crate::chess::testing::random_positions;
     use crate::engine::eval::{Network, Networks};
-    use crate::tools::train::dataset::TrainingSample;
+    use crate::tools::train::gradient::loss;
+    use crate::tools::train::sample::TrainingSample;
 
     fn any_calibration() -> Calibration {
         Calibration::fit(Board::Five, [(0, 1), (100, 1), (100, 2), (200, 2)].into_iter())
@@ -189,8 +129,9 @@ mod tests {
             let networks = Networks::With(Network::new(&weights).into());
             let (mut error, mut size) = (0.0, 0.0);
             for position in random_positions(variant, 500, 9) {
-                let inputs = TrainingSample::new(&position, 0.5).inputs(model.board, false);
-                let float = 1000.0 * model.forward(&inputs, &mut Activations::default());
+                // Against a target of 0, the loss is the square of the expected points.
+                let points = loss(&model, &[TrainingSample::new(&position, 0.0)], None).sqrt();
+                let float = 1000.0 * (points / (1.0 - points)).ln() as f32;
                 error += (networks.evaluate(&position) as f32 - float).abs();
                 size += float.abs();
             }

@@ -1,5 +1,6 @@
 //! One game of the engine against itself. Its seed and number decide every move.
 
+use super::dataset::is_instructive;
 use super::game_file::{Ply, StoredGame};
 use crate::chess::{Board, Color, Game, Variant};
 use crate::engine::eval::Networks;
@@ -18,6 +19,8 @@ const PLAYED_OUT_ONE_IN: u32 = 6;
 pub const MATE_SCORE: i16 = 30_000;
 /// An iteration is finished past the node limit, unless it takes this many times as long.
 const NODE_OVERRUN: u64 = 8;
+/// A search whose score will not be learnt gets only one in so many of the nodes. Its move is mostly plain to see.
+const HASTE: u64 = 4;
 
 /// When a game has no more to teach.
 struct Adjudication {
@@ -85,8 +88,8 @@ impl SelfPlayer {
                 return (winner, plies);
             }
             let choice = match &mut opponent {
-                Some((opponent, color)) if *color == game.position().side_to_move() => opponent.choose(&game),
-                _ => self.choose(&game),
+                Some((opponent, color)) if *color == game.position().side_to_move() => opponent.choose(&game, false),
+                _ => self.choose(&game, false),
             };
             plies.push(Ply::new(choice.best, Some(stored_score(choice.score))));
             game.play_unchecked(choice.best);
@@ -102,7 +105,8 @@ impl SelfPlayer {
             let is_kept_anyway = random.u32(..LOPSIDED_KEPT_ONE_IN) == 0;
             if game.outcome().is_none()
                 && (!game.position().can_capture_king() || plies == 0)
-                && (is_kept_anyway || stored_score(self.choose(&game).score).abs() <= self.adjudication.playable_score)
+                && (is_kept_anyway
+                    || stored_score(self.choose(&game, true).score).abs() <= self.adjudication.playable_score)
             {
                 return game;
             }
@@ -128,14 +132,15 @@ impl SelfPlayer {
         game.outcome().map(|outcome| outcome.winner()).or_else(exact).or(is_stuck.then_some(None))
     }
 
-    fn choose(&mut self, game: &Game) -> Choice {
+    fn choose(&mut self, game: &Game, is_screening: bool) -> Choice {
         let limits = Limits { nodes: Some(NODE_OVERRUN * self.nodes), ..Limits::default() };
         let control = Control::start();
         let request = Request { game, limits: &limits, control: &control, multi_pv: 1 };
         let choice = self.searcher.choose(&request, &mut |report| {
-            if let Report::Line(line) = report
-                && (line.progress.nodes >= self.nodes || matches!(line.score, Score::Mate(_)))
-            {
+            let Report::Line(line) = report else { return };
+            let is_learnt = !is_screening && is_instructive(game.position(), line.pv[0]);
+            let nodes = if is_learnt { self.nodes } else { self.nodes / HASTE };
+            if line.progress.nodes >= nodes || matches!(line.score, Score::Mate(_)) {
                 control.stop();
             }
         });

@@ -9,9 +9,12 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 
 use super::checkpoint::Checkpoint;
-use super::dataset::{Blend, Dataset, TrainingSample};
+use super::dataset::{Dataset, sample_count};
+use super::gradient;
 use super::model::Model;
-use super::optimizer::{self, Optimizer};
+use super::optimizer::Optimizer;
+use super::sample::TrainingSample;
+use super::targets::Blend;
 use crate::chess::Variant;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;
@@ -42,13 +45,12 @@ impl Recipe {
         Ok(match &self.start {
             Start::Random { hidden } => Model::random(variant.board(), *hidden, self.seed),
             Start::From(weights) => {
-                let (board, other) = (variant.board(), weights.variant);
+                let (board, other) = (variant.board(), weights.variant.board());
                 ensure!(
-                    other.board() == board,
-                    "the games are on {board} by the rules of {variant}, and the network to start from is for {} by those of {other}",
-                    other.board()
+                    other.shape() == board.shape(),
+                    "the games are on {board}, and the network to start from is for {other}"
                 );
-                Model::of(weights)
+                Model { board, ..Model::of(weights) }
             }
         })
     }
@@ -57,26 +59,25 @@ impl Recipe {
     pub(super) fn fit(&self, pool: &Pool, dataset: &Dataset) -> Result<Weights> {
         let mut optimizer = Optimizer::new(self.first_model(dataset.variant)?);
         for epoch in 0..self.epochs {
-            self.train_epoch(pool, &mut optimizer, &dataset.training, epoch);
+            self.train_epoch(pool, &mut optimizer, dataset, epoch);
         }
         Ok(optimizer.model.quantised(dataset.variant, dataset.calibration))
     }
 
     /// Returns the mean loss. The order of the samples depends only on the seed and the epoch.
-    fn train_epoch(&self, pool: &Pool, optimizer: &mut Optimizer, samples: &[TrainingSample], epoch: u32) -> f64 {
-        let mut shuffled: Vec<&TrainingSample> = samples.iter().collect();
-        fastrand::Rng::with_seed(self.seed.wrapping_add(1 + u64::from(epoch))).shuffle(&mut shuffled);
-        let steps_per_epoch = samples.len().div_ceil(BATCH) as u64;
+    fn train_epoch(&self, pool: &Pool, optimizer: &mut Optimizer, dataset: &Dataset, epoch: u32) -> f64 {
+        let samples = dataset.shuffled(pool, &dataset.training, self.seed.wrapping_add(1 + u64::from(epoch)));
+        let count = sample_count(&dataset.training);
+        let steps_per_epoch = count.div_ceil(BATCH) as u64;
         let mut gradients = vec![Model::zeroed(optimizer.model.board, optimizer.model.hidden()); pool.threads()];
         let mut loss = 0.0;
-        for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(shuffled.chunks(BATCH)) {
+        for (step, batch) in (u64::from(epoch) * steps_per_epoch..).zip(batches(samples)) {
             let progress = step as f32 / (steps_per_epoch * u64::from(self.epochs)) as f32;
             let share = LAST_RATE_SHARE + (1.0 - LAST_RATE_SHARE) * (1.0 + (PI * progress).cos()) / 2.0;
-            let batch: Vec<TrainingSample> = batch.iter().map(|&&sample| sample).collect();
-            loss += optimizer::shared_loss(pool, &optimizer.model, &batch, &mut gradients);
+            loss += gradient::shared_loss(pool, &optimizer.model, &batch, &mut gradients);
             optimizer.step(&mut gradients, self.learning_rate * share, step + 1);
         }
-        loss / samples.len() as f64
+        loss / count as f64
     }
 
     fn fingerprint(&self, of_games: u32) -> u32 {
@@ -94,6 +95,10 @@ impl Recipe {
     }
 }
 
+fn batches(mut samples: impl Iterator<Item = TrainingSample>) -> impl Iterator<Item = Vec<TrainingSample>> {
+    std::iter::from_fn(move || Some(Vec::from_iter(samples.by_ref().take(BATCH))).filter(|batch| !batch.is_empty()))
+}
+
 pub struct Training {
     pub games: Vec<PathBuf>,
     pub output: PathBuf,
@@ -109,10 +114,11 @@ impl Training {
         let (pool, checkpoint_path) = (Pool::start(self.threads)?, output.with_added_extension("checkpoint"));
         let mut network = claims.claim(output, FileKind::Network, Access::Replace)?;
         let mut checkpoint = claims.claim(&checkpoint_path, FileKind::Checkpoint, Access::Replace)?;
-        let Dataset { variant, training, held_out, calibration, fingerprint } =
-            Dataset::load(&self.games, recipe.blend)?;
-        ensure!(!training.is_empty() && !held_out.is_empty(), "there are too few games to learn from");
-        let fingerprint = recipe.fingerprint(fingerprint);
+        let dataset = Dataset::load(&self.games, recipe.blend)?;
+        let Dataset { variant, calibration, .. } = dataset;
+        let [training, held_out] = [&dataset.training, &dataset.held_out].map(|lessons| sample_count(lessons));
+        ensure!(training > 0 && held_out > 0, "there are too few games to learn from");
+        let fingerprint = recipe.fingerprint(dataset.fingerprint);
         let mut optimizer = Optimizer::new(recipe.first_model(variant)?);
         let mut epochs_done = 0;
         if self.resume {
@@ -124,18 +130,15 @@ impl Training {
                 .with_context(|| format!("cannot write {}", checkpoint_path.display()))?;
         }
         let (scale, spread) = (calibration.scale(), calibration.wdl_model().spread);
-        writeln!(
-            out,
-            "{} positions, {} more held out; scale {scale}, spread {spread}",
-            training.len(),
-            held_out.len()
-        )?;
+        writeln!(out, "{training} positions, {held_out} more held out; scale {scale}, spread {spread}")?;
 
         let mut save_network = |model: &Model| network.replace(&model.quantised(variant, calibration).to_bytes());
         for epoch in epochs_done..recipe.epochs {
             let started = Instant::now();
-            let loss = recipe.train_epoch(&pool, &mut optimizer, &training, epoch);
-            let held_out_loss = optimizer::loss(&optimizer.model, &held_out, None) / held_out.len() as f64;
+            let loss = recipe.train_epoch(&pool, &mut optimizer, &dataset, epoch);
+            let tests = batches(dataset.shuffled(&pool, &dataset.held_out, 0));
+            let held_out_loss =
+                tests.map(|batch| gradient::loss(&optimizer.model, &batch, None)).sum::<f64>() / held_out as f64;
             checkpoint.replace(&Checkpoint::to_bytes(fingerprint, epoch + 1, recipe.epochs, &optimizer))?;
             let (number, epochs, seconds) = (epoch + 1, recipe.epochs, started.elapsed().as_secs_f32());
             writeln!(out, "epoch {number}/{epochs}: loss {loss:.6}, held out {held_out_loss:.6}, {seconds:.1} s")?;

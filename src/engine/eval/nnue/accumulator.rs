@@ -11,7 +11,7 @@ use crate::engine::eval::{Value, value};
 pub struct Accumulators<'a> {
     network: &'a Network,
     backend: Backend,
-    /// For each ply, White's accumulator and then Black's.
+    /// For each ply that has been reached, White's accumulator and then Black's.
     sums: Vec<Block>,
 }
 
@@ -40,11 +40,14 @@ fn row(rows: &[Block], index: usize, width: usize) -> &[Block] {
 /// width. A debug build does not compile the search for the processor's vector instructions.
 const INLINES: bool = !cfg!(debug_assertions);
 
+const USUAL_PLIES: usize = 32;
+
 impl<'a> Accumulators<'a> {
-    /// For lines of up to `plies` from `root`, which is on the network's board.
-    pub fn new(network: &'a Network, root: &Position, plies: usize) -> Self {
-        assert_eq!(network.board, root.board());
-        let sums = vec![Block::zeroed(); (plies + 1) * 2 * network.width];
+    /// `root` is on a board of the network's shape.
+    pub fn new(network: &'a Network, root: &Position) -> Self {
+        assert_eq!(network.board.shape(), root.board().shape());
+        let mut sums = Vec::with_capacity(USUAL_PLIES * 2 * network.width);
+        sums.resize(2 * network.width, Block::zeroed());
         let mut accumulators = Self { network, backend: Backend::best(), sums };
         accumulators.move_root(root);
         accumulators
@@ -94,11 +97,26 @@ impl<'a> Accumulators<'a> {
     #[inline(always)]
     pub fn repeat(&mut self, ply: usize) {
         let pair = 2 * self.network.width;
+        self.make_room((ply + 2) * pair);
         self.sums.copy_within(ply * pair..(ply + 1) * pair, (ply + 1) * pair);
+    }
+
+    /// Filling the room for the longest line at once would cost as much as a short search.
+    #[inline(always)]
+    fn make_room(&mut self, blocks: usize) {
+        #[cold]
+        #[inline(never)]
+        fn grow(sums: &mut Vec<Block>, blocks: usize) {
+            sums.resize(blocks, Block::zeroed());
+        }
+        if self.sums.len() < blocks {
+            grow(&mut self.sums, blocks);
+        }
     }
 
     #[inline(always)]
     fn update<R: Rules>(&mut self, width: usize, ply: usize, position: &PositionOn<R>, played: Move) {
+        self.make_room(2 * (ply + 2) * width);
         let (before, after) = self.sums[2 * ply * width..2 * (ply + 2) * width].split_at_mut(2 * width);
         let (from, to, mover) = (played.from(), played.to(), position.mover(played));
         let arriving = if played.is_plain() { mover } else { promoted(mover, played) };
@@ -160,10 +178,8 @@ mod tests {
     fn follow_random_line<R: Rules>(root: &Position, random: &mut fastrand::Rng) -> Vec<Move> {
         const PLIES: usize = 40;
         let (mut position, mut line) = (root.on::<R>(), Vec::new());
-        let on = |backend| Accumulators {
-            backend,
-            ..Accumulators::new(Network::embedded(root.board()).unwrap(), root, PLIES)
-        };
+        let on =
+            |backend| Accumulators { backend, ..Accumulators::new(Network::embedded(root.board()).unwrap(), root) };
         let mut stacks: Vec<_> = Backend::all().map(on).collect();
         for ply in 0..PLIES {
             let moves = position.legal_moves();
