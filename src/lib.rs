@@ -43,7 +43,7 @@ pub use chess::*;
 #[cfg(feature = "cli")]
 pub use cli::{run_command_line, run_with_arguments};
 pub use engine::classics::{Style, UnknownStyle};
-pub use engine::eval::nnue::supply_networks;
+pub use engine::eval::nnue::{has_built_in_network, supply_networks};
 pub use engine::host::Host;
 pub use engine::host::memory::available_megabytes;
 pub use engine::player::{Bound, Clock, Limits, Line, Progress, Report, Score, SearchResult, Wdl};

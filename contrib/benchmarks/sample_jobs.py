@@ -21,6 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--engine", default="pentachess", help="the pentachess program")
     parser.add_argument("--variant", default="gardner", help="the game, which is split from its start")
+    parser.add_argument("--fen", help="split an unfinished job instead, and count only its own side's jobs")
     parser.add_argument("--top", type=int, default=20_000, help="the positions in the top")
     parser.add_argument("--jobs", type=int, default=40, help="the size of the sample")
     parser.add_argument("--seconds", type=float, default=10, help="the most time for each job")
@@ -29,7 +30,9 @@ def main() -> None:
     rng = random.Random(args.seed)
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         solve = [args.engine, "solve", "--split", folder]
-        jobs = run(*solve, "--variant", args.variant, "--top", args.top).splitlines()
+        root = [args.fen] if args.fen else []
+        jobs = run(*solve, *root, "--variant", args.variant, "--top", args.top).splitlines()
+        jobs = [job for job in jobs if not args.fen or job.split()[2] == args.fen.split()[1]]
         sample = rng.sample(jobs, min(args.jobs, len(jobs)))
         results = list(pool.map(lambda job: json.loads(run(*solve, "--seconds", args.seconds, "--job", job)), sample))
     for result in results:

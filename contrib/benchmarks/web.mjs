@@ -117,7 +117,8 @@ printDownload("before the first move", first);
 printDownload("the same for the typed API", [...first, "api.js"]);
 await measureSpeed(engines, fens, Number(values.movetime));
 await measureStop(engines.worker, fens);
-for (const name of ["pentachess.tables", "pentachess-6x6.network", "pentachess-8x8.network"]) printDownload("later", [name]);
+const laterNetworks = ["4x5", "5x6", "6x6", "8x8"].map((shape) => `pentachess-${shape}.network`);
+for (const name of ["pentachess.tables", ...laterNetworks]) printDownload("later", [name]);
 
 program.kill();
 await browser.close();

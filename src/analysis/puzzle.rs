@@ -4,6 +4,7 @@ use crate::chess::{Board, Game, Move, Position, Variant};
 use crate::engine::Engine;
 use crate::engine::Setting;
 use crate::engine::classics::Style;
+use crate::engine::eval::nnue::has_built_in_network;
 use crate::engine::mate::MateProver;
 use crate::engine::player::{Bound, Control, Limits, Line, Report, Request, Score};
 
@@ -50,7 +51,11 @@ struct Margins {
 
 impl Margins {
     fn on(board: Board) -> Self {
-        if board == Board::Five { Self { level: 35, won: 250 } } else { Self { level: 80, won: 350 } }
+        if !board.is_large() && has_built_in_network(board) {
+            Self { level: 35, won: 250 }
+        } else {
+            Self { level: 80, won: 350 }
+        }
     }
 
     /// What the best move achieves that the second best does not, if they are far enough apart.

@@ -102,7 +102,7 @@ impl Board {
 }
 
 impl Board {
-    /// The boards that have a network and endgame tables built in, and that files know by their size alone.
+    /// The boards that have endgame tables built in, and that files know by their size alone.
     pub(crate) const CLASSIC: [Self; 3] = [Self::Five, Self::Six, Self::Eight];
 
     pub(crate) fn new(rules: RuleSet) -> Self {

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use super::train::parse_hidden;
 use super::variants::VariantPath;
-use super::{threads_or_all_cores, unfinished};
+use super::{network_weights, threads_or_all_cores, unfinished};
 use crate::tools::files::Claims;
-use crate::tools::train::Learning;
+use crate::tools::train::{Learning, Origin};
 
 const MOST_MINUTES: f64 = 1e6;
 
@@ -31,18 +31,21 @@ pub struct Args {
     /// The network to write, or to go on from. The games are kept in the folder FILE.learn
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// Start from this network, if the output is not there yet
+    /// Start from this network, if the output is not there yet [default: the built-in one for the board's shape]
     #[arg(long, value_name = "NETWORK")]
     from: Option<PathBuf>,
+    /// Start from the hand-written evaluation and random weights, if the output is not there yet
+    #[arg(long, conflicts_with = "from")]
+    hand_written: bool,
     /// Learn from these files of `datagen` too, such as the shards of other machines
     #[arg(long, value_name = "FILE", num_args = 1..)]
     games: Vec<PathBuf>,
-    /// The size of a new network's hidden layer: a multiple of 32, up to 1024
-    #[arg(long, value_name = "N", default_value_t = 128, value_parser = parse_hidden, conflicts_with = "from")]
-    hidden: usize,
-    /// The nodes after which a move's search starts no new iteration
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    nodes: u32,
+    /// The size of the hidden layer: a multiple of 32, up to 1024 [default: 256, or that of the network to start from]
+    #[arg(long, value_name = "N", value_parser = parse_hidden)]
+    hidden: Option<usize>,
+    /// The nodes after which a move's search starts no new iteration [default: from 25 up, by the time at hand]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u32>,
     /// Chooses the games
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -59,10 +62,15 @@ fn parse_minutes(text: &str) -> Result<Duration, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let Args { variant, variant_path, minutes, output, from, games, hidden, nodes, seed, threads } = args;
+    let Args { variant, variant_path, minutes, output, from, hand_written, games, hidden, nodes, seed, threads } = args;
     let (variant, threads) = (variant_path.variant(&variant)?, threads_or_all_cores(threads));
     let claims = Claims::new(games.iter().chain(&from))?;
-    let learning = Learning { variant, time: minutes, output, from, games, hidden, nodes, seed, threads };
+    let origin = match from {
+        Some(path) => Origin::Network(network_weights(&path)?),
+        None if hand_written => Origin::HandWritten,
+        None => Origin::BuiltIn,
+    };
+    let learning = Learning { variant, time: minutes, output, origin, games, hidden, nodes, seed, threads };
     learning.run(claims, &mut io::stdout()).map_err(unfinished)?;
     Ok(ExitCode::SUCCESS)
 }

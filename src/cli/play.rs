@@ -42,6 +42,9 @@ pub struct PlayArgs {
     #[arg(long, value_name = "N", conflicts_with_all = ["style", "level", "skill", "setup"])]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Setting::MAX_ELO)))]
     elo: Option<u32>,
+    /// Play with this network from `learn` instead of the built-in one
+    #[arg(long, value_name = "FILE", conflicts_with = "elo")]
+    network: Option<PathBuf>,
     /// The machine's time for a move, in milliseconds [default: 1000, unless a level is set]
     #[arg(long, value_name = "MS")]
     movetime: Option<u32>,
@@ -96,7 +99,7 @@ enum First {
 }
 
 pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
-    Claims::new(args.resume.iter().flatten())?;
+    Claims::new(args.resume.iter().flatten().chain(&args.network))?;
     let (variants, variant) = args.variants()?;
     let mut saved_games = SavedGames::locate();
     let mut state = match (&args.resume, args.setup) {
@@ -110,6 +113,7 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
         args.notation.is_none_or(|notation| notation.on(board) == notation),
         "matrix notation is only for the 5x5 board, and this game is on {board}"
     );
+    let networks = args.network.as_ref().map(|path| super::network_for(state.game.variant(), path)).transpose()?;
     let command = args.engine.map_or(args.command, |command| vec![command]);
     let guest = (!command.is_empty()).then(|| {
         GuestSetup::new(
@@ -121,10 +125,11 @@ pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
         // A saved game's level would leave it with no time limit.
         state.settings.level = 0;
     }
-    match play::play(state, saved_games, variants, variant, guest.as_ref()) {
+    match play::play(state, saved_games, variants, variant, networks.unwrap_or_default(), guest.as_ref()) {
         Err(error) if error.kind() == io::ErrorKind::Interrupted => {
             let opponent = if guest.is_some() { " -- COMMAND" } else { "" };
-            let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume{opponent}");
+            let network = if args.network.is_some() { " --network FILE" } else { "" };
+            let _ = writeln!(io::stderr(), "\nInterrupted. To go on: pentachess play --resume{network}{opponent}");
             Ok(INTERRUPTED.into())
         }
         ending => Ok(ending.map(|()| ExitCode::SUCCESS)?),
@@ -221,7 +226,7 @@ impl PlayArgs {
         // A rating is an opponent of its own.
         if self.elo.is_some() {
             (earlier.style, earlier.level, earlier.skill) = (Style::Best, 0, Skill::MAX);
-        } else if self.style.is_some() || self.level.is_some() || self.skill.is_some() {
+        } else if self.style.is_some() || self.level.is_some() || self.skill.is_some() || self.network.is_some() {
             earlier.elo = None;
         }
         PlaySettings {

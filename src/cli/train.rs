@@ -22,11 +22,11 @@ pub struct Args {
     /// The network to write. FILE.checkpoint is written beside it
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// The size of each side's hidden layer: a multiple of 32, up to 1024
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = parse_hidden)]
-    hidden: usize,
-    /// Start from this network's weights, at its size, instead of random ones
-    #[arg(long, value_name = "NETWORK", conflicts_with = "hidden")]
+    /// The size of each side's hidden layer: a multiple of 32, up to 1024 [default: 256, or that of --from]
+    #[arg(long, value_name = "N", value_parser = parse_hidden)]
+    hidden: Option<usize>,
+    /// Start from this network's weights instead of random ones
+    #[arg(long, value_name = "NETWORK")]
     from: Option<PathBuf>,
     /// Passes over the games
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
@@ -79,10 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     ensure!((0.0..=1.0).contains(&result_weight), "--result-weight must be from 0 to 1");
     ensure!((0.0..=1.0).contains(&hindsight), "--hindsight must be from 0 to 1");
     let claims = Claims::new(games.iter().chain(&from))?;
-    let start = match from {
-        Some(path) => Start::From(network_weights(&path)?),
-        None => Start::Random { hidden },
-    };
+    let start = Start { network: from.as_deref().map(network_weights).transpose()?, hidden };
     let recipe = Recipe { start, epochs, learning_rate, blend: Blend { lambda: hindsight, result_weight }, seed };
     let training = Training { games, output, recipe, threads: threads_or_all_cores(threads), resume };
     training.run(claims, &mut io::stdout()).map_err(unfinished)?;

@@ -199,7 +199,7 @@ impl Engine {
         Ok(())
     }
 
-    fn set_networks(&mut self, networks: Networks) {
+    pub(crate) fn set_networks(&mut self, networks: Networks) {
         self.idle_players().searcher.set_networks(networks.clone());
         self.settings.networks = networks;
     }

@@ -48,6 +48,13 @@ impl Ending {
         ending
     }
 
+    /// That of a position, if a table can have so many men.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of(position: &crate::chess::Position) -> Option<Self> {
+        let others = position.placement().map(|(_, piece)| piece).filter(|piece| piece.kind() != King);
+        (position.occupied().len() <= Self::most_men(position.board())).then(|| Self::new(position.board(), others))
+    }
+
     /// Reads a name such as `KRBKR` or `krvkrb`.
     pub fn named(board: Board, name: &str) -> Result<Self, UnknownEnding> {
         let (letters, most) = (name.trim().to_ascii_uppercase().replacen("VK", "K", 1), Self::most_men(board));

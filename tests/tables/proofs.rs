@@ -71,6 +71,14 @@ fn a_proof_that_rests_on_a_table_needs_it_and_agrees_with_one_that_does_not() {
 }
 
 #[test]
+fn an_unfinished_draw_names_the_table_that_would_settle_it() {
+    let folder = tempdir().unwrap();
+    let errors = |fen| run_in(folder.path(), &["solve", fen, "--variant", "gardner", "--seconds", "0"]).errors;
+    assert!(errors("kr3/5/5/5/2BRK w").contains("`pentachess tables generate --variant gardner KRBKR`"));
+    assert!(!errors(START).contains("tables generate"));
+}
+
+#[test]
 fn bad_input_is_named_and_no_file_of_another_kind_is_replaced() {
     let folder = tempdir().unwrap();
     fs::write(folder.path().join("notes"), "Dear diary").unwrap();

@@ -164,9 +164,20 @@ fn training_from_a_network_keeps_what_it_knew() {
         "{from_nothing} {with_hindsight} {without}"
     );
 
+    // In games this shallow a lead is worth less, which must change the chances and not the centipawns.
+    succeeds(folder, "datagen --variant losalamos --games 300 --nodes 1 -o six.games");
+    fs::write(folder.join("six"), include_bytes!("../../src/engine/eval/nnue/6x6.pcnn")).unwrap();
+    succeeds(folder, "train six.games --from six -o again --epochs 1 --learning-rate 0.000001");
+    let [before, after] = ["six", "again"].map(|name| {
+        let script =
+            format!("setoption name EvalFile value {name}\nposition fen r1qk1r/pppppp/6/6/PPPPPP/RNQKNR w\neval\n");
+        figure(&replies(folder, "losalamos", &script), " cp")
+    });
+    assert!(before > 200 && before.abs_diff(after) < before / 20, "{before} {after}");
+
     assert_refused(folder, &format!("{train} --hindsight 0 --resume"), "other games or other flags");
     assert_refused(folder, &format!("{train} --from games"), "not a pentachess network");
-    assert_refused(folder, &format!("{train} --from known --hidden 64"), "cannot be used with");
+    assert_refused(folder, &format!("{train} --from known --hidden 64"), "cannot be less than the 384");
     assert_refused(folder, &format!("{train} --hindsight 1.5"), "from 0 to 1");
 }
 
@@ -189,10 +200,21 @@ fn files_of_format_version_1_open_whole() {
 }
 
 #[test]
+fn learning_starts_from_the_network_of_its_shape_and_writes_one_for_its_own_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    assert_refused(folder, "learn --variant nthu --hidden 32 -o net", "cannot be less than the 256");
+    succeeds(folder, "learn --variant nthu --minutes 0.01 --threads 1 -o net");
+    succeeds(folder, "datagen --variant nthu --games 2 --nodes 1 --network net -o games");
+    assert_refused(folder, "datagen --variant 5x6chess --network net -o other", "rules of nthu");
+    assert_refused(folder, "learn --variant gardner --from net -o other", "is for 5x6");
+}
+
+#[test]
 fn learning_goes_on_after_a_kill_and_takes_games_from_elsewhere() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    let learn = "learn --variant petty --minutes 0.1 --hidden 32 --threads 1 -o net";
+    let learn = "learn --variant petty --minutes 0.1 --hand-written --hidden 32 --threads 1 -o net";
     kill_after(folder, learn, 1);
     succeeds(folder, "datagen --variant 5x6chess --games 40 --nodes 50 --shard 2/2 -o shard");
     // So short a run may or may not beat the hand-written evaluation.
@@ -201,8 +223,8 @@ fn learning_goes_on_after_a_kill_and_takes_games_from_elsewhere() {
     assert!(said.starts_with("going on after ") && !said.contains("generation 1:"), "{said}");
     let has_network = folder.join("net").exists();
     assert_eq!(output.status.success(), has_network, "{said}");
-    let judge = if has_network { "(network)" } else { "(hand-written)" };
-    assert!(replies(folder, "5x6chess", "setoption name EvalFile value net\neval\n").contains(judge));
+    let is_refused = replies(folder, "5x6chess", "setoption name EvalFile value net\neval\n").contains("ERROR");
+    assert_eq!(is_refused, !has_network);
 
     assert_refused(folder, "learn --variant nthu -o net", "rules of ");
     assert_refused(folder, "learn --variant nthu -o other --games shard", "by the rules of 5x6chess");

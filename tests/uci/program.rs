@@ -5,7 +5,7 @@ use std::process::Stdio;
 use crate::engine::{Engine, program};
 
 /// A change to the search or the evaluation changes this, and gives the new count in its commit.
-const BENCH_NODES: u64 = 4_820_344;
+const BENCH_NODES: u64 = 4_812_594;
 
 fn stdout_of(arguments: &[&str]) -> String {
     let output = program().args(arguments).output().unwrap();

@@ -112,14 +112,20 @@ fn a_network_serves_only_the_rules_that_it_learnt() {
     let (code, refusal) = command(folder, "train club.games blitz.games -o both.pcnn", "");
     assert!(code == 1 && refusal.contains("by the rules of blitz"), "{refusal}");
     succeeds(folder, "train club.games -o club.pcnn --hidden 32 --epochs 1", "");
-    for (variant, judge) in [("club", "(network)"), ("5x6chess", "(hand-written)")] {
-        let said = succeeds(
-            folder,
-            &format!("--variant-path club.ini --variant {variant}"),
-            "setoption name EvalFile value club.pcnn\neval\ngo nodes 2000",
-        );
-        assert!(said.contains(judge) && said.contains("bestmove "), "{said}");
+    for (variant, is_served) in [("club", true), ("5x6chess", false)] {
+        let flags = format!("--variant-path club.ini --variant {variant}");
+        let [with, without] = ["setoption name EvalFile value club.pcnn\n", ""]
+            .map(|setup| succeeds(folder, &flags, &format!("{setup}position startpos moves b2b3\neval")));
+        assert_eq!(with != without, is_served, "{with}");
+        let (code, said) = command(folder, &format!("play {flags} --network club.pcnn --movetime 1"), "b3\n");
+        assert_eq!((code == 0, said.contains("by the rules of club")), (is_served, !is_served), "{said}");
     }
+    let [with, without] = [" --network club.pcnn", ""].map(|flag| {
+        fs::write(folder.join("game.pgn"), "1. b3 c4 2. c3 d4 *").unwrap();
+        let play = format!("play --variant-path club.ini --variant club --resume game.pgn{flag}");
+        String::from_iter(succeeds(folder, &play, "review\n").lines().filter(|line| line.contains('%')))
+    });
+    assert_ne!(with, without);
 }
 
 #[test]

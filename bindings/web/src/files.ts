@@ -7,7 +7,9 @@ import { absolute, download, type Source } from "./platform.js";
 const BESIDE = {
   "pentachess.wasm": () => new URL("./pentachess.wasm", import.meta.url),
   "pentachess.tables": () => new URL("./pentachess.tables", import.meta.url),
+  "pentachess-4x5.network": () => new URL("./pentachess-4x5.network", import.meta.url),
   "pentachess-5x5.network": () => new URL("./pentachess-5x5.network", import.meta.url),
+  "pentachess-5x6.network": () => new URL("./pentachess-5x6.network", import.meta.url),
   "pentachess-6x6.network": () => new URL("./pentachess-6x6.network", import.meta.url),
   "pentachess-8x8.network": () => new URL("./pentachess-8x8.network", import.meta.url),
 };

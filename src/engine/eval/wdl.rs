@@ -12,7 +12,7 @@ pub struct WdlModel {
 }
 
 impl WdlModel {
-    /// The even chance of every 5x5 network, whose scores are scaled to it.
+    /// The even chance of every network for a small board, whose scores are scaled to it.
     pub const USUAL_EVEN_CHANCE: u16 = 100;
     /// For scores that are known to be right, such as those from the endgame tables.
     pub const CERTAIN: Self = Self { even_chance: Self::USUAL_EVEN_CHANCE, spread: 1 };

@@ -28,7 +28,7 @@ const RUNGS: [(u32, f64); 16] = [
 ];
 /// The same rungs as measured on `nthu`, where fewer games are drawn and so the steps are longer.
 const NTHU_RATINGS: [u32; RUNGS.len()] =
-    [0, 305, 505, 705, 1060, 1190, 1325, 1480, 1615, 1815, 2030, 2295, 2565, 2715, 2880, 3050];
+    [0, 265, 445, 645, 960, 1135, 1320, 1530, 1720, 1960, 2230, 2485, 2670, 2830, 2955, 3060];
 const RANDOM_SKILL: f64 = -6.0;
 
 pub const MAX_ELO: u32 = RUNGS[RUNGS.len() - 1].0;

@@ -175,6 +175,18 @@ impl Solver {
         SolverProgress { won: self.wins.len(), held: sum(Graph::live), open: sum(Graph::open) }
     }
 
+    /// An ending that has a third of a draw's open positions or more, which its table would settle.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stuck_ending(&self) -> Option<crate::tablebase::Ending> {
+        let open = self.holds.iter().flat_map(|graph| graph.frontier().map(|number| graph.position(number)));
+        let mut counts = std::collections::BTreeMap::new();
+        for ending in open.filter_map(|position| crate::tablebase::Ending::of(&position)) {
+            *counts.entry(ending).or_insert(0) += 1;
+        }
+        let (ending, count) = counts.into_iter().max_by_key(|&(_, count)| count)?;
+        (3 * count >= self.progress().open).then_some(ending)
+    }
+
     fn is_full(&self) -> bool {
         let (won, held) = (self.wins.len(), self.holds.iter().map(Graph::len).sum::<usize>());
         // A run looks only now and then, and all that it has must still fit a file.

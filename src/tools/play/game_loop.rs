@@ -17,6 +17,7 @@ use crate::chess::pgn::GameResult;
 use crate::chess::{
     Bitboard, Explainer, Move, MoveError, MoveList, PieceKind, Square, Variant, Variants, parse_square, sentence,
 };
+use crate::engine::eval::Networks;
 use crate::engine::player::SearchResult;
 use crate::tools::{printable, warn};
 
@@ -29,13 +30,14 @@ pub fn play(
     saved_games: SavedGames,
     variants: Variants,
     variant: Option<Variant>,
+    networks: Networks,
     guest: Option<&GuestSetup>,
 ) -> io::Result<()> {
     let guest = guest.map(|setup| setup.start(&state.game)).transpose()?;
     state.guest = guest.as_ref().map(Guest::name);
     let mut game_loop = GameLoop {
         input: PlayInput::open()?,
-        opponent: Opponent::new(state.game.variant()),
+        opponent: Opponent::new(state.game.variant(), networks),
         guest,
         state,
         saved_games,

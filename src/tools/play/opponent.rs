@@ -8,6 +8,7 @@ use super::input::PlayInput;
 use super::{GameState, PlaySettings};
 use crate::analysis::review::{Review, positions_of};
 use crate::chess::{Game, Variant};
+use crate::engine::eval::Networks;
 use crate::engine::host::Pool;
 use crate::engine::player::{Limits, Line, Report, Score, SearchResult};
 use crate::engine::{Engine, Search, Setting};
@@ -30,8 +31,10 @@ pub struct MachineMove {
 }
 
 impl Opponent {
-    pub fn new(variant: Variant) -> Self {
-        Self { engine: Engine::for_variant(variant).with_installed_tables(), said: Vec::new() }
+    pub fn new(variant: Variant, networks: Networks) -> Self {
+        let mut engine = Engine::for_variant(variant).with_installed_tables();
+        engine.set_networks(networks);
+        Self { engine, said: Vec::new() }
     }
 
     pub fn new_game(&mut self) {

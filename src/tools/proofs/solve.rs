@@ -175,7 +175,14 @@ impl Solving {
                 break outcome;
             }
         };
-        drop((display, solver));
+        drop(display);
+        if let Some(ending) = solver.stuck_ending().filter(|_| !matches!(outcome, Ok(Some(_)))) {
+            let variant = self.game.variant();
+            warn(format_args!(
+                "much of the open work is in {ending}; `pentachess tables generate --variant {variant} {ending}` would settle it"
+            ));
+        }
+        drop(solver);
         self.tables.take_problems().iter().for_each(warn);
         Ok(outcome.inspect_err(|cause| warn(cause)).unwrap_or(None))
     }

@@ -2,6 +2,7 @@
 
 use crate::chess::Board;
 use crate::engine::eval::WdlModel;
+use crate::engine::eval::nnue::Weights;
 
 /// Higher scores nearly always win, and say nothing about the shape of the curve.
 const MAX_FITTED_SCORE: i16 = 1000;
@@ -51,9 +52,15 @@ impl Calibration {
         WdlModel { even_chance: self.in_centipawns(self.even_chance), spread: self.in_centipawns(self.spread) }
     }
 
-    /// On 5x5, 100 is made an even chance. The larger boards keep the scale of their games, in which a pawn is about 100.
+    /// Gives this curve to a network in whose centipawns the games were scored.
+    pub fn apply_to(self, weights: &mut Weights) {
+        (weights.scale, weights.wdl_model) = (self.in_centipawns(weights.scale.into()), self.wdl_model());
+    }
+
+    /// On a small board 100 is made an even chance, which is what its search is tuned for. The large ones keep the scale
+    /// of their games, in which a pawn is about 100.
     fn in_centipawns(self, score: f64) -> u16 {
-        let even_chance = if self.board == Board::Five { WdlModel::USUAL_EVEN_CHANCE.into() } else { self.even_chance };
+        let even_chance = if self.board.is_large() { self.even_chance } else { WdlModel::USUAL_EVEN_CHANCE.into() };
         (score * even_chance / self.even_chance).round().max(1.0) as u16
     }
 }
@@ -82,5 +89,8 @@ mod tests {
         };
         let fitted = Calibration::fit(Board::Five, (0..100_000).map(sample));
         assert!((fitted.even_chance - 200.0).abs() < 4.0 && fitted.wdl_model().spread.abs_diff(40) <= 1, "{fitted:?}");
+        let mut weights = Weights { scale: 160, ..Weights::embedded(Board::Five).unwrap() };
+        fitted.apply_to(&mut weights);
+        assert!(weights.scale.abs_diff(80) <= 2 && weights.wdl_model == fitted.wdl_model());
     }
 }

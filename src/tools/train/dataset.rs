@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::calibration::Calibration;
-use super::game_file::{GameReader, NO_SCORE, StoredGame, result_for_mover_at};
+use super::game_file::{GameReader, NO_SCORE, StoredGame, scores_and_results};
 use super::sample::{MAX_MEN, TrainingSample};
 use super::targets::Blend;
 use crate::chess::{Move, Position, Variant};
@@ -55,11 +55,6 @@ impl Lesson {
         self.plies.iter().map(|&(_, score)| (score != NO_SCORE).then_some(score))
     }
 
-    /// Each score, with the half points that its side went on to get.
-    fn scores_and_results(&self) -> impl Iterator<Item = (i16, u8)> {
-        self.scores().enumerate().filter_map(|(ply, score)| Some((score?, result_for_mover_at(self.result, ply))))
-    }
-
     /// Visits each position that is to be learnt, with the plies before it.
     fn replay(&self, mut visit: impl FnMut(&Position, usize)) {
         let mut position = self.variant.start_position();
@@ -97,7 +92,8 @@ impl Dataset {
             }
         }
         let variant = variant.context("there are no games to learn from")?;
-        let scores = training.iter().chain(&held_out).flat_map(Lesson::scores_and_results);
+        let scores =
+            training.iter().chain(&held_out).flat_map(|lesson| scores_and_results(lesson.scores(), lesson.result));
         let calibration = Calibration::fit(variant.board(), scores);
         Ok(Self { variant, training, held_out, calibration, fingerprint: fingerprint.finalize(), blend })
     }

@@ -131,6 +131,15 @@ impl StoredGame {
         let head = [&self.number.to_le_bytes()[..], &(self.plies.len() as u16).to_le_bytes(), &[self.result]].concat();
         [sealed(head), sealed(self.plies.iter().flat_map(|ply| ply.to_bytes(board)).collect())].concat()
     }
+
+    pub fn scores_and_results(&self) -> impl Iterator<Item = (i16, u8)> {
+        scores_and_results(self.plies.iter().map(|ply| ply.score), self.result)
+    }
+}
+
+/// Each score of a game, with the half points that its side went on to get.
+pub fn scores_and_results(scores: impl Iterator<Item = Option<i16>>, result: u8) -> impl Iterator<Item = (i16, u8)> {
+    scores.enumerate().filter_map(move |(ply, score)| Some((score?, result_for_mover_at(result, ply))))
 }
 
 /// The half points that went to the side that moves after `plies`, if `result` went to the side that starts.

@@ -12,6 +12,9 @@ use crate::engine::eval::nnue::BLOCK;
 use crate::engine::eval::nnue::inputs::InputMap;
 use crate::engine::host::Pool;
 
+/// On a large board a big error mostly comes from a blunder in the game, so it pulls no harder than this one: the Huber
+/// loss. On a small board most games are drawn, and the rare swings are what there is to learn.
+const MOST_PULL: f32 = 0.035;
 /// The samples that go through a column together.
 const GROUP: usize = 96;
 /// Room for the rows of any board. A power of two lets a mask stand in for the check of each index.
@@ -24,7 +27,7 @@ struct Aligned(FloatBlock);
 /// One block of each input's row, and of the biases.
 type Column = [Aligned; ROWS];
 
-/// The summed squared error in expected points. Its gradient is added to `gradient`, if given.
+/// The summed squared error in expected points. The gradient of the loss is added to `gradient`, if given.
 /// Every other sample is seen in the mirror.
 pub fn loss(model: &Model, samples: &[TrainingSample], mut gradient: Option<&mut Model>) -> f64 {
     pulp::Arch::new().dispatch(
@@ -102,7 +105,8 @@ fn output_loss(model: &Model, men: usize, target: f32, hidden: &mut [Aligned], g
     let expected = logistic(quarters.iter().sum::<f32>() + model.numbers[bias]);
     let error = expected - target;
     if let Some(gradient) = gradient {
-        let slope = 2.0 * error * expected * (1.0 - expected);
+        let pull = if model.board.is_large() { error.clamp(-MOST_PULL, MOST_PULL) } else { error };
+        let slope = 2.0 * pull * expected * (1.0 - expected);
         gradient.numbers[bias] += slope;
         for ((block, &weights), total) in hidden.iter_mut().zip(weights).zip(&mut gradient.blocks_mut()[first..]) {
             *total = lanes(*total, block.0, |total, clipped| total + slope * clipped * clipped);

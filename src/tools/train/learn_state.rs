@@ -20,6 +20,8 @@ pub struct LearnState {
     pub generation: u32,
     /// Of a run that was cut short.
     pub spent: Duration,
+    /// Of the finished runs.
+    pub earlier: Duration,
     /// The sum of the matches that were won.
     pub elo: f64,
 }
@@ -42,10 +44,16 @@ impl LearnState {
         ensure!(version <= VERSION, "it has format version {version}, and this release reads up to version {VERSION}");
         let fields = || {
             let stored = Variant::from_keys(json["variant"].as_str()?, json["keys"].as_str()?).ok()?;
-            let spent = Duration::try_from_secs_f64(json["seconds"].as_f64()?).ok()?;
+            let time = |key: &str| Duration::try_from_secs_f64(json[key].as_f64()?).ok();
+            let (spent, earlier) = (time("seconds")?, time("earlier")?);
             Some((
                 stored,
-                Self { generation: json["generation"].as_u64()?.try_into().ok()?, spent, elo: json["elo"].as_f64()? },
+                Self {
+                    generation: json["generation"].as_u64()?.try_into().ok()?,
+                    spent,
+                    earlier,
+                    elo: json["elo"].as_f64()?,
+                },
             ))
         };
         let (stored, state) = fields().context("its state is damaged")?;
@@ -57,7 +65,7 @@ impl LearnState {
         let (generation, seconds, elo) = (self.generation, self.spent.as_secs_f64(), self.elo);
         let json = json!({
             "version": VERSION, "variant": variant.name(), "keys": variant.keys_line(),
-            "generation": generation, "seconds": seconds, "elo": elo,
+            "generation": generation, "seconds": seconds, "earlier": self.earlier.as_secs_f64(), "elo": elo,
         });
         let mut file = Claims::new(None::<&Path>)?.claim(&folder.join(NAME), FileKind::OtherText, Access::Replace)?;
         Ok(file.replace(format!("{json}\n").as_bytes())?)

@@ -16,7 +16,7 @@ mod targets;
 mod trainer;
 
 pub use datagen::Datagen;
-pub use learn::Learning;
+pub use learn::{Learning, Origin};
 pub use targets::Blend;
 pub use trainer::{Recipe, Start, Training};
 #[cfg(fuzzing)]

@@ -44,13 +44,34 @@ impl Model {
         model
     }
 
-    /// A network's weights, to train further.
-    pub fn of(weights: &Weights) -> Self {
+    /// A network's weights, to train further on a board of their shape.
+    pub fn of(weights: &Weights, board: Board) -> Self {
         let fraction = |one: i16| move |&weight: &i16| f32::from(weight) / f32::from(one);
         let rows =
             weights.input.iter().map(fraction(HIDDEN_ONE)).chain(weights.output.iter().map(fraction(OUTPUT_ONE)));
         let biases = weights.output_bias.map(|bias| bias as f32 / BIAS_ONE);
-        Self { board: weights.variant.board(), width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
+        Self { board, width: weights.hidden / BLOCK, numbers: rows.chain(biases).collect() }
+    }
+
+    /// With its output multiplied by `factor`.
+    pub fn rescaled(mut self, factor: f32) -> Self {
+        let outputs = self.output_row(0, 0) * self.hidden();
+        self.numbers[outputs..]
+            .iter_mut()
+            .for_each(|weight| *weight = (*weight * factor).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT));
+        self
+    }
+
+    /// With new neurons up to `hidden`. Their output weights are zero, so it still says the same.
+    pub fn widened(self, hidden: usize, seed: u64) -> Self {
+        let (old, mut wide) = (self.hidden(), Self::random(self.board, hidden, seed));
+        let (outputs, biases) = (wide.output_row(0, 0) * hidden, wide.output_bias(0));
+        wide.numbers[outputs..biases].fill(0.0);
+        wide.numbers[biases..].copy_from_slice(&self.numbers[self.output_bias(0)..]);
+        for (row, old_row) in wide.numbers.chunks_exact_mut(hidden).zip(self.numbers.chunks_exact(old)) {
+            row[..old].copy_from_slice(old_row);
+        }
+        wide
     }
 
     pub fn hidden(&self) -> usize {
@@ -118,7 +139,16 @@ mod tests {
     fn a_network_survives_the_way_to_floats_and_back() {
         let weights = Model::random(Board::Five, 64, 1).quantised(Variant::Gardner, any_calibration());
         let weights = Weights { output_bias: [-9000, -1, 0, 1, 77, 40_000], ..weights };
-        assert!(Model::of(&weights).quantised(Variant::Gardner, any_calibration()) == weights);
+        assert!(Model::of(&weights, Board::Five).quantised(Variant::Gardner, any_calibration()) == weights);
+    }
+
+    #[test]
+    fn a_widened_network_says_the_same() {
+        let positions = random_positions(Variant::Gardner, 50, 2);
+        let samples = Vec::from_iter(positions.iter().map(|position| TrainingSample::new(position, 0.0)));
+        let model = Model::random(Board::Five, 32, 1);
+        let wide = model.clone().widened(96, 2);
+        assert!(wide.hidden() == 96 && (loss(&wide, &samples, None) - loss(&model, &samples, None)).abs() < 1e-6);
     }
 
     #[test]

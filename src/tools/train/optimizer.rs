@@ -1,13 +1,12 @@
 //! The AdamW step.
 
 use super::model::{Model, WEIGHT_LIMIT};
-use crate::chess::Board;
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY_ON_5X5: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.01;
 /// With more inputs and longer games, a network would sooner learn its games by heart.
-const WEIGHT_DECAY_ON_LARGER_BOARDS: f32 = 0.1;
+const WEIGHT_DECAY_ON_LARGE_BOARDS: f32 = 0.1;
 
 /// A model with AdamW's running averages.
 #[derive(Clone, PartialEq)]
@@ -32,7 +31,7 @@ impl Optimizer {
         // The averages start at zero, which biases the first steps.
         let warmed = |decay: f32| 1.0 - decay.powf(step as f32);
         let rate = learning_rate * warmed(VARIANCE_DECAY).sqrt() / warmed(MOMENTUM_DECAY);
-        let decay = if self.model.board == Board::Five { WEIGHT_DECAY_ON_5X5 } else { WEIGHT_DECAY_ON_LARGER_BOARDS };
+        let decay = if self.model.board.is_large() { WEIGHT_DECAY_ON_LARGE_BOARDS } else { WEIGHT_DECAY };
         let averages = self.momentum.iter_mut().zip(&mut self.variance);
         for ((weight, slope), (momentum, variance)) in
             self.model.numbers.iter_mut().zip(&mut total.numbers).zip(averages)

@@ -2,7 +2,7 @@
 
 use super::dataset::is_instructive;
 use super::game_file::{Ply, StoredGame};
-use crate::chess::{Board, Color, Game, Variant};
+use crate::chess::{Color, Game, Variant};
 use crate::engine::eval::Networks;
 use crate::engine::player::{Choice, Control, Limits, Player, Report, Request, Score};
 use crate::engine::search::Searcher;
@@ -32,8 +32,9 @@ struct Adjudication {
     idle_plies: u32,
 }
 
-const ON_5X5: Adjudication = Adjudication { playable_score: 130, winning_score: 350, idle_plies: 30 };
-const ON_LARGER_BOARDS: Adjudication = Adjudication { playable_score: 350, winning_score: 750, idle_plies: 40 };
+/// For the scale of a network on a small board, where 100 is an even chance of a win.
+const IN_CHANCES: Adjudication = Adjudication { playable_score: 130, winning_score: 350, idle_plies: 30 };
+const IN_PAWNS: Adjudication = Adjudication { playable_score: 350, winning_score: 750, idle_plies: 40 };
 
 pub struct SelfPlayer {
     variant: Variant,
@@ -46,10 +47,11 @@ pub struct SelfPlayer {
 impl SelfPlayer {
     pub fn new(variant: Variant, networks: Networks, nodes: u32) -> Self {
         let board = variant.board();
+        let counts_pawns = board.is_large() || networks.for_board(board).is_none();
         // A small table stays in the cache.
         let mut searcher = Searcher::with_hash_size(board, 1);
         searcher.set_networks(networks);
-        let adjudication = if board == Board::Five { ON_5X5 } else { ON_LARGER_BOARDS };
+        let adjudication = if counts_pawns { IN_PAWNS } else { IN_CHANCES };
         Self { variant, adjudication, searcher, tables: Tablebases::built_in(), nodes: nodes.into() }
     }
 
@@ -62,15 +64,18 @@ impl SelfPlayer {
         StoredGame { number, result: half_points(first, winner), plies }
     }
 
-    /// The half points that this player gets from one opening, played with each colour.
-    pub fn pair_against(&mut self, opponent: &mut Self, seed: u64, number: u64) -> usize {
+    /// Plays one opening with each colour. Gives the half points that this player gets, and the games.
+    pub fn pair_against(&mut self, opponent: &mut Self, seed: u64, number: u64) -> (usize, [StoredGame; 2]) {
         opponent.searcher.new_game();
         let opening = opponent.opening(&mut chance_of_game(seed, number));
-        let play = |ours: Color| {
+        let mut points = 0;
+        let games = Color::ALL.map(|ours| {
             [&mut *self, &mut *opponent].into_iter().for_each(|player| player.searcher.new_game());
-            usize::from(half_points(ours, self.play_out(opening.clone(), Some((opponent, !ours)), true).0))
-        };
-        Color::ALL.map(play).iter().sum()
+            let (winner, plies) = self.play_out(opening.clone(), Some((opponent, !ours)), true);
+            points += usize::from(half_points(ours, winner));
+            StoredGame { number, result: half_points(opening.start().side_to_move(), winner), plies }
+        });
+        (points, games)
     }
 
     /// The winner and all the moves. An opponent plays its colour, and this player the rest.

@@ -15,7 +15,7 @@ use super::model::Model;
 use super::optimizer::Optimizer;
 use super::sample::TrainingSample;
 use super::targets::Blend;
-use crate::chess::Variant;
+use crate::chess::Board;
 use crate::engine::eval::nnue::Weights;
 use crate::engine::host::Pool;
 use crate::tools::files::{Access, Claims, FileKind};
@@ -26,9 +26,46 @@ const BATCH: usize = 4096;
 const LAST_RATE_SHARE: f32 = 0.005;
 
 /// The weights before the first step.
-pub enum Start {
-    Random { hidden: usize },
-    From(Weights),
+#[derive(Clone)]
+pub struct Start {
+    /// Random ones, if there is none.
+    pub network: Option<Weights>,
+    pub hidden: Option<usize>,
+}
+
+impl Start {
+    const USUAL_HIDDEN: usize = 256;
+
+    fn hidden(&self) -> usize {
+        self.hidden.or(self.network.as_ref().map(|weights| weights.hidden)).unwrap_or(Self::USUAL_HIDDEN)
+    }
+
+    pub(super) fn check(&self, board: Board) -> Result<()> {
+        let Some(weights) = &self.network else { return Ok(()) };
+        let (other, least) = (weights.variant.board(), weights.hidden);
+        ensure!(
+            other.shape() == board.shape(),
+            "the games are on {board}, and the network to start from is for {other}"
+        );
+        ensure!(self.hidden() >= least, "--hidden cannot be less than the {least} of the network to start from");
+        Ok(())
+    }
+
+    fn model(&self, dataset: &Dataset, seed: u64) -> Result<Model> {
+        let board = dataset.variant.board();
+        self.check(board)?;
+        let Some(weights) = &self.network else { return Ok(Model::random(board, self.hidden(), seed)) };
+        // A lead is safer in deeper games, so the same centipawns are another output.
+        let factor = f32::from(weights.scale) / dataset.calibration.unit as f32;
+        Ok(Model::of(weights, board).rescaled(factor).widened(self.hidden(), seed))
+    }
+
+    fn fingerprint(&self) -> u32 {
+        match &self.network {
+            None => self.hidden() as u32,
+            Some(weights) => weights.checksum() ^ (self.hidden() - weights.hidden) as u32,
+        }
+    }
 }
 
 /// All that decides the network, apart from the games.
@@ -41,23 +78,9 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    fn first_model(&self, variant: Variant) -> Result<Model> {
-        Ok(match &self.start {
-            Start::Random { hidden } => Model::random(variant.board(), *hidden, self.seed),
-            Start::From(weights) => {
-                let (board, other) = (variant.board(), weights.variant.board());
-                ensure!(
-                    other.shape() == board.shape(),
-                    "the games are on {board}, and the network to start from is for {other}"
-                );
-                Model { board, ..Model::of(weights) }
-            }
-        })
-    }
-
     /// A whole run, with no files.
     pub(super) fn fit(&self, pool: &Pool, dataset: &Dataset) -> Result<Weights> {
-        let mut optimizer = Optimizer::new(self.first_model(dataset.variant)?);
+        let mut optimizer = Optimizer::new(self.start.model(dataset, self.seed)?);
         for epoch in 0..self.epochs {
             self.train_epoch(pool, &mut optimizer, dataset, epoch);
         }
@@ -81,13 +104,9 @@ impl Recipe {
     }
 
     fn fingerprint(&self, of_games: u32) -> u32 {
-        let start = match &self.start {
-            Start::Random { hidden } => *hidden as u32,
-            Start::From(weights) => weights.checksum(),
-        };
         let rates = [self.learning_rate, self.blend.lambda, self.blend.result_weight];
         let mut hasher = crc32fast::Hasher::new_with_initial(of_games);
-        for word in [start, self.epochs].into_iter().chain(rates.map(f32::to_bits)) {
+        for word in [self.start.fingerprint(), self.epochs].into_iter().chain(rates.map(f32::to_bits)) {
             hasher.update(&word.to_le_bytes());
         }
         hasher.update(&self.seed.to_le_bytes());
@@ -118,8 +137,8 @@ impl Training {
         let Dataset { variant, calibration, .. } = dataset;
         let [training, held_out] = [&dataset.training, &dataset.held_out].map(|lessons| sample_count(lessons));
         ensure!(training > 0 && held_out > 0, "there are too few games to learn from");
+        let mut optimizer = Optimizer::new(recipe.start.model(&dataset, recipe.seed)?);
         let fingerprint = recipe.fingerprint(dataset.fingerprint);
-        let mut optimizer = Optimizer::new(recipe.first_model(variant)?);
         let mut epochs_done = 0;
         if self.resume {
             epochs_done = Checkpoint::load(&checkpoint_path)

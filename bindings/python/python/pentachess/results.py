@@ -16,7 +16,7 @@ from .pieces import BLACK, WHITE, Color
 class Score:
     """Centipawns or moves to mate, for the side `color`. Greater is better.
 
-    The engine gives it for the side to move, `turn`. On 5x5, 100 centipawns is an even chance of winning.
+    The engine gives it for the side to move, `turn`. On 4x5, 5x5 and 5x6, 100 is an even chance of winning.
     """
 
     _centipawns: int | None

@@ -8,11 +8,15 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pentachess::{DefinitionError, Engine, Host, Tablebases, Variant, Variants};
+use pentachess::{Board, DefinitionError, Engine, Host, Tablebases, Variant, Variants};
 use wasm_bindgen::prelude::*;
 
-/// The number of the tables' file. That of a network is the size of its board.
+/// The number of the tables' file. That of a network has the files and the ranks of its board as digits.
 const TABLES: i32 = 0;
+
+pub fn network_number(board: Board) -> i32 {
+    (10 * board.files() + board.ranks()).into()
+}
 
 #[wasm_bindgen(raw_module = "../src/host.ts")]
 extern "C" {
@@ -96,7 +100,7 @@ pub fn set_up(seed: f64) {
     std::panic::set_hook(Box::new(|panic| note_panic(&panic.to_string())));
     fastrand::seed(seed.to_bits());
     Tablebases::supply_built_in(|| fetch(TABLES));
-    pentachess::supply_networks(|board| fetch(board.size().into()));
+    pentachess::supply_networks(|board| fetch(network_number(board)));
 }
 
 /// Runs the oldest job, and returns whether there was one.

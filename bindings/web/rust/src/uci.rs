@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pentachess::{Board, Session, Variants};
+use pentachess::{Session, Variants};
 use wasm_bindgen::prelude::*;
 
-use crate::host::{self, WebHost};
+use crate::host::{self, WebHost, network_number};
 
 #[wasm_bindgen]
 pub struct UciSession {
@@ -50,11 +50,11 @@ impl UciSession {
         self.session.send(&command);
     }
 
-    /// The size of the board whose network a variant uses, or 0 if it uses none. An unknown name has no answer.
+    /// The number of the network that a variant uses, or 0 if it uses none. An unknown name has no answer.
     #[wasm_bindgen(js_name = networkOf)]
-    pub fn network_of(&self, name: &str) -> Option<u8> {
+    pub fn network_of(&self, name: &str) -> Option<i32> {
         let board = self.variants.get(name).ok()?.board();
-        Some(if [Board::Five, Board::Six, Board::Eight].contains(&board) { board.size() } else { 0 })
+        Some(if pentachess::has_built_in_network(board) { network_number(board) } else { 0 })
     }
 
     pub fn poll(&mut self) {

@@ -7,7 +7,7 @@ declare const CHECKSUMS: Record<string, string>;
 
 /** Undoes `splitWeights` of scripts/build.js. */
 function joinWeights(planes: Uint8Array): Uint8Array {
-  const count = planes.length / 2;
+  const count = Math.ceil(planes.length / 2);
   return planes.map((_, at) => {
     const low = planes[at >> 1]!;
     return at % 2 === 0 ? low : planes[count + (at >> 1)]! - (low >> 7);
@@ -58,10 +58,12 @@ export class DataFiles {
     this.tables = new DataFile("the endgame tables", "pentachess.tables", sourceOf("pentachess.tables"));
   }
 
-  network(size: number): DataFile {
-    const name = `pentachess-${size}x${size}.network`;
-    const file = this.#networks.get(size) ?? new DataFile(`the ${size}x${size} network`, name, this.#sourceOf(name));
-    this.#networks.set(size, file);
+  /** A network by the files and the ranks of its board, as two digits. */
+  network(number: number): DataFile {
+    const shape = `${Math.floor(number / 10)}x${number % 10}`;
+    const name = `pentachess-${shape}.network`;
+    const file = this.#networks.get(number) ?? new DataFile(`the ${shape} network`, name, this.#sourceOf(name));
+    this.#networks.set(number, file);
     return file;
   }
 

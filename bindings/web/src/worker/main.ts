@@ -22,7 +22,7 @@ async function load(files: Files | undefined) {
   const data = new DataFiles(sourceOf);
   const variant = new URL(workerAddress()).searchParams.get("variant");
   // The first move will probably need it, so it comes beside the module.
-  if (!variant) void data.network(5).fetch();
+  if (!variant) void data.network(55).fetch();
   const exports = await start(files?.module ?? (await compile(sourceOf("pentachess.wasm"))));
   let uci: ReturnType<typeof serveUci> | undefined;
   let typed: ReturnType<typeof serveTyped> | undefined;

@@ -28,13 +28,13 @@ export function serveUci(exports: Exports, files: DataFiles, port: Port<unknown,
     },
     afterJob: () => session.poll(),
   });
-  let network: DataFile | undefined = files.network(5);
+  let network: DataFile | undefined = files.network(55);
 
   async function send(line: string): Promise<void> {
     const name = /\bUCI_Variant\s+value\s+(\S+)/i.exec(line)?.[1];
-    const size = name === undefined ? undefined : session.networkOf(name);
-    if (size !== undefined) network = size > 0 ? files.network(size) : undefined;
-    if (size) void network?.fetch();
+    const number = name === undefined ? undefined : session.networkOf(name);
+    if (number !== undefined) network = number > 0 ? files.network(number) : undefined;
+    if (number) void network?.fetch();
     if (/^\s*(stop|quit)\b/i.test(line)) jobs.setPatience(0);
     if (/^\s*go\b/i.test(line)) jobs.setPatience(patienceOf(line));
     if (/^\s*eval\b/i.test(line) && network && !network.bytes) {

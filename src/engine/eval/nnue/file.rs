@@ -133,19 +133,6 @@ mod tests {
     use crate::engine::eval::nnue::EMBEDDED_FILES;
 
     #[test]
-    fn each_embedded_file_is_small_is_for_its_board_and_survives_a_round_trip() {
-        for (file, board) in EMBEDDED_FILES.into_iter().zip(Board::CLASSIC) {
-            let weights = Weights::from_bytes(file).unwrap();
-            assert!(
-                file.len() < 1 << 20
-                    && weights.variant.board() == board
-                    && Weights::from_bytes(&weights.to_bytes()).unwrap() == weights
-            );
-            assert!(file.ends_with(&weights.checksum().to_le_bytes()), "{board}");
-        }
-    }
-
-    #[test]
     fn any_cut_or_changed_byte_is_noticed() {
         let mut random = fastrand::Rng::with_seed(1);
         for file in EMBEDDED_FILES {

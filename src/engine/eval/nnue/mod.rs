@@ -13,7 +13,7 @@ mod kernels;
 
 pub use accumulator::Accumulators;
 use bytemuck::{Pod, Zeroable};
-pub use embedded::supply_networks;
+pub use embedded::{has_built_in_network, supply_networks};
 use inputs::InputMap;
 
 use super::WdlModel;
@@ -28,8 +28,13 @@ pub const OUTPUT_ONE: i16 = 128;
 /// An output weight times an activation must fit in 16 bits.
 pub const MAX_OUTPUT_WEIGHT: i16 = i16::MAX / HIDDEN_ONE;
 
-/// For each of [`Board::CLASSIC`].
-const EMBEDDED_FILES: [&[u8]; 3] = [include_bytes!("5x5.pcnn"), include_bytes!("6x6.pcnn"), include_bytes!("8x8.pcnn")];
+const EMBEDDED_FILES: [&[u8]; 5] = [
+    include_bytes!("5x5.pcnn"),
+    include_bytes!("6x6.pcnn"),
+    include_bytes!("8x8.pcnn"),
+    include_bytes!("4x5.pcnn"),
+    include_bytes!("5x6.pcnn"),
+];
 const WIDTH_ON_5X5: usize = file::width(EMBEDDED_FILES[0]);
 
 /// One cache line of weights or sums.
