@@ -102,6 +102,8 @@ tunables! {
     time_first_planned_moves = 11, 19;
     time_planned_moves_growth = 55, 10;
     time_share_of_increment = 90, 80;
+    time_least_first_share = 100, 25;
+    time_least_share_decline = 3;
     time_maximum_stretch = 500;
     time_after_new_best = 145, 130;
     time_saved_per_stable_iteration = 6, 9;

@@ -8,6 +8,8 @@ use crate::engine::tuning;
 
 /// No clock is spread over more moves than this.
 const MOST_PLANNED_MOVES: u32 = 36;
+/// The overhead leaves every move this per cent of its share of the clock.
+const LEAST_SHARE: i32 = 25;
 
 /// The time for one move. `Duration::MAX` stands for no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +37,8 @@ impl TimeAllocation {
         // Spending only part of the increment keeps some in hand, however long the game.
         let share = (usable / moves)
             .saturating_add(per_cent(clock.increment, tuning::time_share_of_increment(position.board())));
-        let target = share.saturating_sub(overhead).max(share / 4);
+        let least = if usable > overhead { least_share(position) } else { LEAST_SHARE };
+        let target = share.saturating_sub(overhead).max(per_cent(share, least));
         let ceiling = if moves == 1 { usable / 4 * 3 } else { usable / 2 };
         Self { target: target.min(ceiling), maximum: per_cent(target, tuning::time_maximum_stretch()).min(ceiling) }
     }
@@ -48,6 +51,13 @@ fn planned_moves(position: &Position) -> u32 {
         position.fullmove_number().saturating_mul(tuning::time_planned_moves_growth(position.board()) as u32) / 100;
     let left = position.plies_before_limit().map_or(u32::MAX, |plies| plies.div_ceil(2));
     (tuning::time_first_planned_moves(position.board()) as u32 + added).min(left).clamp(2, MOST_PLANNED_MOVES)
+}
+
+/// The per cent of its share that the overhead must leave a move. On a clock that is too short to pay the overhead for
+/// a whole game, the first moves are not starved for the sake of later ones, which matter less and may never come.
+fn least_share(position: &Position) -> i32 {
+    let played = position.fullmove_number().min(100) as i32;
+    (tuning::time_least_first_share(position.board()) - tuning::time_least_share_decline() * played).max(LEAST_SHARE)
 }
 
 fn per_cent(time: Duration, hundredths: i32) -> Duration {
@@ -104,6 +114,12 @@ mod tests {
         let (small, large) = ("k4/p4/5/P4/K4", "k7/p7/8/8/8/8/P7/K7");
         assert!(left_after(10, small) < ms(30_000) && left_after(10, large) > ms(30_000));
         assert!(left_after(100, small) > ms(500) && left_after(100, large) > ms(500));
+    }
+
+    #[test]
+    fn the_overhead_does_not_starve_the_first_moves_of_a_very_fast_game_unless_it_would_lose_it() {
+        assert!(on_clock(ms(100), ms(2), None).target > ms(8));
+        assert!(on_clock(ms(13), ms(0), None).maximum < ms(13 - 10));
     }
 
     #[test]
